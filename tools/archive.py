@@ -16,7 +16,15 @@ from pathlib import Path
 from typing import Any
 
 CHECKOUT = Path(__file__).resolve().parent.parent
-OWN_FILES = ["README.md", "LICENSE-MIT", "LICENSE-APACHE", "docs", "assets", "poses"]
+OWN_FILES = [
+    "README.md",
+    "CHANGELOG.md",
+    "LICENSE-MIT",
+    "LICENSE-APACHE",
+    "docs",
+    "assets",
+    "poses",
+]
 NOTICE_NAME = re.compile(r"(un)?licen[cs]e|copying|copyright|notice|ofl|ufl", re.IGNORECASE)
 # Notices that their names do not give away. A C header's is its last comment.
 FURTHER_NOTICES = {"epaint_default_fonts": "fonts/*.txt", "lua-src": "lua-5.4.*/lua.h"}
@@ -92,8 +100,8 @@ def third_party_notices(packages: list[Package], target: str) -> str:
 
 
 def sources_linked_from_manual() -> set[str]:
-    pages = (page.read_text("utf-8") for page in (CHECKOUT / "docs").glob("*.md"))
-    return {path for page in pages for path in re.findall(r"\]\(\.\./(crates/[^)#]+)", page)}
+    pages = (page.read_text("utf-8") for page in (CHECKOUT / "docs").rglob("*.md"))
+    return {path for page in pages for path in re.findall(r"\]\(\.\./\.\./(crates/[^)#]+)", page)}
 
 
 def main() -> None:

@@ -2,7 +2,7 @@
 
 use gripwright_runtime::{
     Hand, Hands, Pack, Prop, Side,
-    internal::{Form, Layer, LayerEntry, Motion, PartEntry, Surface, pack_data},
+    internal::{Layer, LayerEntry, PartEntry, PartMotion, Surface, SurfaceShape, pack_data},
 };
 
 use super::fixture::{self, Model};
@@ -35,7 +35,10 @@ impl Game {
     /// An engine must never be given a number that is not finite.
     pub fn assert_finite(&self) {
         for hand in Side::ALL.map(|side| self.hands.hand(side)) {
-            assert!(hand.world_from_model().iter().all(|own| own.is_finite()), "a hand's place");
+            assert!(
+                hand.world_from_model().iter().all(|number| number.is_finite()),
+                "a hand's place"
+            );
             for bone in hand.bones() {
                 let numbers = bone.rotation.into_iter().chain(bone.translation);
                 assert!(numbers.chain(bone.scale).all(f32::is_finite), "{bone:?}");
@@ -51,9 +54,9 @@ impl Game {
 fn usual_pack() -> Pack {
     let mut data = fixture::data();
     let (mug, up) = (&mut data.props[0], glam::Vec3::Y * 0.05);
-    let motion = Motion { degrees: 25.0, ..Motion::about(up) };
+    let motion = PartMotion { degrees: 25.0, ..PartMotion::about(up) };
     mug.parts.push(PartEntry { node: "lid".into(), motion, by_hand: false });
-    let form = Form::Curve { points: vec![-up, glam::Vec3::X * 0.02, up], closed: false };
+    let form = SurfaceShape::Curve { points: vec![-up, glam::Vec3::X * 0.02, up], closed: false };
     mug.grips[0].surfaces[1] = Some(Surface { form, turn: [-90.0, 90.0], slides: true });
     mug.grips[0].layers.push(LayerEntry {
         name: "lift".into(),

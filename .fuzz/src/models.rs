@@ -22,9 +22,9 @@ pub fn models(bytes: &[u8]) -> bool {
         assert!(own.positions.iter().all(|position| position.is_finite()));
         assert!(own.normals.iter().all(|normal| normal.is_normalized()));
         assert!(own.uvs.iter().all(|uv| uv.is_finite()));
-        assert!(own.weights.iter().chain(&own.colors).flatten().all(|own| own.is_finite()));
+        assert!(own.weights.iter().chain(&own.colors).flatten().all(|channel| channel.is_finite()));
     }
-    for channel in model.animations.iter().flat_map(|own| &own.channels) {
+    for channel in model.animations.iter().flat_map(|animation| &animation.channels) {
         assert!(match &channel.keys {
             Keys::Translation(keys) | Keys::Scale(keys) => keys.iter().all(|key| key.is_finite()),
             Keys::Rotation(keys) => keys.iter().all(|key| key.is_normalized()),
@@ -93,8 +93,8 @@ pub fn accessors(bytes: &[u8]) -> bool {
         }],
     })
     .to_string();
-    let [two, whole, text, data] =
-        [2, 28 + json.len() + length, json.len(), length].map(|own| (own as u32).to_le_bytes());
+    let [two, whole, text, data] = [2, 28 + json.len() + length, json.len(), length]
+        .map(|number| (number as u32).to_le_bytes());
     models(
         &[&b"glTF"[..], &two, &whole, &text, b"JSON", json.as_bytes(), &data, b"BIN\0", buffer]
             .concat(),

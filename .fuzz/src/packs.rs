@@ -36,7 +36,7 @@ pub fn pack(body: &[u8]) -> bool {
                 Input::new(Some(place), Some(controls)).with_aim(Some(place))
             });
             if let Some(prop) =
-                game.props.iter().find(|own| step == 2 && own.id() == grip.prop_id())
+                game.props.iter().find(|prop| step == 2 && prop.id() == grip.prop_id())
             {
                 game.hands.grab(Side::Right, prop, grip, grip.transition()).ok();
             }
@@ -81,7 +81,7 @@ pub fn behaviors(bytes: &[u8]) -> bool {
                     bones = look.bones();
                 }
                 let numbers =
-                    bones.iter().flat_map(|own| own.rotation.into_iter().chain(own.translation));
+                    bones.iter().flat_map(|bone| bone.rotation.into_iter().chain(bone.translation));
                 assert!(numbers.chain(player.world_from_model().position).all(f32::is_finite));
             }
         }

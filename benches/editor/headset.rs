@@ -11,10 +11,11 @@ use std::{
 
 use eframe::egui::{Key, Modifiers};
 use gripwright_editor::Editor;
+use gripwright_headset::{HeadsetEvent, HeadsetPreview};
 use gripwright_library::Library;
-use gripwright_preview::{Happening, HeadsetPreview, Studio};
+use gripwright_review::LiveOptions;
 use gripwright_stage::Event;
-use gripwright_xr::{Headset, Reply, Status};
+use gripwright_xr::{FrameOutput, Headset, Status};
 
 use super::{
     measure::{Figures, figures, named_thread_ms, wall_ms},
@@ -83,7 +84,7 @@ pub fn empty() -> Figures {
     let once = Once::new();
     let app = move |_: &_| {
         once.call_once(draw_nothing);
-        Reply::default()
+        FrameOutput::default()
     };
     let headset = Headset::start(app, expect_life);
     rates(|| headset.frames(), wait);
@@ -96,28 +97,29 @@ pub fn wearing(library: Library) -> Figures {
     set_controllers("reset head.position=0,1.6,0");
     let mut author = Author::new(library);
     let (sender, reports) = mpsc::channel();
-    let headset = HeadsetPreview::start(author.desk.clone(), Studio::default(), move |happening| {
-        match &happening {
-            Happening::Status(status) => expect_life(status),
-            Happening::Ready(_) => draw_nothing(),
-            _ => {}
-        }
-        sender.send(happening).ok();
-    });
-    let ready = |own| if let Happening::Ready(points) = own { Some(points) } else { None };
+    let headset =
+        HeadsetPreview::start(author.snapshot.clone(), LiveOptions::default(), move |event| {
+            match &event {
+                HeadsetEvent::Status(status) => expect_life(status),
+                HeadsetEvent::Ready(_) => draw_nothing(),
+                _ => {}
+            }
+            sender.send(event).ok();
+        });
+    let ready = |event| if let HeadsetEvent::Ready(points) = event { Some(points) } else { None };
     let points = reports.iter().find_map(ready).unwrap();
     let [right, left] =
         [0, 1].map(|index| points[index].1).map(|at| format!("{},{},{}", at.x, at.y, at.z));
     set_controllers(&format!("right.position={right} left.position={left}"));
     set_controllers("right.squeeze=1");
-    reports.iter().find(|own| matches!(own, Happening::Stage(Event::Grab(..)))).unwrap();
+    reports.iter().find(|report| matches!(report, HeadsetEvent::Stage(Event::Grab(..)))).unwrap();
     thread::sleep(SPELL / 3);
 
     let (rate, each) = rates(|| headset.frames(), wait);
     let drag = || {
         for _ in 0..SPELL.div_duration_f32(PERIOD) as usize {
             author.drag();
-            headset.show(author.desk.clone());
+            headset.show(author.snapshot.clone());
             thread::sleep(PERIOD);
         }
     };
@@ -134,8 +136,9 @@ pub fn stalling(window: &mut Window) -> Figures {
     while window.ask(|editor| editor.headset().expect("a headset").frames()) < 20 {
         thread::sleep(PERIOD * 6);
     }
-    let cast = window.ask(|editor| editor.desk().unwrap().cast);
-    let at = gripwright_stage::Stage::new(cast, Default::default()).grab_points().next().unwrap().1;
+    let compiled = window.ask(|editor| editor.snapshot().unwrap().compiled);
+    let at =
+        gripwright_stage::Stage::new(compiled, Default::default()).grab_points().next().unwrap().1;
     set_controllers(&format!("right.position={},{},{}", at.x, at.y, at.z));
     let grabbing = || {
         for fields in ["right.squeeze=1", "right.squeeze=0"] {

@@ -60,9 +60,13 @@ pub fn quantile(mut values: Vec<f64>, share: f64) -> f64 {
 }
 
 /// Gives the figures that a process prints as JSON, if any, with its `wall`, `cpu` and `peak MB`.
+pub fn run(command: &mut Command) -> Figures {
+    run_allowing(command, &[0])
+}
+
 #[expect(unsafe_code, reason = "std does not give a child's use of resources")]
 #[expect(clippy::zombie_processes, reason = "wait4 reaps it")]
-pub fn run(command: &mut Command) -> Figures {
+pub fn run_allowing(command: &mut Command, exit_codes: &[i32]) -> Figures {
     let start = wall_ms();
     let mut child = command.env(STARTED, start.to_string()).stdout(Stdio::piped()).spawn().unwrap();
     let printed = read_to_string(child.stdout.take().unwrap()).unwrap();
@@ -73,7 +77,7 @@ pub fn run(command: &mut Command) -> Figures {
         libc::wait4(child.id().cast_signed(), &raw mut status, 0, &raw mut usage);
         usage
     };
-    assert_eq!(status, 0, "{command:?} failed");
+    assert!(exit_codes.iter().any(|code| status == code << 8), "{command:?} failed");
     let ms = |time: libc::timeval| time.tv_sec as f64 * 1e3 + time.tv_usec as f64 / 1e3;
     let own = printed.lines().find_map(|line| serde_json::from_str(line).ok());
     let mut figures: Figures = own.unwrap_or_default();
@@ -86,6 +90,6 @@ pub fn run(command: &mut Command) -> Figures {
 /// Each figure's median over some runs.
 pub fn median(runs: usize, run: impl FnMut() -> Figures) -> Figures {
     let all: Vec<_> = std::iter::repeat_with(run).take(runs).collect();
-    let of = |name: &String| quantile(all.iter().map(|own| own[name]).collect(), 0.5);
+    let of = |name: &String| quantile(all.iter().map(|all| all[name]).collect(), 0.5);
     all[0].keys().map(|name| (name.clone(), of(name))).collect()
 }

@@ -8,7 +8,7 @@ use std::{
 
 use eframe::egui::{Event, Key, Modifiers, PointerButton, Pos2, Vec2, vec2};
 use gripwright_editor::Editor;
-use gripwright_preview::{Happening, Proposal};
+use gripwright_headset::{HeadsetCommand, HeadsetEvent};
 use gripwright_runtime::Side;
 
 use super::{
@@ -45,20 +45,25 @@ impl Window {
 
     /// Until the frame that shows the library has been painted.
     pub fn await_library(&mut self) {
-        while self.frame(Vec::new(), |editor, _| editor.is_some_and(|own| own.is_busy())) {
+        while self.frame(Vec::new(), |editor, _| editor.is_some_and(|editor| editor.is_busy())) {
             thread::sleep(PERIOD);
         }
         self.give(Vec::new());
     }
 
-    /// Until the thumbnails are drawn and every grip is checked.
-    pub fn await_rest(&mut self) {
-        loop {
+    /// Until the thumbnails are drawn and every grip is checked. Gives the time of that from the start,
+    /// rounded up to a tenth of a second.
+    pub fn await_rest(&mut self) -> f64 {
+        let (mut rested, mut quiet) = (since_start_ms(), 0);
+        while quiet < 5 {
             let before = process_ms();
-            if self.leave_alone(Duration::from_millis(500)) == 0 && process_ms() - before < 20.0 {
-                return;
+            if self.leave_alone(Duration::from_millis(100)) == 0 && process_ms() - before < 10.0 {
+                quiet += 1;
+            } else {
+                (rested, quiet) = (since_start_ms(), 0);
             }
         }
+        rested
     }
 
     /// Moves the pointer outwards until the status line says `hint`.
@@ -77,7 +82,10 @@ impl Window {
         self.ask(|editor| {
             let mut props = editor.library().props.iter();
             let grip = props.rfind(|prop| prop.name.starts_with("pistol")).unwrap().grips[0].id;
-            editor.hear(Happening::Proposal(Proposal::Select(grip, Side::Right)));
+            editor.handle_headset_event(HeadsetEvent::Command(HeadsetCommand::Select(
+                grip,
+                Side::Right,
+            )));
         });
         self.leave_alone(Duration::from_secs(1));
         let middle = self.frame(Vec::new(), |_, ctx| ctx.content_rect().center());
@@ -98,7 +106,7 @@ impl Window {
             thread::sleep(due.saturating_duration_since(Instant::now()));
             let at = round + vec2(12.0, 9.0) * (f32::from(frame) * 0.2).sin();
             seen.push(self.frame(vec![Event::PointerMoved(at)], |editor, _| {
-                (thread_ms(), editor.map(|own| Arc::downgrade(own.library())))
+                (thread_ms(), editor.map(|editor| Arc::downgrade(editor.library())))
             }));
         }
         let is_edit = |[before, after]: &&[(f64, Option<std::sync::Weak<_>>); 2]| {
@@ -149,8 +157,12 @@ pub fn dragging(window: &mut Window) -> Figures {
 
 pub fn idling(window: &mut Window) -> Figures {
     window.await_library();
+    let rested = window.await_rest();
+    assert!(
+        window.frame(Vec::new(), |editor, _| editor.is_none_or(|editor| editor.has_checked_all()))
+    );
     window.await_rest();
-    let (rested, before) = (since_start_ms(), process_ms() - thread_ms());
+    let before = process_ms() - thread_ms();
     let frames = window.leave_alone(SPELL);
     let each_second = (process_ms() - thread_ms() - before) / SPELL.as_secs_f64();
     figures([("at rest", rested), ("frames", frames as f64), ("a second", each_second)])

@@ -5,7 +5,7 @@ use std::{env, fs, path::Path, process::Command};
 use gripwright_library::Library;
 
 use super::{
-    headset, libraries,
+    checking, headset, libraries,
     measure::{Figures, median, run},
     scenes, wearing,
     window::{Shown, lead},
@@ -16,23 +16,25 @@ const CHILD: &str = "--child";
 const SIZES: [&str; 2] = ["1000", "10000"];
 /// Sixty props.
 const STUDIO: &str = "217";
-const RUNS: usize = 3;
+pub const RUNS: usize = 3;
 
 pub fn print() {
-    let arguments: Vec<String> = env::args().skip(1).filter(|own| own != "--bench").collect();
+    let arguments: Vec<String> =
+        env::args().skip(1).filter(|argument| argument != "--bench").collect();
     if let [flag, scene, library] = &arguments[..]
         && flag == CHILD
     {
         return play(scene, library);
     }
-    let tables: [(_, fn()); 4] = [
+    let tables: [(_, fn()); 5] = [
         ("frames", frames),
         ("opening", opening),
         ("exporting", exporting),
+        ("checking", checking::print),
         ("headset", in_headset),
     ];
     for (name, table) in tables {
-        if arguments.is_empty() || arguments.iter().any(|own| own == name) {
+        if arguments.is_empty() || arguments.iter().any(|argument| argument == name) {
             table();
         }
     }
@@ -69,7 +71,7 @@ fn play(scene: &str, library: &str) {
 }
 
 /// It is a user's first run. Unless Monado is in it, Mesa takes every OpenGL call and draws nothing.
-fn child(scene: &str, library: &str) -> Command {
+pub fn child(scene: &str, library: &str) -> Command {
     let (mut command, home) =
         (Command::new(env::current_exe().unwrap()), libraries::folder().join("home"));
     fs::remove_dir_all(&home).ok();
@@ -86,18 +88,18 @@ fn child(scene: &str, library: &str) -> Command {
 }
 
 /// In another process, since a child's peak of memory starts from its parent's.
-fn write(library: &str) {
+pub fn write(library: &str) {
     if !["nothing", "built-in"].contains(&library) {
         run(&mut child("write", library));
     }
 }
 
-fn heading(title: &str, columns: &[&str]) {
+pub fn heading(title: &str, columns: &[&str]) {
     let columns: String = columns.iter().map(|name| format!("{name:>13}")).collect();
     println!("\n{title:<40}{columns}");
 }
 
-fn row(label: &str, figures: &Figures, columns: &[&str]) {
+pub fn row(label: &str, figures: &Figures, columns: &[&str]) {
     let cell = |name: &&str| figures.get(*name).map(|value| format!("{value:>13.2}"));
     let cells: String = columns.iter().map(|name| cell(name).unwrap_or(" ".repeat(13))).collect();
     println!("{label:<40}{cells}");
@@ -152,6 +154,7 @@ fn opening() {
     growth("grips", &columns, |size| run(&mut child("open", size)));
 }
 
+/// The first run of all fills the cache, so each median is of an export whose checks are known.
 fn exporting() {
     let columns = ["wall", "cpu", "peak MB", "cp -r", "written MB"];
     heading("Exporting, ms", &columns);
@@ -163,6 +166,7 @@ fn exporting() {
             let folder = tempfile::tempdir_in(libraries::folder()).unwrap();
             let (output, copy) = (folder.path().join(output), folder.path().join("copy"));
             let mut export = Command::new(env!("CARGO_BIN_EXE_gripwright"));
+            export.env("GRIPWRIGHT_CACHE", libraries::folder().join("cache"));
             export.arg("export").arg(libraries::path(size)).args(["--format", format, "-o"]);
             let mut figures = run(export.arg(&output).stderr(std::process::Stdio::null()));
             let copied = run(Command::new("cp").arg("-r").args([&output, &copy]));

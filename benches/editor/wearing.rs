@@ -8,11 +8,12 @@ use std::{
 };
 
 use glam::{Mat4, Quat, Vec3, camera::rh::proj::opengl::frustum};
-use gripwright_library::{Edit, Library, Models};
-use gripwright_preview::{Desk, HeadsetPlay};
+use gripwright_authoring::CompiledLibrary;
+use gripwright_headset::{HeadsetPlay, LibrarySnapshot};
+use gripwright_library::{AssetCache, Edit, Library};
 use gripwright_render::{Camera, Encoding, Eye, Headless, Scene};
 use gripwright_runtime::Side;
-use gripwright_stage::{Cast, Standpoint};
+use gripwright_stage::StageOrigin;
 use gripwright_xr::{Controller, Controls, Frame, Pose};
 
 use super::{
@@ -28,33 +29,34 @@ const PIXELS: [u32; 2] = [2064, 2208];
 /// Stands in for the editor.
 pub struct Author {
     library: Library,
-    models: Models,
-    pub desk: Desk,
+    models: AssetCache,
+    pub snapshot: LibrarySnapshot,
 }
 
 impl Author {
     pub fn new(library: Library) -> Self {
-        let models = embedded::workshop().models;
-        let desk = Desk {
+        let models = embedded::tools().models;
+        let snapshot = LibrarySnapshot {
             library: Arc::new(library.clone()),
-            cast: Arc::new(Cast::assemble(&library, &models, None).unwrap()),
+            compiled: Arc::new(CompiledLibrary::compile(&library, &models, None).unwrap()),
             selected: None,
             can_undo: false,
             can_redo: false,
             answers: Default::default(),
         };
-        Self { library, models, desk }
+        Self { library, models, snapshot }
     }
 
     /// Moves the hand of the first grip, as one frame of a drag does.
     pub fn drag(&mut self) {
-        let Self { library, models, desk } = self;
+        let Self { library, models, snapshot } = self;
         let (grip, side) = (&library.props[0].grips[0], Side::Right);
         let mut placed = grip.placed(side).unwrap();
         placed.prop_from_palm.position.y += 1e-5;
         library.apply(Edit::SetPlaced { grip: grip.id, side, placed }).unwrap();
-        desk.cast = Arc::new(Cast::assemble(library, models, Some(&desk.cast)).unwrap());
-        desk.library = Arc::new(library.clone());
+        snapshot.compiled =
+            Arc::new(CompiledLibrary::compile(library, models, Some(&snapshot.compiled)).unwrap());
+        snapshot.library = Arc::new(library.clone());
     }
 }
 
@@ -64,9 +66,9 @@ pub fn own_work(library: Library) -> Figures {
     // Mesa's no-op driver crashes when a context is let go.
     let mut gl = ManuallyDrop::new(Headless::new().unwrap());
     let mut author = Author::new(library);
-    let standpoint = Standpoint::default();
-    let mut play = HeadsetPlay::new(&author.desk, standpoint);
-    let head = Pose { position: standpoint.eyes, rotation: Quat::from_rotation_x(-0.3) };
+    let stage_origin = StageOrigin::default();
+    let mut play = HeadsetPlay::new(&author.snapshot, stage_origin);
+    let head = Pose { position: stage_origin.eyes, rotation: Quat::from_rotation_x(-0.3) };
     let clip_from_camera = frustum(-0.024, 0.024, -0.024, 0.024, 0.02, 100.0);
     let cameras = [-0.032, 0.032].map(|aside| Camera {
         world_from_camera: head.matrix() * Mat4::from_translation(Vec3::X * aside),
@@ -75,7 +77,7 @@ pub fn own_work(library: Library) -> Figures {
     let texture = gl.renderer().draw_to_texture(&Scene::default(), &cameras[0], PIXELS);
     let eyes =
         cameras.map(|camera| Eye { camera, texture, size: PIXELS, encoding: Encoding::Srgb });
-    let points: Vec<Vec3> = play.stage.grab_points().map(|own| own.1).collect();
+    let points: Vec<Vec3> = play.stage.grab_points().map(|point| point.1).collect();
 
     let mut spell = |squeeze: f32, is_dragging: bool| {
         let mut due = Instant::now();
@@ -91,9 +93,14 @@ pub fn own_work(library: Library) -> Figures {
                 let controls = Some(Controls { squeeze, ..Controls::default() });
                 Controller { grip: pose, aim: pose, controls, ..Controller::default() }
             });
-            let frame = Frame { seconds: PERIOD.as_secs_f32(), head: Some(head), controllers };
+            let frame = Frame {
+                seconds: PERIOD.as_secs_f32(),
+                head: Some(head),
+                controllers,
+                ..Frame::default()
+            };
             let start = thread_ms();
-            let scene = play.step(&author.desk, &frame, &mut drop).scene;
+            let scene = play.step(&author.snapshot, &frame, &mut drop).scene;
             gl.renderer().draw_to_eyes(&scene, &eyes);
             drop(scene);
             thread_ms() - start

@@ -119,5 +119,6 @@ pub fn lead(shown: Shown<'_>, script: impl FnOnce(&mut Window) -> Figures + Send
         Shown::Library(path) => Some(LibraryFile::open(path).unwrap()),
     };
     let starter = (embedded::starter().unwrap(), embedded::take().unwrap());
-    gripwright_editor::run_in(embedded::workshop(), starter, opened, |own| led(Some(own))).unwrap();
+    gripwright_editor::run_in(embedded::tools(), starter, opened, |editor| led(Some(editor)))
+        .unwrap();
 }

@@ -8,7 +8,7 @@ use gripwright_export::Format;
 use gripwright_fit::GraspKind;
 use gripwright_library::ItemName;
 use gripwright_review::{Code, listening_address};
-use gripwright_runtime::Side;
+use gripwright_runtime::{Side, internal::ControllerKind};
 
 /// Author how a VR hand holds each prop, once, for any rig and any engine.
 ///
@@ -29,7 +29,7 @@ impl Args {
     pub fn read() -> Self {
         Self::try_parse().unwrap_or_else(|error| {
             let first = Self::try_parse_from(std::env::args_os().take(2)).err();
-            first.filter(|own| own.kind() == ErrorKind::ValueValidation).unwrap_or(error).exit()
+            first.filter(|error| error.kind() == ErrorKind::ValueValidation).unwrap_or(error).exit()
         })
     }
 }
@@ -42,18 +42,26 @@ pub enum Command {
     New(New),
     /// Add a prop to a library
     AddProp(AddProp),
+    /// Add a further pair of hands to a library
+    AddRig(AddRig),
     /// Add an animated character to a library, and list its clips
     AddCharacter(AddCharacter),
     /// Read poses or a grip off any rigged hand, or out of a joint capture
     Import(Import),
     /// Make the other side of a grip or pose, and link it
     Mirror(Mirror),
-    /// Make a grasp on a prop, or mend an existing grip
+    /// Make a grasp on a prop, or refit an existing grip
     Fit(Fit),
     /// Mend every grip that fails its check and is not approved
     Refit(Refit),
+    /// Find the aim of every grip, or find, set or clear that of one
+    Aim(Aim),
+    /// Drop a further rig's corrections, so that it plays automatic refits again
+    Reset(Reset),
     /// Find the models and scripts that have moved
     Relink(Relink),
+    /// Merge two edits of a library into OURS, as git's merge driver, and exit with 1 on a conflict
+    Merge(Merge),
     /// Measure every grip and check every behaviour, and exit with 1 if any fails
     Check(Check),
     /// Play one item and write it as a glTF scene
@@ -89,6 +97,8 @@ pub struct New {
     /// Resize the hands to this length from wrist to fingertip
     #[arg(long, value_name = "METRES", value_parser = positive)]
     pub hand_size: Option<f32>,
+    #[command(flatten)]
+    pub parts: Parts,
 }
 
 #[derive(clap::Args)]
@@ -101,9 +111,44 @@ pub struct AddProp {
     /// Resize the prop so that its longest side is this long
     #[arg(long, value_name = "METRES", value_parser = positive)]
     pub size: Option<f32>,
-    /// A node of the model that is not part of the prop
+    #[command(flatten)]
+    pub parts: Parts,
+}
+
+#[derive(clap::Args)]
+pub struct Parts {
+    /// A node of the model that is neither drawn nor touched
     #[arg(long, value_name = "NODE")]
     pub leave_out: Vec<String>,
+    /// A collider, lower level of detail or hidden node that counts after all
+    #[arg(long, value_name = "NODE")]
+    pub take_back: Vec<String>,
+}
+
+#[derive(clap::Args)]
+pub struct Merge {
+    /// The common ancestor, which is git's %O
+    pub base: PathBuf,
+    /// Our version, %A. It gets the result
+    pub ours: PathBuf,
+    /// Their version, %B
+    pub theirs: PathBuf,
+}
+
+#[derive(clap::Args)]
+pub struct AddRig {
+    pub library: PathBuf,
+    /// A model with one hand or both. A side that no model holds is the other one reflected
+    #[arg(required = true, num_args = 1..=2, value_name = "MODEL")]
+    pub hands: Vec<PathBuf>,
+    /// The rig's name. The default is the file's
+    #[arg(long, value_name = "NAME")]
+    pub name: Option<String>,
+    /// Resize the hands to this length from wrist to fingertip
+    #[arg(long, value_name = "METRES", value_parser = positive)]
+    pub hand_size: Option<f32>,
+    #[command(flatten)]
+    pub parts: Parts,
 }
 
 #[derive(clap::Args)]
@@ -143,6 +188,9 @@ pub struct Import {
     /// Read the last frame of this animation or captured pose, instead of the nodes as they stand
     #[arg(long, value_name = "NAME")]
     pub animation: Option<String>,
+    /// Change the grip even if it is approved
+    #[arg(long)]
+    pub force: bool,
 }
 
 #[derive(clap::Args)]
@@ -155,6 +203,9 @@ pub struct Mirror {
     /// x is the plane x = 0 of prop space. The default is the prop's own plane of symmetry
     #[arg(long)]
     pub plane: Option<PlaneName>,
+    /// Change the grip even if it is approved
+    #[arg(long)]
+    pub force: bool,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -184,11 +235,57 @@ pub struct Fit {
     /// Turn the hand about the handle
     #[arg(long, value_name = "DEGREES", value_parser = finite, allow_hyphen_values = true)]
     pub roll: Option<f32>,
+    /// Make it the supporting grip that goes with this grip of the same prop. Without --side, --at is
+    /// where the left hand goes
+    #[arg(long, value_name = "GRIP")]
+    pub with: Option<String>,
+    /// Fit it on this rig. On any but the first, the result is that rig's own version
+    #[arg(long, value_name = "NAME")]
+    pub rig: Option<String>,
+    /// Change the grip even if it is approved, and replace another hand that was made to differ
+    #[arg(long)]
+    pub force: bool,
 }
 
 #[derive(clap::Args)]
 pub struct Refit {
     pub library: PathBuf,
+    /// Refit this rig's versions. The default is the first rig's source grips
+    #[arg(long, value_name = "NAME")]
+    pub rig: Option<String>,
+}
+
+#[derive(clap::Args)]
+pub struct Aim {
+    pub library: PathBuf,
+    /// The default is every grip whose aim was not set or cleared by its author
+    #[arg(value_name = "PROP/GRIP", value_parser = grip_name)]
+    pub grip: Option<ItemName>,
+    /// The direction of prop space that follows the controller's ray
+    #[arg(long, value_name = "X,Y,Z", value_parser = point, allow_hyphen_values = true, requires = "grip", group = "change")]
+    pub forward: Option<Vec3>,
+    /// The direction of prop space that is then up. The default is 0,1,0
+    #[arg(long, value_name = "X,Y,Z", value_parser = point, allow_hyphen_values = true, requires = "forward")]
+    pub up: Option<Vec3>,
+    /// The only hand that --forward or --clear is for
+    #[arg(long, value_parser = side(), requires = "change")]
+    pub side: Option<Side>,
+    /// Let the prop sit in the hand as it was fitted
+    #[arg(long, requires = "grip", group = "change", conflicts_with = "up")]
+    pub clear: bool,
+}
+
+#[derive(clap::Args)]
+pub struct Reset {
+    pub library: PathBuf,
+    /// The default is every grip
+    #[arg(value_name = "PROP/GRIP", value_parser = grip_name)]
+    pub grip: Option<ItemName>,
+    #[arg(long, value_name = "NAME")]
+    pub rig: String,
+    /// Only the versions that are older than their source grip
+    #[arg(long)]
+    pub outdated: bool,
 }
 
 #[derive(clap::Args)]
@@ -205,6 +302,9 @@ pub struct Relink {
 #[derive(clap::Args)]
 pub struct Check {
     pub library: PathBuf,
+    /// The controller that each aim is measured against
+    #[arg(long, value_parser = controller(), default_value = "touch")]
+    pub controller: ControllerKind,
     /// Print JSON
     #[arg(long)]
     pub json: bool,
@@ -219,9 +319,18 @@ pub struct Bake {
     /// The hand to play it on. The default is the library's first rig
     #[arg(long, value_name = "MODEL")]
     pub hand: Option<PathBuf>,
+    /// The library's rig to play it on
+    #[arg(long, value_name = "NAME", conflicts_with = "hand")]
+    pub rig: Option<String>,
     /// Mend the grip for this hand first
     #[arg(long)]
     pub refit: bool,
+    /// Hold it on this controller, and write the scene in the controller's aim space
+    #[arg(long, value_parser = controller())]
+    pub controller: Option<ControllerKind>,
+    /// Blend in a layer, by a weight from 0 to 1
+    #[arg(long = "layer", value_name = "NAME=WEIGHT", value_parser = layer_weight)]
+    pub layers: Vec<(String, f32)>,
     #[arg(short, long, value_name = "OUT.glb")]
     pub output: PathBuf,
 }
@@ -233,6 +342,9 @@ pub struct Render {
     /// Draw only this hand
     #[arg(long, value_parser = side())]
     pub side: Option<Side>,
+    /// The library's rig to draw. The default is the first
+    #[arg(long, value_name = "NAME")]
+    pub rig: Option<String>,
     #[arg(short, long, value_name = "OUT.png")]
     pub output: PathBuf,
 }
@@ -342,11 +454,24 @@ fn kind() -> impl TypedValueParser<Value = GraspKind> {
         .try_map(|name| GraspKind::from_name(&name).ok_or("unknown"))
 }
 
+fn controller() -> impl TypedValueParser<Value = ControllerKind> {
+    clap::builder::PossibleValuesParser::new(ControllerKind::ALL.map(ControllerKind::name)).try_map(
+        |name| ControllerKind::ALL.into_iter().find(|kind| kind.name() == name).ok_or("unknown"),
+    )
+}
+
+fn layer_weight(text: &str) -> Result<(String, f32), &'static str> {
+    let (name, weight) = text.rsplit_once('=').ok_or("expected NAME=WEIGHT, as in trigger=1")?;
+    let weight = finite(weight).ok().filter(|weight| (0.0..=1.0).contains(weight));
+    Ok((name.into(), weight.ok_or("expected a weight from 0 to 1")?))
+}
+
 fn format() -> impl TypedValueParser<Value = Format> {
     let value =
         |format: Format| clap::builder::PossibleValue::new(format.name()).help(format.purpose());
-    clap::builder::PossibleValuesParser::new(Format::ALL.map(value))
-        .try_map(|name| Format::ALL.into_iter().find(|own| own.name() == name).ok_or("unknown"))
+    clap::builder::PossibleValuesParser::new(Format::ALL.map(value)).try_map(|name| {
+        Format::ALL.into_iter().find(|format| format.name() == name).ok_or("unknown")
+    })
 }
 
 fn grip_name(text: &str) -> Result<ItemName, String> {

@@ -1,14 +1,14 @@
 //! `add-character`, and what `xr` says of characters and behaviours.
 
 use anyhow::{Result, anyhow, ensure};
-use gripwright_export::troubles;
+use gripwright_authoring::diagnostics;
+use gripwright_headset::HeadsetPreview;
 use gripwright_library::{Edit, Library, ModelRef};
-use gripwright_preview::HeadsetPreview;
 use gripwright_runtime::Id;
 use serde_json::json;
 
 use crate::{
-    args, note, say,
+    args, say,
     session::{Session, listed, save},
     warn,
 };
@@ -16,7 +16,7 @@ use crate::{
 pub fn add(args: &args::AddCharacter) -> Result<()> {
     let mut session = Session::open(&args.library)?;
     let (library, models, path) =
-        (&mut session.library, &session.workshop.models, args.library.display());
+        (&mut session.library, &session.tools.models, args.library.display());
     let model = ModelRef::from_user(&args.model);
     let name = args.name.clone().unwrap_or_else(|| model.stem());
     ensure!(
@@ -26,11 +26,12 @@ pub fn add(args: &args::AddCharacter) -> Result<()> {
     let clips = args.clips.iter().map(|file| ModelRef::from_user(file)).collect();
     let mut character = models.character_from(&name, model.clone(), clips)?;
     let read = models.character(&character)?;
-    match (args.height, read.size_fix()) {
+    match (args.height, read.size_fix(1.0)) {
         (Some(height), _) => character.scale = height / read.height(),
         (None, Some(fix)) => {
-            note(format_args!(
-                "{model}: the character {fix}; it was resized, and --height sets another size"
+            let height = read.height() * fix.factor;
+            warn(format_args!(
+                "{model}: the character {fix}; if that is wrong, give --height, such as {height:.2}"
             ));
         }
         (None, None) => {}
@@ -43,7 +44,7 @@ pub fn add(args: &args::AddCharacter) -> Result<()> {
     character.position_m = library.free_place().into();
     character.behavior = match &args.behavior {
         Some(name) => {
-            let known = || listed(library.behaviors.iter().map(|own| own.name.clone()));
+            let known = || listed(library.behaviors.iter().map(|behavior| behavior.name.clone()));
             let missing =
                 || anyhow!("{path}: there is no behaviour called {name:?}; it holds {}", known());
             Some(library.behavior_named(name).ok_or_else(missing)?.id)
@@ -70,14 +71,17 @@ pub fn add(args: &args::AddCharacter) -> Result<()> {
         warn(format_args!("{model}: it holds no animation; --clips adds some from other files"));
     }
     // The others' models need not be read for this.
-    library.characters.retain(|own| own.name == name);
-    troubles(library, models).iter().filter(|own| Some(own.owner) == behavior).for_each(warn);
+    library.characters.retain(|character| character.name == name);
+    diagnostics(library, models)
+        .iter()
+        .filter(|diagnostic| Some(diagnostic.owner) == behavior)
+        .for_each(warn);
     Ok(())
 }
 
 pub fn named(library: &Library, name: &str) -> Result<Id> {
-    let known = || listed(library.characters.iter().map(|own| own.name.clone()));
-    let found = library.character_named(name).map(|own| own.id);
+    let known = || listed(library.characters.iter().map(|character| character.name.clone()));
+    let found = library.character_named(name).map(|character| character.id);
     found.ok_or_else(|| {
         anyhow!("there is no character called {name:?}; the library holds {}", known())
     })
@@ -99,9 +103,11 @@ impl Commentary {
 
         let Some((id, place)) = preview.steered_place() else { return };
         let Some(character) = library.character(id) else { return };
-        let Some(watch) = character.behavior.and_then(|own| preview.watch(own)) else { return };
+        let Some(watch) = character.behavior.and_then(|behavior| preview.watch(behavior)) else {
+            return;
+        };
         let active: Vec<_> =
-            watch.nodes.into_iter().filter(|own| own.is_active).map(|own| own.name).collect();
+            watch.nodes.into_iter().filter(|node| node.is_active).map(|node| node.name).collect();
         let state = Some((id, active.clone()));
         if std::mem::replace(&mut self.state, state) == self.state {
             return;

@@ -1,63 +1,72 @@
 //! `check`: whether every grip still fits, and every behaviour can play.
 
 use anyhow::{Result, ensure};
-use gripwright_export::{Trouble, Troubled, troubles};
-use gripwright_library::{Item, ItemName};
-use gripwright_runtime::{Finger, Side};
-use gripwright_workshop::Report;
+use gripwright_authoring::{AimMetrics, Diagnostic, DiagnosticTarget, Report, diagnostics};
+use gripwright_library::{Grip, Item, ItemName, Prop, ResolveError, Rig, VersionState};
+use gripwright_runtime::{Finger, Side, internal::ControllerKind};
 use serde_json::{Value, json};
 
-use crate::{args, say, session::Session, warn};
+use crate::{args, progress, say, session::Session, warn};
 
 pub fn run(args: &args::Check) -> Result<()> {
-    let Session { library, workshop, .. } = Session::open(&args.library)?;
-    let hands = library
-        .rigs
-        .iter()
-        .flat_map(|rig| Side::ALL.map(|side| workshop.models.hand(rig, side).err()));
-    let props = library.props.iter().map(|prop| workshop.models.prop(prop).err());
-    let mut broken: Vec<String> =
-        hands.chain(props).flatten().map(|error| error.to_string()).collect();
+    let session = Session::open(&args.library)?;
+    let Session { library, tools, .. } = &session;
+    let hands: Vec<_> =
+        library.rigs.iter().flat_map(|rig| Side::ALL.map(|side| (rig, side))).collect();
+    let hands =
+        progress::map("Reading hands", &hands, |&(rig, side)| tools.check_hand(rig, side).err());
+    let mut broken: Vec<String> = hands
+        .into_iter()
+        .chain(unread_props(&session))
+        .flatten()
+        .map(|error| error.to_string())
+        .collect();
     broken.dedup();
+    broken.extend(tools.models.lost_nodes(library));
 
-    let mut rows = Vec::new();
-    for rig in &library.rigs {
-        for (prop, grip) in library.grips() {
-            let name = Item::Grip(prop, grip).name();
-            rows.extend(
-                workshop
-                    .check(&library, rig, prop, grip)
-                    .into_iter()
-                    .map(|report| (rig, name.clone(), report)),
-            );
-        }
-    }
-    let failures = rows.iter().filter(|row| !row.2.passes()).count();
-    let troubles = troubles(&library, &workshop.models);
-    let ok = failures == 0 && broken.is_empty() && troubles.is_empty();
+    // A grip is checked on all rigs in turn, while its prop is prepared.
+    let by_grip = progress::map("Checking grips", &library.grips().collect::<Vec<_>>(), |&grip| {
+        library
+            .rigs
+            .iter()
+            .map(|rig| Row::of(&session, rig, grip, args.controller))
+            .collect::<Vec<_>>()
+    });
+    let rows: Vec<&Row<'_>> = (0..library.rigs.len())
+        .flat_map(|rig| by_grip.iter().flat_map(move |rows| &rows[rig]))
+        .collect();
+    let failures = rows.iter().filter(|row| !row.report.passes()).count();
+    let diagnostics = diagnostics(library, &tools.models);
+    let ok = failures == 0 && broken.is_empty() && diagnostics.is_empty();
 
     if args.json {
-        let grips: Value =
-            rows.iter().map(|(rig, name, report)| record(&rig.name, name, report)).collect();
-        let problems: Value = troubles.iter().map(problem).collect();
+        let grips: Value = rows.iter().map(|row| row.record()).collect();
+        let problems: Value = diagnostics.iter().map(problem).collect();
         let report = json!({ "ok": ok, "grips": grips, "broken": broken, "problems": problems });
         say(format_args!("{report:#}"));
     } else {
-        for (rig, name, report) in &rows {
+        for row in &rows {
             let on =
-                if library.rigs.len() > 1 { format!(" [{}]", rig.name) } else { String::new() };
-            say(format_args!("{}{on}", line(name, report)));
+                if library.rigs.len() > 1 { format!(" [{}]", row.rig.name) } else { String::new() };
+            say(format_args!("{}{on}", row.line()));
         }
         broken.iter().for_each(|cause| say(format_args!("FAIL {cause}")));
-        troubles.iter().for_each(|trouble| say(format_args!("FAIL {trouble}")));
+        diagnostics.iter().for_each(|diagnostic| say(format_args!("FAIL {diagnostic}")));
     }
     for prop in library.props.iter().filter(|prop| prop.grips.is_empty()) {
         warn(format_args!("the prop {:?} has no grip", prop.name));
     }
+    let unaimed = |row: &&Row<'_>| row.aim.is_some_and(|aim| !aim.is_set) && !row.has_authored_aim;
+    if rows.iter().any(unaimed) {
+        warn(
+            "some props will not point where the controller does; `gripwright aim` finds their aims",
+        );
+    }
+    library.conflicts.iter().for_each(|conflict| warn(format_args!("in a merge, {conflict}")));
     if !library.missing_files().is_empty() {
         warn("if files have moved, `gripwright relink` finds them");
     }
-    let further = match troubles.len() {
+    let further = match diagnostics.len() {
         0 => String::new(),
         1 => "; the behaviours and characters have 1 problem".into(),
         count => format!("; the behaviours and characters have {count} problems"),
@@ -70,6 +79,68 @@ pub fn run(args: &args::Check) -> Result<()> {
         broken.len()
     );
     Ok(())
+}
+
+/// For each prop, why it cannot be held.
+pub fn unread_props(Session { library, tools, .. }: &Session) -> Vec<Option<ResolveError>> {
+    progress::map("Reading props", &library.props, |prop| tools.check_prop(prop).err())
+}
+
+/// One side of one grip on one rig.
+pub struct Row<'a> {
+    rig: &'a Rig,
+    name: ItemName,
+    pub report: Report,
+    aim: Option<AimMetrics>,
+    has_authored_aim: bool,
+    /// The first rig has the source.
+    version: Option<VersionState>,
+}
+
+impl<'a> Row<'a> {
+    pub fn of(
+        Session { library, tools, .. }: &Session,
+        rig: &'a Rig,
+        (prop, grip): (&Prop, &Grip),
+        controller: ControllerKind,
+    ) -> Vec<Self> {
+        let is_further = rig.id != library.rig().id;
+        let aims = tools.check_aims(library, rig, (prop, grip), controller);
+        let row = |report: Report| Self {
+            rig,
+            name: Item::Grip(prop, grip).name(),
+            aim: aims[report.side as usize],
+            has_authored_aim: grip.aims.is_authored,
+            version: is_further.then(|| grip.version_state(rig.id)),
+            report,
+        };
+        tools.check(library, rig, prop, grip).into_iter().map(row).collect()
+    }
+
+    pub fn line(&self) -> String {
+        let aim = self.aim.map(|aim| format!("; {aim}")).unwrap_or_default();
+        let version = match self.version {
+            Some(VersionState::Corrected) => "; corrected for this rig",
+            Some(VersionState::Outdated) => {
+                "; corrected for this rig, and older than its source grip"
+            }
+            _ => "",
+        };
+        format!("{}{aim}{version}", line(&self.name, &self.report))
+    }
+
+    fn record(&self) -> Value {
+        let mut record = record(&self.rig.name, &self.name, &self.report);
+        record["version"] = self.version.map_or("source", VersionState::name).into();
+        record["aim"] = self.aim.map_or(Value::Null, |aim| {
+            json!({ "set": aim.is_set, "controller": aim.controller.name(), "turn_deg": hundredths(aim.turn_deg) })
+        });
+        record
+    }
+}
+
+fn hundredths(value: f32) -> f64 {
+    (f64::from(value) * 100.0).round() / 100.0 + 0.0
 }
 
 /// One side of one grip, for people.
@@ -87,17 +158,23 @@ pub fn line(name: &ItemName, report: &Report) -> String {
                 gaps.collect::<Vec<_>>().join(", ")
             );
             let faults = figures.faults.iter().map(ToString::to_string);
-            faults.chain([summary]).chain(figures.remarks()).collect::<Vec<_>>().join("; ")
+            let overlap = figures.overlap_mm.map(|mm| format!("{mm:.1} mm into the other hand"));
+            faults
+                .chain([summary])
+                .chain(overlap)
+                .chain(figures.remarks())
+                .collect::<Vec<_>>()
+                .join("; ")
         }
     };
     format!("{} {name} {}: {detail}", if report.passes() { "ok  " } else { "FAIL" }, report.side)
 }
 
-fn problem(Trouble { kind, name, node, line, text, .. }: &Trouble) -> Value {
+fn problem(Diagnostic { kind, name, node, line, text, .. }: &Diagnostic) -> Value {
     let (kind, name) = match kind {
-        Troubled::Behavior => ("behavior", json!(name)),
-        Troubled::Character => ("character", json!(name)),
-        Troubled::Pointing => ("pointing", json!(true)),
+        DiagnosticTarget::Behavior => ("behavior", json!(name)),
+        DiagnosticTarget::Character => ("character", json!(name)),
+        DiagnosticTarget::Pointing => ("pointing", json!(true)),
     };
     json!({ kind: name, "node": node, "line": line, "message": text })
 }
@@ -107,12 +184,12 @@ fn record(rig: &str, name: &ItemName, report: &Report) -> Value {
     match &report.outcome {
         Err(error) => record["faults"] = json!([error.to_string()]),
         Ok(figures) => {
-            let mm = |value: f32| (f64::from(value) * 100.0).round() / 100.0 + 0.0;
-            record["penetration_mm"] = mm(figures.sunk_mm).into();
+            record["penetration_mm"] = hundredths(figures.sunk_mm).into();
+            record["hands_overlap_mm"] = figures.overlap_mm.map(hundredths).into();
             record["gaps_mm"] = Finger::ALL
                 .iter()
                 .zip(figures.fingers_mm)
-                .map(|(f, gap)| (f.name(), gap.map(mm)))
+                .map(|(f, gap)| (f.name(), gap.map(hundredths)))
                 .collect();
             record["opposed"] = figures.opposed.into();
             record["past_limits"] = figures.strained.iter().map(|joint| joint.name()).collect();

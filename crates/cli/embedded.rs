@@ -1,9 +1,9 @@
 //! The models, the scripts, the starter library and its take that are built into the program.
 
 use anyhow::{Result, anyhow};
-use gripwright_library::{Builtins, Library, Models};
+use gripwright_authoring::GripTools;
+use gripwright_library::{AssetCache, Builtins, Cache, Library};
 use gripwright_sync::Take;
-use gripwright_workshop::Workshop;
 
 macro_rules! first_versions {
     ($($name:literal)*; $($script:literal)*) => {
@@ -15,11 +15,20 @@ macro_rules! first_versions {
 }
 
 /// Libraries refer to these by name, so a file that changes gets a new version beside the old.
-const MODELS: Builtins = first_versions!["hand-left" "hand-right" "mannequin" "pistol" "ball" "mug" "sword" "bottle" "flashlight" "phone" "hold"; "pistol.lua" "mannequin.lua" "walker.lua"];
+const MODELS: Builtins = first_versions!["hand-left" "hand-right" "mannequin" "pistol" "ball" "mug" "sword" "bottle" "flashlight" "phone" "hold" "rifle"; "pistol.lua" "mannequin.lua" "walker.lua"];
 
-pub fn workshop() -> Workshop {
-    Workshop::new(
-        Models::new(MODELS).reporting(|model, text| crate::warn(format_args!("{model}: {text}"))),
+pub fn tools() -> GripTools {
+    let models = AssetCache::new(MODELS)
+        .reporting(|model, text| crate::warn(format_args!("{model}: {text}")));
+    GripTools::new(models.with_cache(cache()))
+}
+
+fn cache() -> Option<Cache> {
+    let chosen = std::env::var_os("GRIPWRIGHT_CACHE").filter(|folder| !folder.is_empty());
+    Cache::in_folder(
+        chosen
+            .map(Into::into)
+            .or_else(|| Some(dirs::cache_dir()?.join("gripwright").join("cache")))?,
     )
 }
 

@@ -2,16 +2,17 @@
 
 use std::{thread::sleep, time::Duration};
 
-use anyhow::{Result, anyhow, bail};
+use anyhow::{Result, bail};
 use clap::error::ErrorKind;
+use gripwright_authoring::diagnostics;
 use gripwright_export::{
-    Changes, Export, ExportError, Format, Settings, dropped, remarks, troubles,
+    Changes, Export, ExportError, Format, Settings, dropped, model_remarks, remarks,
 };
 use gripwright_library::{Library, LibraryFile, Rig, stamp};
 
 use crate::{
     args, embedded,
-    misfits::warn_of_misfits,
+    failures::failures,
     note,
     output::rigs_of,
     say,
@@ -53,8 +54,8 @@ fn misplaced_option(args: &args::Export) -> Option<&'static str> {
 
 fn export(session: &mut Session, args: &args::Export) -> Result<Changes> {
     let asked = rigs_of(session, &args.hands)?;
-    let (library, workshop) = (&session.library, &session.workshop);
-    let rig = chosen_rig(library, &asked, args)?;
+    let (library, tools) = (&session.library, &session.tools);
+    let rig = chosen_rig(session, &asked, args)?;
     let settings = &Settings {
         format: args.format,
         output: args.output.clone(),
@@ -64,14 +65,17 @@ fn export(session: &mut Session, args: &args::Export) -> Result<Changes> {
         with_schema: args.with_schema,
     };
     let refits_first = asked.iter().any(|asked| asked.id == library.rig().id);
-    let export = Export { library, path: Some(&args.library), workshop, settings, refits_first };
+    let export = Export { library, path: Some(&args.library), tools, settings, refits_first };
+    let rigs = if args.format.is_for_one_rig() { std::slice::from_ref(rig) } else { &library.rigs };
+    // Checking makes the refits too, and can show how far it is.
+    let failures = failures(session, rigs, refits_first);
     let changes = export.prepare()?.write()?;
 
-    let rigs = if args.format.is_for_one_rig() { std::slice::from_ref(rig) } else { &library.rigs };
-    warn_of_misfits(session, rigs, refits_first);
+    failures.into_iter().for_each(warn);
     remarks(library, settings).into_iter().for_each(warn);
+    model_remarks(library, &tools.models, settings).into_iter().for_each(warn);
     if !args.format.is_for_one_rig() {
-        troubles(library, &workshop.models).iter().for_each(warn);
+        diagnostics(library, &tools.models).iter().for_each(warn);
     }
     for feature in dropped(library, args.format) {
         warn(format_args!("{} drops {feature}", args.format.label()));
@@ -80,14 +84,12 @@ fn export(session: &mut Session, args: &args::Export) -> Result<Changes> {
     Ok(changes)
 }
 
-fn chosen_rig<'a>(library: &'a Library, asked: &[Rig], args: &args::Export) -> Result<&'a Rig> {
+fn chosen_rig<'a>(session: &'a Session, asked: &[Rig], args: &args::Export) -> Result<&'a Rig> {
     let names = |rigs: &[Rig]| listed(rigs.iter().map(|rig| rig.name.clone()));
     if let Some(name) = &args.rig {
-        return library.rigs.iter().find(|rig| rig.name == *name).ok_or_else(|| {
-            let (path, known) = (args.library.display(), names(&library.rigs));
-            anyhow!("{path}: there is no rig called {name:?}; it holds {known}")
-        });
+        return session.rig(Some(name));
     }
+    let library = &session.library;
     if asked.len() > 1 && args.format.is_for_one_rig() {
         bail!(
             "a {} export holds one pair of hands, and these models make {}; export each to a place of its own",
@@ -106,7 +108,7 @@ fn watch(args: &args::Export) -> Result<()> {
         Library::open(path)?;
     }
     let (file, library) = (LibraryFile::unwritten(path), Library::new(Rig::builtin()));
-    let mut session = Session { file, library, workshop: embedded::workshop() };
+    let mut session = Session { file, library, tools: embedded::tools() };
     note(format_args!("Watching {} and its models and scripts. Ctrl+C ends it.", path.display()));
     let (mut seen, mut said) = (stamp(path), None);
     loop {
@@ -126,7 +128,7 @@ fn watch(args: &args::Export) -> Result<()> {
 
         let mut changed = || {
             sleep(POLL);
-            let models = session.workshop.models.forget_changed();
+            let models = session.tools.models.forget_changed();
             let library =
                 (std::mem::replace(&mut seen, stamp(path)) != seen).then(|| path.display());
             library.map(|path| path.to_string()).or(models.first().map(ToString::to_string))
@@ -143,7 +145,7 @@ fn watch(args: &args::Export) -> Result<()> {
 fn reload(session: &mut Session) -> Result<()> {
     session.library = Library::open(session.file.path())?;
     // A model is watched once it has been asked for, even if it is missing or broken.
-    session.library.models().for_each(|model| drop(session.workshop.models.model(model)));
-    session.library.scripts().for_each(|script| drop(session.workshop.models.script(script)));
+    session.library.models().for_each(|model| drop(session.tools.models.summary(model)));
+    session.library.scripts().for_each(|script| drop(session.tools.models.script(script)));
     Ok(())
 }

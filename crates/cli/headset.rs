@@ -9,9 +9,11 @@ use std::{
 };
 
 use anyhow::{Error, Result, bail, ensure};
-use gripwright_library::{EXTENSION, Library, Stamp, file_stem, stamp};
-use gripwright_preview::{Happening, HeadsetPreview, Keeper, Recorder, Studio};
+use gripwright_headset::{HeadsetEvent, HeadsetPreview, HeadsetSession};
+use gripwright_library::{EXTENSION, FileStamp, Library, file_stem, stamp};
 use gripwright_render::Headless;
+use gripwright_review::LiveOptions;
+use gripwright_stage::Recorder;
 use gripwright_xr::{Finding, Level, Status, diagnose};
 use serde_json::{Value, json};
 
@@ -19,7 +21,7 @@ use crate::{
     args,
     character::{self, Commentary},
     embedded, note,
-    review::Company,
+    review::ReviewSession,
     say,
     session::library_or_starter,
     takes::say_event,
@@ -27,7 +29,7 @@ use crate::{
 };
 
 /// How long a run with `--seconds` waits for the headset to start showing.
-const PATIENCE: Duration = Duration::from_secs(60);
+const TIMEOUT: Duration = Duration::from_secs(60);
 /// How often the review and the recording are looked at.
 const GLANCE: Duration = Duration::from_millis(50);
 /// How often the models and scripts are.
@@ -51,26 +53,27 @@ pub fn xr(args: &args::Xr) -> Result<()> {
 fn play(args: &args::Xr, recorder: Option<&Arc<Recorder>>) -> Result<()> {
     let library = library_or_starter(args.library.as_deref())?;
     let driven = args.drive.as_deref().map(|name| character::named(&library, name)).transpose()?;
-    let mut keeper = Keeper::new(embedded::workshop(), library)?;
+    let mut session = HeadsetSession::new(embedded::tools(), library)?;
     let mut copy = WorkingCopy::beside(args.library.as_deref().unwrap_or(Path::new("starter")));
-    keeper.desk().cast.absent.iter().for_each(warn);
-    keeper.desk().cast.troubles().iter().for_each(warn);
-    let is_absent = |id| keeper.desk().cast.character_height(id).is_none();
+    session.snapshot().compiled.absent.iter().for_each(warn);
+    session.snapshot().compiled.diagnostics().iter().for_each(warn);
+    let is_absent = |id| session.snapshot().compiled.character_height(id).is_none();
     ensure!(!driven.is_some_and(is_absent), "the character to drive cannot be read");
-    let company = Company::enter(&args.review, &keeper.desk().cast, args.json)?;
-    let studio = Studio {
+    let review_session =
+        ReviewSession::enter(&args.review, &session.snapshot().compiled, args.json)?;
+    let live = LiveOptions {
         recorder: recorder.map(Arc::downgrade).unwrap_or_default(),
-        review: company.link(),
+        review: review_session.link(),
         clone: None,
     };
-    let (sender, happenings) = mpsc::channel();
-    let preview = HeadsetPreview::start(keeper.desk().clone(), studio, move |happening| {
-        drop(sender.send(happening))
+    let (sender, events) = mpsc::channel();
+    let preview = HeadsetPreview::start(session.snapshot().clone(), live, move |event| {
+        drop(sender.send(event))
     });
     preview.steer(driven);
 
     let followed =
-        follow(args, (&preview, &happenings), (&mut keeper, &mut copy), &company, recorder);
+        follow(args, (&preview, &events), (&mut session, &mut copy), &review_session, recorder);
     if args.json && followed.is_ok() {
         say(json!({ "event": "end", "player": rounded(preview.player_base()) }));
     }
@@ -84,42 +87,43 @@ fn rounded(point: glam::Vec3) -> [f64; 3] {
 /// Reports and answers the headset until the session is over.
 fn follow(
     args: &args::Xr,
-    (preview, happenings): (&HeadsetPreview, &mpsc::Receiver<Happening>),
-    (keeper, copy): (&mut Keeper, &mut WorkingCopy),
-    company: &Company,
+    (preview, events): (&HeadsetPreview, &mpsc::Receiver<HeadsetEvent>),
+    (session, copy): (&mut HeadsetSession, &mut WorkingCopy),
+    review_session: &ReviewSession,
     recorder: Option<&Arc<Recorder>>,
 ) -> Result<()> {
     let (mut commentary, mut watched) = (Commentary::default(), Instant::now());
-    let (mut deadline, mut ready) = (args.seconds.map(|_| Instant::now() + PATIENCE), false);
+    let (mut deadline, mut ready) = (args.seconds.map(|_| Instant::now() + TIMEOUT), false);
     loop {
         let left = deadline
             .map_or(Duration::MAX, |deadline| deadline.saturating_duration_since(Instant::now()));
-        if !company.report()? || recorder.is_some_and(|recorder| recorder.has_failed()) {
+        if !review_session.report()? || recorder.is_some_and(|recorder| recorder.has_failed()) {
             return Ok(());
         }
         if watched.elapsed() > WATCH_INTERVAL {
-            refresh(keeper, preview);
+            refresh(session, preview);
             watched = Instant::now();
         }
-        commentary.follow(preview, &keeper.desk().library, args.json);
-        let heard = happenings.recv_timeout(left.min(GLANCE));
+        commentary.follow(preview, &session.snapshot().library, args.json);
+        let heard = events.recv_timeout(left.min(GLANCE));
         if left > GLANCE && matches!(heard, Err(mpsc::RecvTimeoutError::Timeout)) {
             continue;
         }
-        let Ok(happening) = heard else {
+        let Ok(event) = heard else {
             ensure!(ready, "the headset showed nothing: put it on, or run `gripwright doctor`");
             return Ok(());
         };
-        match happening {
-            Happening::Status(Status::Failed(error)) => bail!(error),
-            Happening::Status(Status::Ended) => return Ok(()),
-            Happening::Status(Status::Waiting) => note("waiting for the headset: put it on"),
-            Happening::Status(_) => {}
-            Happening::Ready(points) => {
-                (deadline, ready) = (
-                    args.seconds.map(|seconds| Instant::now() + Duration::from_secs_f32(seconds)),
-                    true,
-                );
+        match event {
+            HeadsetEvent::Status(Status::Failed(error)) => bail!(error),
+            HeadsetEvent::Status(Status::Ended) => return Ok(()),
+            HeadsetEvent::Status(Status::Waiting) => note("waiting for the headset: put it on"),
+            HeadsetEvent::Status(_) => {}
+            HeadsetEvent::Ready(points) => {
+                // A recentre does not start the time again.
+                if !std::mem::replace(&mut ready, true) {
+                    let length = args.seconds.map(Duration::from_secs_f32);
+                    deadline = length.map(|length| Instant::now() + length);
+                }
                 let text = format!(
                     "ready, with {} props: squeeze to grab one, or turn a palm to your face to edit",
                     points.len()
@@ -132,43 +136,43 @@ fn follow(
                     text
                 });
             }
-            Happening::Proposal(proposal) => {
-                if let Some(edit) = keeper.answer(proposal) {
-                    save_edit(keeper, copy, edit, args.json);
-                    company.tell_of_edit(&keeper.desk().cast);
+            HeadsetEvent::Command(command) => {
+                if let Some(edit) = session.answer(command) {
+                    save_edit(session, copy, edit, args.json);
+                    review_session.tell_of_edit(&session.snapshot().compiled);
                 }
-                preview.show(keeper.desk().clone());
+                preview.show(session.snapshot().clone());
             }
-            Happening::Stage(event) => say_event(&event, None, args.json),
-            Happening::Peer(name, event) => {
+            HeadsetEvent::Stage(event) => say_event(&event, None, args.json),
+            HeadsetEvent::Peer(name, event) => {
                 say_event(&event, Some(("peer", name.into())), args.json)
             }
         }
     }
 }
 
-fn refresh(keeper: &mut Keeper, preview: &HeadsetPreview) {
-    match keeper.refresh() {
+fn refresh(session: &mut HeadsetSession, preview: &HeadsetPreview) {
+    match session.refresh() {
         Ok(true) => {
             note("a model or a script changed, and was read again");
-            keeper.desk().cast.troubles().iter().for_each(warn);
-            preview.show(keeper.desk().clone());
+            session.snapshot().compiled.diagnostics().iter().for_each(warn);
+            preview.show(session.snapshot().clone());
         }
         Ok(false) => {}
         Err(error) => warn(error),
     }
 }
 
-fn save_edit(keeper: &mut Keeper, copy: &mut WorkingCopy, edit: &str, as_json: bool) {
-    let desk = keeper.desk();
-    match copy.save(&desk.library) {
+fn save_edit(session: &mut HeadsetSession, copy: &mut WorkingCopy, edit: &str, as_json: bool) {
+    let snapshot = session.snapshot();
+    match copy.save(&snapshot.library) {
         Ok(file) if as_json => {
             say(json!({ "event": "edit", "edit": edit, "file": file.to_string_lossy() }));
         }
-        Ok(file) => say(format_args!("{} Saved in {}", desk.answers.said, file.display())),
+        Ok(file) => say(format_args!("{} Saved in {}", snapshot.answers.said, file.display())),
         Err(error) => {
             warn(error);
-            keeper.remark("Not saved: see the terminal.");
+            session.remark("Not saved: see the terminal.");
         }
     }
 }
@@ -179,7 +183,7 @@ struct WorkingCopy {
     /// In the order in which they are tried.
     folders: [PathBuf; 2],
     /// The file, as it was last written.
-    written: Option<(PathBuf, Option<Stamp>)>,
+    written: Option<(PathBuf, Option<FileStamp>)>,
     is_behind: bool,
 }
 

@@ -15,7 +15,7 @@ use crate::{
 pub fn run(args: &args::Import) -> Result<()> {
     let mut session = Session::open(&args.library)?;
     let source = ModelRef::from_user(&args.model);
-    let file = PoseFile::read(&session.library, &session.workshop.models, &source)?;
+    let file = PoseFile::read(&session.library, &session.tools.models, &source)?;
     file.remarks.iter().for_each(|remark| warn(format_args!("{source}: {remark}")));
     let Some(item) = &args.item else { return all(&mut session, &file, args.side) };
 
@@ -30,9 +30,11 @@ pub fn run(args: &args::Import) -> Result<()> {
     );
     let prop = item.prop.as_deref().map(|prop| session.prop(prop)).transpose()?;
     // The touch is only a note, so a prop that cannot be read does not stop the import.
-    let site = prop.and_then(|prop| session.workshop.site(session.library.rig(), prop, side).ok());
-    let placed = site.map_or(placed, |site| site.noted(&placed));
+    let context =
+        prop.and_then(|prop| session.tools.context(session.library.rig(), prop, side).ok());
+    let placed = context.map_or(placed, |context| context.noted(&placed));
 
+    let before = session.library.clone();
     let existing = session.library.item_named(item);
     let edit = match (existing, &item.prop) {
         (Some(Item::Grip(_, grip)), _) => Edit::SetPlaced { grip: grip.id, side, placed },
@@ -47,7 +49,7 @@ pub fn run(args: &args::Import) -> Result<()> {
         session.library.apply(Edit::Detach(item.id()))?;
     }
     session.library.apply(edit)?;
-    session.save()
+    session.save_keeping_approved(&before, args.force)
 }
 
 /// With no `animation`, a model is read as it stands, and a capture of several poses gives the one

@@ -13,7 +13,7 @@ use serde_json::{Value, json};
 use crate::{args, embedded, say, warn};
 
 pub fn run(args: &args::Inspect) -> Result<()> {
-    let model = embedded::workshop().models.model(&ModelRef::from_user(&args.model))?;
+    let model = embedded::tools().models.model(&ModelRef::from_user(&args.model))?;
     let soup = Posed::at(model.clone(), Mat4::IDENTITY).soup();
     let size = soup.bounds().map_or(Vec3::ZERO, |(min, max)| max - min);
     let maps = model.hands();
@@ -34,6 +34,8 @@ pub fn run(args: &args::Inspect) -> Result<()> {
         .filter(|node| node.mesh.is_some())
         .map(|node| node.name.as_str())
         .collect();
+    let omitted = model.nodes.iter().filter(|node| node.omitted_mesh.is_some());
+    let omitted: Vec<&str> = omitted.map(|node| node.name.as_str()).collect();
 
     if args.json {
         let metres = |value: f32| (f64::from(value) * 1e6).round() / 1e6;
@@ -50,7 +52,7 @@ pub fn run(args: &args::Inspect) -> Result<()> {
         });
         let (triangles, size_m) = (soup.triangles.len(), size.to_array().map(metres));
         let report = json!({
-            "hands": hands.collect::<Value>(), "triangles": triangles, "size_m": size_m, "parts": parts, "animations": animations,
+            "hands": hands.collect::<Value>(), "triangles": triangles, "size_m": size_m, "parts": parts, "omitted": omitted, "animations": animations,
             "warnings": model.warnings,
         });
         say(format_args!("{report:#}"));

@@ -1,5 +1,6 @@
 //! The `gripwright` program: the editor, and the commands that scripts use.
 
+mod aim;
 mod args;
 mod author;
 mod character;
@@ -7,15 +8,21 @@ mod check;
 mod completions;
 #[cfg(windows)]
 mod console;
+#[cfg(all(windows, target_arch = "x86_64"))]
+mod discrete_gpu;
 mod embedded;
 mod export;
+mod failures;
+mod fit;
 mod headset;
 mod import;
 mod inspect;
-mod misfits;
+mod merge;
 mod output;
+mod progress;
 mod relink;
 mod review;
+mod rigs;
 mod session;
 mod takes;
 
@@ -23,6 +30,9 @@ use std::{io::Write, process::ExitCode};
 
 use anyhow::Result;
 use args::{Args, Command};
+
+#[global_allocator]
+static ALLOCATOR: gripwright_model::memory::Allocator = gripwright_model::memory::Allocator;
 
 /// Prints a result. A reader that has gone away, as `head` does, is not an error.
 fn say(text: impl std::fmt::Display) {
@@ -39,15 +49,17 @@ fn warn(text: impl std::fmt::Display) {
 }
 
 fn main() -> ExitCode {
-    match run(Args::read()) {
-        Ok(()) => ExitCode::SUCCESS,
+    let code = match run(Args::read()) {
+        Ok(()) => 0,
         Err(error) => {
             note(format_args!("error: {error}"));
             #[cfg(windows)]
             console::show_if_closed(&error);
-            ExitCode::FAILURE
+            1
         }
-    }
+    };
+    gripwright_xr::exit_if_runtime_hangs(code);
+    ExitCode::from(code)
 }
 
 fn run(args: Args) -> Result<()> {
@@ -57,24 +69,28 @@ fn run(args: Args) -> Result<()> {
         let opened =
             args.library.as_deref().map(gripwright_library::LibraryFile::open).transpose()?;
         return Ok(gripwright_editor::run(
-            embedded::workshop(),
+            embedded::tools(),
             (embedded::starter()?, embedded::take()?),
             opened,
         )?);
     };
     match command {
-        Command::Inspect(args) if gripwright_preview::is_take(&args.model) => {
+        Command::Inspect(args) if gripwright_stage::is_take(&args.model) => {
             takes::inspect(&args.model, args.json)
         }
         Command::Inspect(args) => inspect::run(&args),
-        Command::New(args) => author::new(&args),
+        Command::New(args) => rigs::new(&args),
         Command::AddProp(args) => author::add_prop(&args),
+        Command::AddRig(args) => rigs::add(&args),
         Command::AddCharacter(args) => character::add(&args),
         Command::Import(args) => import::run(&args),
         Command::Mirror(args) => author::mirror(&args),
-        Command::Fit(args) => author::fit(&args),
-        Command::Refit(args) => author::refit(&args),
+        Command::Fit(args) => fit::run(&args),
+        Command::Refit(args) => fit::refit(&args),
+        Command::Aim(args) => aim::run(&args),
+        Command::Reset(args) => rigs::reset(&args),
         Command::Relink(args) => relink::run(&args),
+        Command::Merge(args) => merge::run(&args),
         Command::Check(args) => check::run(&args),
         Command::Bake(args) => output::bake(&args),
         Command::Render(args) => output::render(&args),

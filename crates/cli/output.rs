@@ -1,28 +1,37 @@
 //! The commands that write something out of a library.
 
-use std::{path::PathBuf, sync::Arc};
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
 use anyhow::{Result, anyhow, ensure};
-use gripwright_export::{compile_for, load};
-use gripwright_library::{Edit, Item, Library, ModelRef, Rig, SizeFix};
-use gripwright_preview::{Shot, png, sheet};
-use gripwright_render::{Backdrop, Headless};
+use gripwright_authoring::{CompiledLibrary, compile_for, load};
+use gripwright_export::BakeOptions;
+use gripwright_library::{Edit, Item, Library, ModelRef, Prop, Rig, SizeFix};
+use gripwright_render::{Backdrop, Headless, png, sheet};
 use gripwright_runtime::Side;
-use gripwright_stage::Cast;
+use gripwright_stage::Framing;
 
-use crate::{args, session::Session, warn};
+use crate::{
+    args, say,
+    session::{Session, listed},
+    warn,
+};
+
+/// Twelve rows of twelve, which is under 4,096 pixels each way.
+const CELLS_A_PAGE: usize = 144;
 
 /// The rigs that some model files make. One that the library lists keeps its id and corrections,
 /// and any other is added to the library in memory.
 pub fn rigs_of(session: &mut Session, files: &[PathBuf]) -> Result<Vec<Rig>> {
     let files: Vec<ModelRef> = files.iter().map(|path| ModelRef::from_user(path)).collect();
-    let first = session.library.rig().id;
     let mut rigs = Vec::new();
-    for rig in session.workshop.models.rigs_from(&files)? {
+    for rig in session.tools.models.rigs_from(&files)? {
         let has_models = |listed: &&Rig| {
             Side::ALL.into_iter().all(|side| {
                 rig.hand(side).is_none_or(|hand| {
-                    listed.hand(side).is_some_and(|own| same_file(&own.model, &hand.model))
+                    listed.hand(side).is_some_and(|other| same_file(&other.model, &hand.model))
                 })
             })
         };
@@ -32,16 +41,19 @@ pub fn rigs_of(session: &mut Session, files: &[PathBuf]) -> Result<Vec<Rig>> {
             rigs.push(Rig { left, right, ..listed.clone() });
         } else {
             warn_of_size(session, &rig)?;
-            session.library.apply(Edit::AddRig(rig))?;
-            rigs.push(session.library.rig().clone());
+            let library = &mut session.library;
+            library.apply(Edit::AddRig(rig))?;
+            // The same input gives the same export.
+            let last = library.rigs.len() - 1;
+            library.rigs[last].id = library.id_from_words(&["rig", &library.rigs[last].name]);
+            rigs.push(library.rigs[last].clone());
         }
     }
-    session.library.apply(Edit::ShowRig(first))?;
     Ok(rigs)
 }
 
 fn warn_of_size(session: &Session, rig: &Rig) -> Result<()> {
-    let hand = session.workshop.models.hand(rig, Side::Right)?;
+    let hand = session.tools.models.hand(rig, Side::Right)?;
     if let Some(((_, file), fix)) = rig.playing(Side::Right).zip(SizeFix::for_hand(hand.anatomy()))
     {
         warn(format_args!(
@@ -54,10 +66,11 @@ fn warn_of_size(session: &Session, rig: &Rig) -> Result<()> {
 }
 
 /// Says so if a grip still fails on a rig that it was refitted for.
-fn warn_of_misfit(session: &Session, rig: &Rig, item: Item<'_>, side: Side) {
+fn warn_of_failure(session: &Session, rig: &Rig, item: Item<'_>, side: Side) {
     let Item::Grip(prop, grip) = item else { return };
-    let report = session.workshop.check_side(&session.library, rig, (prop, grip), side, true);
-    if let Some(report) = report.filter(|report| !report.passes()) {
+    let reports = session.tools.check_as(&session.library, rig, (prop, grip), true);
+    if let Some(report) = reports.into_iter().find(|report| report.side == side && !report.passes())
+    {
         let line = crate::check::line(&item.name(), &report);
         warn(format_args!("even refitted for {:?}: {line}", rig.name));
     }
@@ -66,30 +79,42 @@ fn warn_of_misfit(session: &Session, rig: &Rig, item: Item<'_>, side: Side) {
 pub fn bake(args: &args::Bake) -> Result<()> {
     let mut session = Session::open(&args.library)?;
     let further_rigs: Vec<_> = session.library.rigs[1..].iter().map(|rig| rig.id).collect();
-    let rig = rigs_of(&mut session, args.hand.as_slice())?
-        .pop()
-        .unwrap_or_else(|| session.library.rig().clone());
+    let asked = rigs_of(&mut session, args.hand.as_slice())?.pop();
+    let rig = asked.map_or_else(|| session.rig(args.rig.as_deref()).cloned(), Ok)?;
     let item = session.item(&args.item)?;
+    check_layers(item, &args.layers)?;
     let refits = args.refit || further_rigs.contains(&rig.id);
     let library = only(&session.library, item);
-    let data = compile_for(&library, &session.workshop, std::slice::from_ref(&rig), |_| refits)?;
+    let data = compile_for(&library, &session.tools, std::slice::from_ref(&rig), |_| refits)?;
     if refits {
-        warn_of_misfit(&session, &rig, item, args.side);
+        warn_of_failure(&session, &rig, item, args.side);
     }
-    session.write(
-        &args.output,
-        &gripwright_export::bake(&load(&data)?, &session.workshop.models, &rig, item, args.side)?,
-    )
+    let options = BakeOptions { controller: args.controller, layers: args.layers.clone() };
+    let models = &session.tools.models;
+    let scene = gripwright_export::bake(&load(&data)?, models, &rig, (item, args.side), &options)?;
+    session.write(&args.output, &scene)
 }
 
-/// The library without the grips that are not asked for, which need no refit and no model.
+fn check_layers(item: Item<'_>, weights: &[(String, f32)]) -> Result<()> {
+    let layers = if let Item::Grip(_, grip) = item { &grip.layers[..] } else { &[] };
+    for (name, _) in weights {
+        ensure!(
+            layers.iter().any(|layer| layer.name == *name),
+            "{}: it has no layer called {name:?}; it holds {}",
+            item.name(),
+            listed(layers.iter().map(|layer| layer.name.clone()))
+        );
+    }
+    Ok(())
+}
+
+/// The library with only the grip that is asked for and its partner. The others need no refit and no model.
 fn only(library: &Library, item: Item<'_>) -> Library {
     let mut library = library.clone();
     library.props.clear();
     if let Item::Grip(prop, grip) = item {
-        library
-            .props
-            .push(Arc::new(gripwright_library::Prop { grips: vec![grip.clone()], ..prop.clone() }));
+        let grips = [grip].into_iter().chain(prop.partner_of(grip)).cloned().collect();
+        library.props.push(Arc::new(Prop { grips, ..prop.without_grips() }));
     }
     library
 }
@@ -98,17 +123,30 @@ pub fn render(args: &args::Render) -> Result<()> {
     let session = Session::open(&args.library)?;
     let one = args.item.as_ref().map(|name| session.item(name)).transpose()?;
     let library = one.map_or_else(|| session.library.clone(), |item| only(&session.library, item));
-    let cast = Cast::assemble(&library, &session.workshop.models, None)?;
-    if let (Some(_), Some(error)) = (one, cast.absent.first()) {
+    let library = session.tools.rig_view(&library, session.rig(args.rig.as_deref())?.id, None)?;
+    let compiled = CompiledLibrary::compile(&library, &session.tools.models, None)?;
+    if let (Some(_), Some(error)) = (one, compiled.absent.first()) {
         return Err(error.clone().into());
     }
-    cast.absent.iter().for_each(warn);
+    compiled.absent.iter().for_each(warn);
 
     let mut gl =
         Headless::new().map_err(|error| anyhow!("{error}; `gripwright doctor` says more"))?;
     let size = if one.is_some() { [720, 720] } else { [320, 300] };
-    let mut cells = Vec::new();
+    let (mut cells, mut pages) = (Vec::new(), 0);
+    let mut write_page = |cells: &[_]| -> Result<()> {
+        pages += 1;
+        let page = page_name(&args.output, pages);
+        session.write(&page, &png(&sheet(cells))?)?;
+        if pages > 1 {
+            say(page.display());
+        }
+        Ok(())
+    };
     for item in library.items().filter(|item| one.is_none_or(|one| one.id() == item.id())) {
+        if cells.len() >= CELLS_A_PAGE - 1 {
+            write_page(&std::mem::take(&mut cells))?;
+        }
         // A linked free pose is the same on both sides.
         let same = matches!(item, Item::Pose(_)) && item.is_linked();
         let wanted =
@@ -116,25 +154,44 @@ pub fn render(args: &args::Render) -> Result<()> {
         for still in Side::ALL
             .into_iter()
             .filter(wanted)
-            .filter_map(|side| cast.still(item.id(), side, f32::INFINITY))
+            .filter_map(|side| compiled.still(item.id(), side, f32::INFINITY))
         {
             let label = if same {
                 item.name().to_string()
             } else {
                 format!("{} ({})", item.name(), still.side)
             };
-            cells.push((
-                label,
-                Shot::of_still(&still).picture(gl.renderer(), size, Backdrop::default()),
-            ));
+            let mut framing = Framing::of_still(&still);
+            if let Item::Grip(_, grip) = item
+                && let Some(partner) = grip.partner
+                && let Some(partner) = compiled.still(partner, still.side.other(), f32::INFINITY)
+            {
+                framing.add_hand(&partner);
+            }
+            let (scene, camera) = framing.view(size, Backdrop::default());
+            cells.push((label, gl.renderer().draw_to_image(&scene, &camera, size)));
         }
     }
+    gl.renderer().take_texture_errors().into_iter().for_each(warn);
+    if !cells.is_empty() {
+        write_page(&cells)?;
+    }
     ensure!(
-        !cells.is_empty(),
+        pages > 0,
         "{}: there is no such hand to draw; mirror the other side first",
         args.library.display()
     );
-    session.write(&args.output, &png(&sheet(&cells))?)
+    Ok(())
+}
+
+/// `sheet.png`, `sheet-2.png` and so on.
+fn page_name(first: &Path, page: usize) -> PathBuf {
+    if page == 1 {
+        return first.into();
+    }
+    let mut name = first.file_stem().unwrap_or_default().to_owned();
+    name.push(format!("-{page}"));
+    first.with_file_name(name).with_added_extension(first.extension().unwrap_or_default())
 }
 
 fn same_file(a: &ModelRef, b: &ModelRef) -> bool {

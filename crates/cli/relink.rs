@@ -31,7 +31,7 @@ pub fn run(args: &args::Relink) -> Result<()> {
     }
     moves
         .iter()
-        .for_each(|own| say(format_args!("{} -> {}", own.from.display(), own.to.display())));
+        .for_each(|moved| say(format_args!("{} -> {}", moved.from.display(), moved.to.display())));
     let missing = session.library.missing_files();
     ensure!(missing.is_empty(), "{library}: it still lacks {}", names(&missing));
     Ok(())

@@ -6,22 +6,22 @@ use std::{
 };
 
 use anyhow::{Result, bail};
-use gripwright_review::{Card, LOOPBACK, News, Review, ReviewError, Status};
-use gripwright_stage::Cast;
+use gripwright_authoring::CompiledLibrary;
+use gripwright_review::{LOOPBACK, PeerInfo, Review, ReviewError, ReviewEvent, Status};
 use serde_json::json;
 
 use crate::{args, note, say};
 
 /// The review that a command is in, if any.
-pub struct Company {
+pub struct ReviewSession {
     review: Option<Arc<Review>>,
     as_json: bool,
 }
 
-impl Company {
+impl ReviewSession {
     /// Waits until the host has answered.
-    pub fn enter(args: &args::Review, cast: &Cast, as_json: bool) -> Result<Self> {
-        let card = || Card::new(args.name.as_deref().unwrap_or(""), cast.fingerprint());
+    pub fn enter(args: &args::Review, compiled: &CompiledLibrary, as_json: bool) -> Result<Self> {
+        let card = || PeerInfo::new(args.name.as_deref().unwrap_or(""), compiled.fingerprint());
         let review = match args.join.as_ref().zip(args.code) {
             Some((address, code)) => Review::join(address, code, card()),
             None if args.host => Review::host(args.listen.unwrap_or(LOOPBACK), card())?,
@@ -53,8 +53,8 @@ impl Company {
         self.review.as_ref().map(Arc::downgrade).unwrap_or_default()
     }
 
-    pub fn tell_of_edit(&self, cast: &Cast) {
-        self.review.iter().for_each(|review| review.set_fingerprint(cast.fingerprint()));
+    pub fn tell_of_edit(&self, compiled: &CompiledLibrary) {
+        self.review.iter().for_each(|review| review.set_fingerprint(compiled.fingerprint()));
     }
 
     /// Prints the news. Says whether to go on, which is until the host ends the review.
@@ -62,10 +62,10 @@ impl Company {
         let Some(review) = &self.review else { return Ok(true) };
         for news in review.take_news() {
             let line = match &news {
-                News::Joined(name) => json!({ "event": "joined", "peer": name }),
-                News::Left(name) => json!({ "event": "left", "peer": name }),
-                News::Differs(name) => json!({ "event": "differs", "peer": name }),
-                News::Refused(name, why) => {
+                ReviewEvent::Joined(name) => json!({ "event": "joined", "peer": name }),
+                ReviewEvent::Left(name) => json!({ "event": "left", "peer": name }),
+                ReviewEvent::Differs(name) => json!({ "event": "differs", "peer": name }),
+                ReviewEvent::Refused(name, why) => {
                     json!({ "event": "refused", "peer": name, "reason": why })
                 }
             };

@@ -2,16 +2,17 @@
 
 use std::path::Path;
 
-use anyhow::{Result, anyhow};
-use gripwright_library::{Item, ItemName, Library, LibraryFile, Prop, SaveError};
-use gripwright_workshop::Workshop;
+use anyhow::{Result, anyhow, bail, ensure};
+use gripwright_authoring::GripTools;
+use gripwright_library::{Grip, Item, ItemName, Library, LibraryFile, Prop, Rig, SaveError};
+use gripwright_runtime::Side;
 
 use crate::embedded;
 
 pub struct Session {
     pub file: LibraryFile,
     pub library: Library,
-    pub workshop: Workshop,
+    pub tools: GripTools,
 }
 
 pub fn library_or_starter(path: Option<&Path>) -> Result<Library> {
@@ -28,11 +29,27 @@ pub fn save(file: &mut LibraryFile, library: &Library) -> Result<()> {
 impl Session {
     pub fn open(path: &Path) -> Result<Self> {
         let (file, library) = LibraryFile::open(path)?;
-        Ok(Self { file, library, workshop: embedded::workshop() })
+        Ok(Self { file, library, tools: embedded::tools() })
     }
 
     pub fn save(&mut self) -> Result<()> {
         save(&mut self.file, &self.library)
+    }
+
+    /// Saves, unless a grip that was approved `before` has lost a hand or its approval.
+    pub fn save_keeping_approved(&mut self, before: &Library, force: bool) -> Result<()> {
+        for (prop, grip) in before.grips().filter(|(_, grip)| grip.approved && !force) {
+            let Some(Item::Grip(_, now)) = self.library.item(grip.id) else { continue };
+            let is_kept = |side| {
+                grip.version_hand(side).is_none_or(|hand| now.version_hand(side) == Some(hand))
+            };
+            ensure!(
+                now.approved && Side::ALL.into_iter().all(is_kept),
+                "{} is approved, and is left as it is; --force changes it and withdraws the approval",
+                Item::Grip(prop, grip).name()
+            );
+        }
+        self.save()
     }
 
     pub fn item(&self, name: &ItemName) -> Result<Item<'_>> {
@@ -41,6 +58,26 @@ impl Session {
             let what = if name.prop.is_some() { "grip" } else { "pose" };
             anyhow!(
                 "{}: there is no {what} called \"{name}\"; it holds {}",
+                self.file.path().display(),
+                listed(known)
+            )
+        })
+    }
+
+    pub fn grip(&self, name: &ItemName) -> Result<(&Prop, &Grip)> {
+        match self.item(name)? {
+            Item::Grip(prop, grip) => Ok((prop, grip)),
+            Item::Pose(_) => bail!("{name} is a free pose, and not a grip"),
+        }
+    }
+
+    /// With no name, the first.
+    pub fn rig(&self, name: Option<&str>) -> Result<&Rig> {
+        let Some(name) = name else { return Ok(self.library.rig()) };
+        self.library.rigs.iter().find(|rig| rig.name == name).ok_or_else(|| {
+            let known = self.library.rigs.iter().map(|rig| rig.name.clone());
+            anyhow!(
+                "{}: there is no rig called {name:?}; it holds {}",
                 self.file.path().display(),
                 listed(known)
             )
@@ -62,7 +99,7 @@ impl Session {
     pub fn write(&self, output: &Path, bytes: &[u8]) -> Result<()> {
         Ok(gripwright_export::write(
             (&self.library, self.file.path()),
-            &self.workshop.models,
+            &self.tools.models,
             output,
             bytes,
         )?)

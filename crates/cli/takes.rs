@@ -7,13 +7,14 @@ use std::{
 };
 
 use anyhow::{Error, Result, ensure};
-use gripwright_preview::{Booth, Happening, open_take};
+use gripwright_authoring::CompiledLibrary;
+use gripwright_review::StageLink;
 use gripwright_runtime::{Input, Side};
-use gripwright_stage::{Cast, Event, Replay};
-use gripwright_sync::{Sample, Take, internal::Note};
+use gripwright_stage::{Event, Replay, open_take};
+use gripwright_sync::{Sample, Take, internal::TakeEvent};
 use serde_json::{Value, json};
 
-use crate::{args, embedded, review::Company, say, session::library_or_starter, warn};
+use crate::{args, embedded, review::ReviewSession, say, session::library_or_starter, warn};
 
 /// Between the frames that a replay sends to a review.
 const PERIOD: Duration = Duration::from_micros(11_111);
@@ -40,7 +41,8 @@ pub fn inspect(path: &Path, as_json: bool) -> Result<()> {
     }
     let (frames, seconds) = (take.frames(), rounded(take.seconds()));
     if as_json {
-        let [left, right] = hands.map(|own| json!({ "controller": own[0], "joints": own[1] }));
+        let [left, right] =
+            hands.map(|counts| json!({ "controller": counts[0], "joints": counts[1] }));
         let with = json!({ "head": head, "left": left, "right": right });
         let report = json!({ "frames": frames, "seconds": seconds, "frames_with": with, "unread_bytes": take.unread_bytes() });
         say(format_args!("{report:#}"));
@@ -76,31 +78,31 @@ pub fn replay(args: &args::Replay) -> Result<()> {
     let (take, name) = (Arc::new(open(&args.take)?), args.take.display());
     ensure!(take.frames() > 0, "{name}: the take has no frames");
     ensure!(!take.is_damaged(), "{name}: the take is damaged after frame {}", take.frames());
-    if !take.notes().iter().any(|(_, note)| matches!(note, Note::Set(_) | Note::Place(_))) {
+    if !take.notes().iter().any(|(_, note)| matches!(note, TakeEvent::Set(_) | TakeEvent::Place(_)))
+    {
         warn(format!("{name} does not say where the props were, so its hands may miss them"));
     }
     let library = library_or_starter(args.library.as_deref())?;
-    let cast = Arc::new(Cast::assemble(&library, &embedded::workshop().models, None)?);
-    cast.absent.iter().for_each(warn);
-    cast.troubles().iter().for_each(warn);
-    let mut replay = Replay::new(take.clone(), cast.clone());
+    let compiled = Arc::new(CompiledLibrary::compile(&library, &embedded::tools().models, None)?);
+    compiled.absent.iter().for_each(warn);
+    compiled.diagnostics().iter().for_each(warn);
+    let mut replay = Replay::new(take.clone(), compiled.clone());
     let play_until = |replay: &mut Replay, seconds: f64| {
         for (frame, event) in replay.seek(take.frames_until(seconds), usize::MAX) {
             say_event(&event, Some(("seconds", json!(rounded(take.time_of(frame))))), args.json);
         }
     };
     let end = args.seconds.map_or(f64::INFINITY, f64::from);
-    let company = Company::enter(&args.review, &cast, args.json)?;
-    if !company.is_on() {
+    let review_session = ReviewSession::enter(&args.review, &compiled, args.json)?;
+    if !review_session.is_on() {
         play_until(&mut replay, end);
-        replay.stage.stopped().for_each(warn);
-        return Ok(());
+        return ensure_none_stopped(&replay);
     }
 
     // In a review it plays in real time, and then stands as it ended.
-    let (mut booth, start, mut then) = (Booth::default(), Instant::now(), 0.0);
-    booth.studio.review = company.link();
-    while then < end && company.report()? {
+    let (mut stage_link, start, mut then) = (StageLink::default(), Instant::now(), 0.0);
+    stage_link.live.review = review_session.link();
+    while then < end && review_session.report()? {
         let now = start.elapsed().as_secs_f64();
         let seconds = (now - std::mem::replace(&mut then, now)) as f32;
         play_until(&mut replay, now);
@@ -110,17 +112,21 @@ pub fn replay(args: &args::Replay) -> Result<()> {
                 .stage
                 .step(&Sample::new(seconds, last.head, last.inputs))
                 .iter()
-                .for_each(|own| say_event(own, None, args.json));
+                .for_each(|event| say_event(event, None, args.json));
         }
         let head = replay.head();
-        for happening in booth.share(&mut replay.stage, seconds, head) {
-            if let Happening::Peer(name, event) = happening {
-                say_event(&event, Some(("peer", name.into())), args.json);
-            }
+        for (name, event) in stage_link.share(&mut replay.stage, seconds, head) {
+            say_event(&event, Some(("peer", name.into())), args.json);
         }
         std::thread::sleep(
             PERIOD.saturating_sub(start.elapsed().saturating_sub(Duration::from_secs_f64(now))),
         );
     }
+    ensure_none_stopped(&replay)
+}
+
+fn ensure_none_stopped(replay: &Replay) -> Result<()> {
+    let errors = replay.stage.ever_stopped();
+    ensure!(errors.is_empty(), "{}", errors.join("\n"));
     Ok(())
 }

@@ -80,7 +80,7 @@ fn a_hand_in_centimetres_is_noticed_and_can_be_resized() {
         "bake LIB fist --side right --hand cm.glb -o out.glb",
     ] {
         let warning = folder.ok(line).stderr;
-        assert!(warning.contains("centimetres") && warning.contains("--hand-size"), "{warning}");
+        assert!(warning.contains("18.9 m long") && warning.contains("--hand-size"), "{warning}");
     }
 
     std::fs::remove_file(folder.path(LIBRARY)).unwrap();

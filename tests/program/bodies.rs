@@ -39,7 +39,7 @@ fn a_pair_listed_with_one_side_plays_its_own_other_hand() {
         let hand = Model::load(&repository(&format!("assets/hand-{side}.glb"))).unwrap();
         pair.append(&hand, side.name(), Trs { translation: Vec3::X * x, ..Trs::default() });
     }
-    folder.write("pair.glb", pair.to_glb());
+    folder.write("pair.glb", pair.to_glb().unwrap());
     plays_its_own_left_hand(&folder, "pair.glb");
 }
 

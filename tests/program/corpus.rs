@@ -67,7 +67,7 @@ fn artists_left_poses_come_from_mirroring_their_right_ones() {
                     node.parent_from_node.rotation = Quat::from_array(rotation).normalize();
                 }
             }
-            folder.write(&format!("{side}.glb"), model.to_glb());
+            folder.write(&format!("{side}.glb"), model.to_glb().unwrap());
         }
         let (from, to) = (Side::ALL[index % 2], Side::ALL[index % 2].other());
         folder.ok(&format!("import LIB {from}.glb pair"));

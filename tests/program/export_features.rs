@@ -86,7 +86,8 @@ fn a_layer_is_an_animation_of_the_gltf_export() {
     let (folder, side) = (with_every_feature(), Side::Left);
     folder.ok("export LIB --format gltf -o out");
     let model = Model::load(&folder.path("out/hand_left.glb")).unwrap();
-    let animation = model.animations.iter().position(|own| own.name == "sword/main+fire left");
+    let animation =
+        model.animations.iter().position(|animation| animation.name == "sword/main+fire left");
     let transforms = model.animated_transforms(animation.unwrap(), 0.0);
     let attach = model.nodes.iter().position(|node| node.name == "sword/main left attach").unwrap();
     let world_from_node =

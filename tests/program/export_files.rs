@@ -20,7 +20,7 @@ use crate::support::{Folder, LIBRARY, read_json, scene::Scene, shapes::resized};
 const FOLDER_FORMATS: [&str; 2] = ["gltf --with-props", "godot --with-props"];
 
 /// A prop's and a grip's name for each of the starter's props.
-const ODD_NAMES: [[&str; 2]; 8] = [
+const ODD_NAMES: [[&str; 2]; 9] = [
     ["../../up", "..\\..\\out"],
     ["say \"hi\"\n[node name=\"x\"]", "a\tb\r\\"],
     ["CON", "nul"],
@@ -28,6 +28,7 @@ const ODD_NAMES: [[&str; 2]; 8] = [
     ["mug", "a_b"],
     ["剣 é", "سيف 🖐"],
     ["...", "%s: {x} # _loop"],
+    ["=1+1", "$HOME `id`"],
     ["C:/a*?<>|", "long"],
 ];
 
@@ -75,7 +76,12 @@ fn a_folder_has_the_same_bytes_wherever_it_is_written() {
             folder.ok(&format!("export LIB --format {format} -o {place}"));
             let again = folder.ok(&format!("export LIB --format {format} -o {place}"));
             assert!(again.stdout.contains("nothing changed"), "{again:?}");
-            tree(&folder.path(place))
+            let mut files = tree(&folder.path(place));
+            // The manifest also has the way back to the library.
+            let manifest =
+                files.iter_mut().find(|(name, _)| name.starts_with(".gripwright-")).unwrap().1;
+            *manifest = String::from_utf8_lossy(manifest).replace("../", "").into();
+            files
         });
         assert!(first.len() > 10 && first == second);
     }
@@ -149,7 +155,8 @@ fn a_gltf_export_plays_the_refit_for_the_hand_that_is_asked_for() {
     {
         folder.ok(&format!("export LIB --format gltf --hand large.glb -o {output}"));
         let model = Model::load(&folder.path(file)).unwrap();
-        let animation = model.animations.iter().position(|own| own.name == "bottle/main left");
+        let animation =
+            model.animations.iter().position(|animation| animation.name == "bottle/main left");
         let transforms = model.animated_transforms(animation.unwrap(), 0.0);
         let attach = model.nodes.iter().position(|node| node.name == "bottle/main left attach");
         let prop_from_hand = transforms[attach.unwrap()].matrix().inverse();

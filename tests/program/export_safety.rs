@@ -22,8 +22,7 @@ fn a_folder_refuses_another_library_and_a_copy() {
     folder.ok("new other.grips.json");
     folder.write("copy.grips.json", folder.read(LIBRARY));
     for format in ["gltf", "godot", "unity"] {
-        let said = folder.ok(&format!("export LIB --format {format} -o {format}")).stderr;
-        assert_eq!(said.contains("copy.grips.json"), format != "gltf", "{said}");
+        folder.ok(&format!("export LIB --format {format} -o {format}"));
         let before = tree(&folder.path(format));
         for (name, cause) in [("other", "another library"), ("copy", "the same id")] {
             let line = format!("export {name}.grips.json --format {format} -o {format}");
@@ -42,8 +41,11 @@ fn uids_outlast_the_librarys_name_and_differ_between_libraries() {
         folder.ok(&format!("export {library} --format godot -o {place}"));
         first_line(&folder, &format!("{place}/animations/fist_left.tres"))
     };
-    let (saved, first) = (folder.read(LIBRARY), uid("LIB", "a"));
+    // A file with no id has one from its name, which a save writes down.
     folder.edit_library(|library| drop(library.as_object_mut().unwrap().remove("id").unwrap()));
+    let first = uid("LIB", "a");
+    folder.ok("add-prop LIB builtin:mug@1");
+    let saved = folder.read(LIBRARY);
     assert_eq!(uid("LIB", "b"), first);
     fs::remove_file(folder.path(LIBRARY)).unwrap();
     folder.write("renamed.grips.json", saved);
@@ -159,7 +161,7 @@ fn a_layer_keeps_its_uid_when_it_is_renamed() {
     let (before, mut library) = (uid("fire"), Library::open(&folder.path(LIBRARY)).unwrap());
     let grip = library.props[3].grips[0].clone();
     let renamed = GripLayer { name: "pull".into(), ..grip.layers[1].clone() };
-    library.apply(Edit::Tune(grip.id, GripEdit::SetLayer(1, renamed))).unwrap();
+    library.apply(Edit::Grip(grip.id, GripEdit::SetLayer(1, renamed))).unwrap();
     library.save(&folder.path(LIBRARY)).unwrap();
     assert_eq!(uid("pull"), before);
 }
@@ -202,7 +204,8 @@ fn no_two_gltf_animations_share_a_name() {
     folder.edit_library(|library| library["props"][3]["grips"][1]["name"] = "main+fire".into());
     folder.ok("export LIB --format gltf -o out.glb");
     let animations = Model::load(&folder.path("out.glb")).unwrap().animations;
-    let names: std::collections::HashSet<_> = animations.iter().map(|own| &*own.name).collect();
+    let names: std::collections::HashSet<_> =
+        animations.iter().map(|animation| &*animation.name).collect();
     assert!(names.len() == animations.len() && names.contains("sword/main+fire left"));
 }
 

@@ -15,12 +15,19 @@ fn play(pack: &Pack, prop: &str, model: &Scene, side: Side) -> (Hand, Scene) {
 }
 
 #[test]
-fn the_same_commands_give_the_same_bytes() {
+fn the_same_commands_give_the_same_bytes_but_for_new_ids() {
     let [first, second] = [(); 2].map(|()| {
         let folder = Folder::with_prop("mug");
         folder.write("large.glb", resized("hand-right", 1.2));
         folder.ok("fit LIB mug/main");
         folder.ok("fit LIB mug/rim --at 0,0.1,0.04 --side left");
+        folder.edit_library(|library| {
+            library["id"] = "00000001".into();
+            let mug = &mut library["props"][0];
+            mug["id"] = "00000002".into();
+            mug["grips"][0]["id"] = "00000003".into();
+            mug["grips"][1]["id"] = "00000004".into();
+        });
         folder.ok("export LIB --format pack --hand large.glb -o out.gripack");
         folder.ok("export LIB --format json -o out.json");
         folder.bake("mug/main", Side::Left);

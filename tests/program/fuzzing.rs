@@ -8,7 +8,7 @@ use std::{env, fs, path::Path};
 use glam::{Vec2, Vec3};
 use gripwright_runtime::{
     Controls, Hands, Id, Input, Joint, Pack, Prop, Side, Transition,
-    internal::{Form, PackData, Rigid, Surface, Tuning, pack_data},
+    internal::{BindOptions, PackData, Rigid, Surface, SurfaceShape, pack_data},
 };
 use gripwright_sync::{Frame, Sample, TakeWriter};
 use serde_json::Value;
@@ -38,14 +38,14 @@ fn packs_and_behaviours() {
         .collect();
     let up = Vec3::Y * 0.1;
     for form in [
-        Form::Line([-up, up]),
-        Form::Curve { points: vec![-up, Vec3::X * 0.1, up], closed: true },
-        Form::Axis { origin: up, direction: Vec3::X },
-        Form::Sphere { centre: up, swing: 120.0 },
-        Form::Box { prop_from_box: Rigid::IDENTITY, size: Vec2::splat(0.3), margin: 0.02 },
+        SurfaceShape::Line([-up, up]),
+        SurfaceShape::Curve { points: vec![-up, Vec3::X * 0.1, up], closed: true },
+        SurfaceShape::Axis { origin: up, direction: Vec3::X },
+        SurfaceShape::Sphere { centre: up, swing: 120.0 },
+        SurfaceShape::Box { prop_from_box: Rigid::IDENTITY, size: Vec2::splat(0.3), margin: 0.02 },
     ] {
         let mut data = fixture::data();
-        data.rigs.push(Model::plain(Side::Right).listed(7, Tuning::default()));
+        data.rigs.push(Model::plain(Side::Right).listed(7, BindOptions::default()));
         let grip = &mut data.props[0].grips[0];
         grip.surfaces[1] = Some(Surface { form, turn: [-90.0, 90.0], slides: true });
         grip.manner.priority = 1;

@@ -65,7 +65,7 @@ fn pads(weight: f32) -> Value {
 
 fn wearing(glove: &Model, helpers: Value) -> Folder {
     let folder = Folder::empty();
-    folder.write("glove.glb", glove.to_glb());
+    folder.write("glove.glb", glove.to_glb().unwrap());
     folder.ok("new LIB --hand glove.glb");
     folder.edit_library(|library| library["rigs"][0]["right"]["helpers"] = helpers);
     folder

@@ -23,7 +23,7 @@ fn expect(preview: &Preview, event: &str, side: Side, prop: &str) {
 fn squeeze_at(monado: &Monado, side: Side, point: Vec3, rotation: Quat) {
     let (position, axis, w) = (triple(point), triple(rotation.xyz()), rotation.w);
     monado
-        .set(&format!("{side}.position={position} {side}.orientation={axis},{w} {side}.squeeze=1"));
+        .set(&format!("{side}.position={position} {side}.orientation={axis},{w} {side}.squeeze=1 {side}.squeeze_force=1"));
 }
 
 #[test]
@@ -38,11 +38,41 @@ fn either_hand_grabs_each_starter_prop_however_it_is_turned() {
             assert!(point.y > 0.8 && point.distance(Vec3::new(0.0, 1.4, 0.0)) < 0.7, "{point}");
             squeeze_at(&monado, side, *point, turn);
             expect(&preview, "grab", side, name);
-            monado.set(&format!("{side}.squeeze=0"));
+            monado.set(&format!("{side}.squeeze=0 {side}.squeeze_force=0"));
             expect(&preview, "release", side, name);
             turn = (Quat::from_rotation_x(1.9) * turn * Quat::from_rotation_y(0.8)).normalize();
         }
     }
+}
+
+#[test]
+#[ignore = "needs Monado"]
+fn an_index_handle_that_is_merely_held_grabs_nothing() {
+    let (monado, folder) = (Monado::of_this_run(), Folder::empty());
+    let preview = Preview::start(&mut folder.command("xr --json"));
+    let (held, forced) = (&preview.props[0], &preview.props[1]);
+    monado.set(&format!("left.position={} left.squeeze=1", triple(held.1)));
+    squeeze_at(&monado, Side::Right, forced.1, Quat::IDENTITY);
+    expect(&preview, "grab", Side::Right, &forced.0);
+    monado.set("right.squeeze_force=0 left.squeeze_force=0.5");
+    expect(&preview, "grab", Side::Left, &held.0);
+    monado.set("right.squeeze=0");
+    expect(&preview, "release", Side::Right, &forced.0);
+}
+
+#[test]
+#[ignore = "needs Monado"]
+fn a_session_that_starts_on_the_desk_is_ready_again_when_the_headset_is_put_on() {
+    let (monado, folder) = (Monado::of_this_run(), Folder::empty());
+    monado.set("head.position=1,0.8,0");
+    let preview = Preview::start(&mut folder.command("xr --json"));
+    monado.set("head.position=-1,1.7,0.5 head.orientation=0,1,0,0");
+    let ready = preview.event();
+    let point: [f32; 3] = serde_json::from_value(ready["props"]["pistol"].clone()).unwrap();
+    let from_eyes = Vec3::from(point) - Vec3::new(-1.0, 1.7, 0.5);
+    assert!(from_eyes.z > 0.0 && from_eyes.length() < 0.7, "{ready}");
+    squeeze_at(&monado, Side::Right, point.into(), Quat::IDENTITY);
+    expect(&preview, "grab", Side::Right, "pistol");
 }
 
 #[test]
@@ -71,7 +101,7 @@ fn a_ray_pulls_in_the_far_prop_that_it_points_at() {
         let aim = Quat::from_rotation_arc(Vec3::NEG_Z, (*point - from).normalize());
         squeeze_at(&monado, Side::Right, from, aim);
         expect(&preview, "grab", Side::Right, name);
-        monado.set("right.squeeze=0");
+        monado.set("right.squeeze=0 right.squeeze_force=0");
         expect(&preview, "release", Side::Right, name);
     }
 }
@@ -167,7 +197,7 @@ fn a_prop_let_go_far_away_is_at_its_point_a_second_later() {
     for side in Side::ALL.into_iter().cycle().take(3) {
         squeeze_at(&monado, side, preview.props[0].1, Quat::IDENTITY);
         expect(&preview, "grab", side, "ball");
-        monado.set(&format!("{side}.position=1.5,2,1 {side}.squeeze=0"));
+        monado.set(&format!("{side}.position=1.5,2,1 {side}.squeeze=0 {side}.squeeze_force=0"));
         expect(&preview, "release", side, "ball");
         // The second is the promise under test. A busy machine only makes it longer.
         thread::sleep(Duration::from_secs(1));
@@ -231,7 +261,8 @@ fn the_stick_drives_the_mannequin() {
     let preview = Preview::start(&mut folder.command("xr --json --drive mannequin"));
     let reaches = |state: &str| {
         let mut events = std::iter::repeat_with(|| preview.event());
-        let found = events.find(|own| own["active"].as_array().unwrap().contains(&json!(state)));
+        let found =
+            events.find(|event| event["active"].as_array().unwrap().contains(&json!(state)));
         found.unwrap()["position"][0].as_f64().unwrap()
     };
     let home = reaches("idle");

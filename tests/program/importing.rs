@@ -39,7 +39,7 @@ fn assert_plays_as(folder: &Folder, side: Side, pose: &str, like: &str) {
 fn an_fbx_hand_maps_imports_and_bakes_as_its_gltf_twin() {
     let (folder, mut model) = (Folder::with_starter(), our_hand(Side::Left));
     animate(&folder, &mut model, "Punch", &[(Side::Left, "fist")]);
-    folder.write("hand.glb", model.to_glb());
+    folder.write("hand.glb", model.to_glb().unwrap());
     folder.write("hand.fbx", fbx::ascii(&model));
     let [gltf, fbx] =
         ["glb", "fbx"].map(|it| folder.ok(&format!("inspect hand.{it} --json")).json());
@@ -88,7 +88,7 @@ fn all_clips_become_poses_and_those_of_either_hand_pair_up() {
     ] {
         animate(&folder, &mut model, name, poses);
     }
-    folder.write("body@wave.glb", model.to_glb());
+    folder.write("body@wave.glb", model.to_glb().unwrap());
     let names = folder.ok("import LIB body@wave.glb --all").stdout;
     assert_eq!(names, "Aim\nfist 2\nStrafe Left\nStrafe Right\nwave\n");
     for (side, pose, like) in [
@@ -117,7 +117,7 @@ fn on_one_hand_only_clips_of_a_like_shape_are_the_two_sides_of_a_pose() {
     {
         animate(&folder, &mut model, name, &[(Side::Right, pose)]);
     }
-    folder.write("signs.glb", model.to_glb());
+    folder.write("signs.glb", model.to_glb().unwrap());
     assert_eq!(folder.ok("import LIB signs.glb --all").stdout, "ASL_L\nASL_R\nGrab\n");
     for line in ["import LIB signs.glb", "import LIB signs.glb a --all"] {
         assert_eq!(folder.run(line).code, Some(2), "{line}");
@@ -127,24 +127,23 @@ fn on_one_hand_only_clips_of_a_like_shape_are_the_two_sides_of_a_pose() {
 #[test]
 fn every_command_that_reads_a_model_names_what_it_leaves_out() {
     let folder = Folder::empty();
-    let morph = "Deformer: 9001, \"Deformer::\", \"BlendShape\" {\n}\n\
-        Deformer: 9002, \"SubDeformer::knuckles\", \"BlendShapeChannel\" {\n}\nGeometry:";
-    let model = our_hand(Side::Right);
-    let links =
-        format!("Connections: {{\nC: \"OO\",9001,{}\nC: \"OO\",9002,9001", model.nodes.len() + 2);
-    folder.write(
-        "glove.fbx",
-        fbx::ascii(&model).replacen("Geometry:", morph, 1).replace("Connections: {", &links),
-    );
+    let mut model = our_hand(Side::Right);
+    let mesh = model.nodes.iter().find_map(|node| node.mesh);
+    model.nodes.push(gripwright_model::Node {
+        name: "UCX_glove".into(),
+        mesh,
+        ..Default::default()
+    });
+    folder.write("glove.glb", model.to_glb().unwrap());
     for line in [
-        "inspect glove.fbx",
-        "new LIB --hand glove.fbx",
-        "import LIB glove.fbx flat",
+        "inspect glove.glb",
+        "new LIB --hand glove.glb",
+        "import LIB glove.glb flat",
         "bake LIB flat --side left -o a.glb",
     ] {
         let said = folder.ok(line).stderr;
         assert!(
-            said.contains("glove.fbx: ") && said.contains("ignored: \"knuckles\""),
+            said.contains("glove.glb: ") && said.contains("left out: \"UCX_glove\""),
             "{line}: {said}"
         );
     }

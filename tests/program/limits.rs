@@ -5,7 +5,7 @@ use std::{fs, io::ErrorKind, net::TcpListener, process::Command};
 use glam::{Mat4, Vec3};
 use gripwright_sync::{
     Sample, TakeWriter,
-    internal::{Note, Stance},
+    internal::{PlayerState, TakeEvent},
 };
 use serde_json::{Value, json};
 
@@ -26,7 +26,7 @@ fn capped(folder: &Folder, line: &str) -> Ran {
 #[track_caller]
 fn assert_refused(folder: &Folder, line: &str, words: &[&str]) {
     let ran = capped(folder, line);
-    assert!(ran.code == Some(1) && words.iter().all(|own| ran.stderr.contains(own)), "{ran:?}");
+    assert!(ran.code == Some(1) && words.iter().all(|word| ran.stderr.contains(word)), "{ran:?}");
 }
 
 #[track_caller]
@@ -81,6 +81,7 @@ fn textured(uri: &str) -> String {
         json["images"] = json!([{ "uri": uri }]);
         json["textures"] = json!([{ "source": 0 }]);
         json["materials"] = json!([{ "normalTexture": { "index": 0 } }]);
+        primitive(json)["material"] = 0.into();
     })
 }
 
@@ -138,7 +139,7 @@ fn a_file_that_is_too_long_is_refused_unread() {
 fn a_file_within_the_limit_that_the_memory_cannot_hold_is_an_error() {
     let folder = Folder::empty();
     write_long(&folder, "a.glb", "", 1 << 30);
-    assert_refused(&folder, "inspect a.glb", &["a.glb", "out of memory"]);
+    assert_refused(&folder, "inspect a.glb", &["a.glb", "not enough memory"]);
 }
 
 #[test]
@@ -388,7 +389,7 @@ fn a_texture_that_is_too_large_or_only_says_so_is_left_out() {
 }
 
 #[test]
-fn textures_past_the_memory_or_the_limit_on_all_pixels_are_left_out() {
+fn textures_take_no_memory_and_those_past_the_limit_on_all_pixels_are_left_out() {
     let folder = Folder::empty();
     folder.write("data.bin", data());
     let mut materials = String::new();
@@ -401,6 +402,7 @@ fn textures_past_the_memory_or_the_limit_on_all_pixels_are_left_out() {
         json["images"] = each(|index| json!({ "uri": format!("{index}.tga") }));
         json["textures"] = each(|index| json!({ "source": index }));
         json["materials"] = each(|index| json!({ "normalTexture": { "index": index } }));
+        primitive(json)["material"] = 4.into();
     });
     folder.write("a.gltf", five);
     folder.write("a.mtl", materials);
@@ -408,7 +410,7 @@ fn textures_past_the_memory_or_the_limit_on_all_pixels_are_left_out() {
     for name in ["a.gltf", "a.obj"] {
         let warnings = capped(&folder, &format!("inspect {name} --json")).json()["warnings"].take();
         let count = |cause| warnings.to_string().matches(cause).count();
-        assert_eq!([count("out of memory"), count("1,073,741,824 pixels")], [4, 1], "{warnings}");
+        assert_eq!([count("memory"), count("1,073,741,824 pixels")], [0, 1], "{warnings}");
     }
 }
 
@@ -451,16 +453,16 @@ fn a_model_opens_no_pipe_device_or_url() {
 fn a_take_with_too_many_notes_is_refused_and_one_with_wild_numbers_plays() {
     let (folder, mut writer) = (Folder::with_starter(), TakeWriter::new(Vec::new()).unwrap());
     for wild in [f32::NAN, f32::INFINITY, f32::MAX] {
-        let stance = Stance { origin: [wild; 3], yaw: wild, ..Stance::default() };
-        writer.write_note(&Note::Stand(stance)).unwrap();
-        writer.write_note(&Note::Value(gripwright_runtime::Side::Left, wild)).unwrap();
+        let player_state = PlayerState { origin: [wild; 3], yaw: wild, ..PlayerState::default() };
+        writer.write_note(&TakeEvent::Stand(player_state)).unwrap();
+        writer.write_note(&TakeEvent::Value(gripwright_runtime::Side::Left, wild)).unwrap();
         writer.write(&Sample::new(wild, None, Default::default())).unwrap();
     }
     folder.write("a.griptake", writer.into_inner());
     assert_eq!(capped(&folder, "replay a.griptake").code, Some(0));
 
     let mut writer = TakeWriter::new(Vec::new()).unwrap();
-    writer.write_note(&Note::CancelTeleport).unwrap();
+    writer.write_note(&TakeEvent::CancelTeleport).unwrap();
     let bytes = writer.into_inner();
     folder.write("a.griptake", [&bytes[..12], &bytes[12..].repeat(1_000_001)].concat());
     assert_refused(&folder, "inspect a.griptake", &["a.griptake", "1,000,000 records"]);

@@ -3,10 +3,11 @@
 use std::sync::Arc;
 
 use glam::{Quat, Vec3};
+use gripwright_authoring::CompiledLibrary;
 use gripwright_library::Library;
-use gripwright_preview::{Booth, Recorder, open_take};
+use gripwright_review::StageLink;
 use gripwright_runtime::{Controls, Input, Side, internal::Rigid};
-use gripwright_stage::{Cast, Replay, Stage, Standpoint};
+use gripwright_stage::{Recorder, Replay, Stage, StageOrigin, open_take};
 use gripwright_sync::Sample;
 use serde_json::json;
 
@@ -41,26 +42,26 @@ fn a_bad_setting_is_refused_by_its_name() {
     }
 }
 
-fn starter(scale: f32, walk_speed: f32) -> Arc<Cast> {
+fn starter(scale: f32, walk_speed: f32) -> Arc<CompiledLibrary> {
     let mut library = Library::open(&repository("poses/starter.grips.json")).unwrap();
     let settings = &mut library.locomotion.settings;
     (settings.scale, settings.walk_speed) = (scale, walk_speed);
-    Arc::new(Cast::assemble(&library, &models(), None).unwrap())
+    Arc::new(CompiledLibrary::compile(&library, &models(), None).unwrap())
 }
 
 #[test]
 fn a_take_that_begins_half_way_up_the_wall_goes_the_same_way_with_other_settings() {
     let (folder, head) =
         (Folder::empty(), Rigid::new(Vec3::new(1.0, 1.5, -2.0), Quat::from_rotation_y(2.0)));
-    let mut stage = Stage::new(starter(2.0, 1.5), Standpoint::at_head(head));
+    let mut stage = Stage::new(starter(2.0, 1.5), StageOrigin::at_head(head));
     let hold =
         stage.world_from_tracking().inverse().transform_point3(stage.handles().last().unwrap());
-    let (recorder, mut booth) =
-        (Arc::new(Recorder::create(&folder.path("a.griptake")).unwrap()), Booth::default());
+    let (recorder, mut stage_link) =
+        (Arc::new(Recorder::create(&folder.path("a.griptake")).unwrap()), StageLink::default());
     let mut seen = Vec::new();
     for frame in 0..300 {
         if frame == 30 {
-            booth.studio.recorder = Arc::downgrade(&recorder);
+            stage_link.live.recorder = Arc::downgrade(&recorder);
         }
         let grip = Rigid::new(hold - Vec3::Y * 0.005 * frame.min(100) as f32, head.rotation);
         let input = Input::new(
@@ -70,7 +71,7 @@ fn a_take_that_begins_half_way_up_the_wall_goes_the_same_way_with_other_settings
         let mut sample = Sample::new(0.01, Some(head.transform()), [Input::default(), input]);
         sample.sticks =
             [[0.0, (frame > 150).into()], [(frame == 200).into(), (frame == 250).into()]];
-        booth.record(&stage, &sample);
+        stage_link.record(&stage, &sample);
         stage.step(&sample);
         seen.push((stage.player_base(), stage.hands().held(Side::Right)));
     }
@@ -90,19 +91,19 @@ fn a_take_that_begins_half_way_up_the_wall_goes_the_same_way_with_other_settings
 
 #[test]
 fn a_take_that_begins_in_mid_flick_turns_only_for_the_next_one() {
-    let (folder, cast) = (Folder::empty(), starter(1.0, 1.5));
-    let (mut stage, mut booth) =
-        (Stage::new(cast.clone(), Standpoint::default()), Booth::default());
+    let (folder, compiled) = (Folder::empty(), starter(1.0, 1.5));
+    let (mut stage, mut stage_link) =
+        (Stage::new(compiled.clone(), StageOrigin::default()), StageLink::default());
     let recorder = Arc::new(Recorder::create(&folder.path("a.griptake")).unwrap());
     for x in [-1.0, -1.0, 0.0, -1.0] {
         let mut sample = Sample::new(0.01, None, Default::default());
         sample.sticks[1] = [x, 0.0];
-        booth.record(&stage, &sample);
+        stage_link.record(&stage, &sample);
         stage.step(&sample);
-        booth.studio.recorder = Arc::downgrade(&recorder);
+        stage_link.live.recorder = Arc::downgrade(&recorder);
     }
     assert_eq!(recorder.finish(), Ok(3));
-    let mut replay = Replay::new(open_take(&folder.path("a.griptake")).unwrap().0.into(), cast);
+    let mut replay = Replay::new(open_take(&folder.path("a.griptake")).unwrap().0.into(), compiled);
     replay.seek(3, usize::MAX);
-    assert_eq!([&stage, &replay.stage].map(|own| own.player().yaw()), [90_f32.to_radians(); 2]);
+    assert_eq!([&stage, &replay.stage].map(|stage| stage.player().yaw()), [90_f32.to_radians(); 2]);
 }

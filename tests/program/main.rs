@@ -4,9 +4,11 @@
 //! `.ci/run ignored -p gripwright --test program NAME`.
 #![allow(clippy::unwrap_used, reason = "the helpers are test code")]
 
+mod aiming;
 mod authoring;
 mod behaviors;
 mod bodies;
+mod caching;
 mod captures;
 mod corpus;
 #[cfg(target_os = "linux")]
@@ -24,18 +26,25 @@ mod importing;
 #[cfg(target_os = "linux")]
 mod limits;
 mod locomotion;
+mod lost_work;
 mod manual;
 #[cfg(target_os = "linux")]
 mod moving;
+mod pairs;
+mod real_models;
 mod released;
+mod released_later;
 #[cfg(target_os = "linux")]
 mod review;
+mod rigs;
 mod saving;
 mod stage;
 mod support;
 mod takes;
+mod teams;
+mod tools;
 mod unity;
 mod usage;
+mod whole_files;
 #[cfg(target_os = "linux")]
 mod window;
-mod workshop;

@@ -30,15 +30,18 @@ impl Session {
 
     /// Gives the controller's place. The player must not have moved yet.
     fn grab(&self, side: Side, prop: &str) -> Vec3 {
-        let at = self.preview.props.iter().find(|own| own.0 == prop).unwrap().1;
-        self.monado.set(&format!("{side}.position={} {side}.squeeze=1", triple(at)));
+        let at = self.preview.props.iter().find(|other| other.0 == prop).unwrap().1;
+        self.monado.set(&format!(
+            "{side}.position={} {side}.squeeze=1 {side}.squeeze_force=1",
+            triple(at)
+        ));
         assert_eq!(self.preview.event()["grip"], format!("{prop}/main"));
         at
     }
 
     /// Sets fields as a hand lets go, so that its event says that the program has seen them.
     fn release_with(&self, side: Side, fields: &str) {
-        self.monado.set(&format!("{side}.squeeze=0 {fields}"));
+        self.monado.set(&format!("{side}.squeeze=0 {side}.squeeze_force=0 {fields}"));
         assert_eq!(self.preview.event()["event"], "release");
     }
 
@@ -70,7 +73,7 @@ fn one_hand_takes_the_hold_as_the_other_lets_go_and_climbs_on() {
     let at = session.grab(Side::Right, "hold");
     let [middle, low] = [0.3, 0.6].map(|down| triple(at - Vec3::Y * down));
     session.release_with(Side::Left, &format!("right.position={middle} left.position={middle}"));
-    session.release_with(Side::Right, "left.squeeze=1");
+    session.release_with(Side::Right, "left.squeeze=1 left.squeeze_force=1");
     assert_eq!(session.preview.event()["grip"], "hold/main");
     session.monado.set(&format!("left.position={low}"));
     let gone = session.end();

@@ -37,7 +37,7 @@ fn recorded(key: &str) -> Value {
 
 /// Everything in `old` must be in `new`, with numbers at most `slack` apart.
 #[track_caller]
-fn assert_keeps(new: &Value, old: &Value, slack: f64, at: &str) {
+pub fn assert_keeps(new: &Value, old: &Value, slack: f64, at: &str) {
     match old {
         Value::Object(old) => {
             for (key, old) in old {
@@ -70,7 +70,7 @@ fn fingertips(pack: &Pack) -> Value {
         let mut measure = |name: String, mut hand: Hand| {
             (0..4).for_each(|_| hand.update(1.0, &input));
             let world_from_prop =
-                hand.world_from_prop().map(|own| glam::Mat4::from_cols_array(&own));
+                hand.world_from_prop().map(|matrix| glam::Mat4::from_cols_array(&matrix));
             let prop_from_world = world_from_prop.unwrap_or_default().inverse();
             let tips = Finger::ALL.map(|finger| {
                 let tip = Vec3::from(hand.world_from_joint(finger.tip()).position);
@@ -108,7 +108,7 @@ fn character(pack: &Pack) -> Value {
     }
     assert!(player.error().is_none(), "{:?}", player.error());
     json!({
-        "behaviors": behaviors.iter().map(|own| own.name()).collect::<Vec<_>>(),
+        "behaviors": behaviors.iter().map(|behavior| behavior.name()).collect::<Vec<_>>(),
         "active": player.active().collect::<Vec<_>>(),
         "position": player.world_from_model().position,
         "head": look.bones()[character.find_bone("head").unwrap()].rotation,
@@ -118,18 +118,20 @@ fn character(pack: &Pack) -> Value {
 
 /// Every 150th frame, the last, which uses every control, and where a game then had the mug.
 fn samples(take: &Take) -> Value {
-    let place = |own: Option<Transform>| own.map(|own| [&own.position[..], &own.rotation].concat());
+    let place = |place: Option<Transform>| {
+        place.map(|transform| [&transform.position[..], &transform.rotation].concat())
+    };
     let some = take.samples(0).step_by(150).chain(take.samples(take.frames() - 1)).map(|sample| {
         let hands = sample.inputs.map(|input| {
             json!({
                 "grip": place(input.world_from_grip),
-                "index_tip": place(input.joints.map(|own| own[Finger::Index.tip() as usize])),
+                "index_tip": place(input.joints.map(|joints| joints[Finger::Index.tip() as usize])),
                 "aim": place(input.world_from_aim),
                 "grab": input.grab,
-                "buttons": input.controls.map(|own| {
-                    [own.thumb_touch, own.trigger_touch, own.primary, own.secondary]
+                "buttons": input.controls.map(|controls| {
+                    [controls.thumb_touch, controls.trigger_touch, controls.primary, controls.secondary]
                 }),
-                "pulls": input.controls.map(|own| [own.squeeze, own.trigger]),
+                "pulls": input.controls.map(|controls| [controls.squeeze, controls.trigger]),
             })
         });
         let head = place(sample.head);
@@ -151,14 +153,18 @@ fn assert_plays_as_it_did(pack: &Pack) {
     assert_keeps(&character(pack), &recorded("character"), 1e-3, "character");
 }
 
-#[test]
-fn the_first_library_is_saved_again_with_every_key_that_it_had() {
-    let folder = copied();
+#[track_caller]
+pub fn assert_saves_every_key(folder: &Folder) {
     let library = Library::open(&folder.path("all.grips.json")).unwrap();
     library.save(&folder.path("again.grips.json")).unwrap();
     let [new, old] =
         ["again", "all"].map(|name| read_json(&folder.path(&format!("{name}.grips.json"))));
     assert_keeps(&new, &old, 1e-6, "");
+}
+
+#[test]
+fn the_first_library_is_saved_again_with_every_key_that_it_had() {
+    assert_saves_every_key(&copied());
 }
 
 #[test]
@@ -168,7 +174,7 @@ fn the_first_pack_plays_as_it_did() {
 
 /// Each word and number that the runtime has read. Refits are only counted, since a better solver
 /// may move them.
-fn contents(pack: &Pack) -> Value {
+pub fn contents(pack: &Pack) -> Value {
     let mut data = pack_data(pack).clone();
     let mut refits = 0;
     for grip in data.props.iter_mut().flat_map(|prop| &mut prop.grips) {
@@ -177,7 +183,7 @@ fn contents(pack: &Pack) -> Value {
     }
     let text = format!("{:?}", (data.rigs, data.poses, data.input, data.props, data.controllers));
     let words =
-        text.split(|letter: char| ",:()[]{} ".contains(letter)).filter(|own| !own.is_empty());
+        text.split(|letter: char| ",:()[]{} ".contains(letter)).filter(|word| !word.is_empty());
     let words = words.map(|word| word.parse::<f64>().map_or(json!(word), |number| json!(number)));
     json!({
         "words": words.collect::<Vec<_>>(),

@@ -33,7 +33,7 @@ impl Member {
             BufReader::new(stdout)
                 .lines()
                 .map_while(Result::ok)
-                .try_for_each(|own| sender.send(own))
+                .try_for_each(|line| sender.send(line))
         });
         Self { process: Running(child), lines }
     }
@@ -108,7 +108,7 @@ fn a_headset_that_stands_elsewhere_joins_grabs_records_and_is_killed() {
     let point: [f32; 3] = serde_json::from_value(ready["props"]["sword"].clone()).unwrap();
     assert!(Vec3::from(point).distance(Vec3::new(1.5, 1.4, -2.0)) < 0.75, "{point:?}");
     monado.place(Side::Right, Rigid::new(point.into(), Quat::IDENTITY));
-    monado.set("right.squeeze=1");
+    monado.set("right.squeeze=1 right.squeeze_force=1");
     guest.hears(json!({ "event": "grab", "grip": "sword/main", "peer": null }));
     host.hears(json!({ "event": "grab", "grip": "sword/main", "side": "right", "peer": "Bo" }));
 

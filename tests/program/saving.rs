@@ -62,7 +62,8 @@ fn commands_that_run_at_once_either_save_their_work_or_say_that_they_did_not() {
     let ended = running.map(|child| child.wait_with_output().unwrap());
     let library = folder.library();
     for (name, output) in names.into_iter().zip(&ended) {
-        let is_there = library["props"].as_array().unwrap().iter().any(|own| own["name"] == name);
+        let is_there =
+            library["props"].as_array().unwrap().iter().any(|entry| entry["name"] == name);
         let said = String::from_utf8_lossy(&output.stderr);
         assert_eq!(output.status.code(), Some(i32::from(!is_there)), "{said}");
         assert!(is_there || said.contains("run the command again"), "{said}");
@@ -173,7 +174,7 @@ mod window {
         editor.await_title("game*");
         editor.save_the_edit();
         editor.quit();
-        assert_eq!(folder.library()["props"][0]["grips"].as_array().unwrap().len(), 2);
+        assert_eq!(folder.library()["props"][0]["grips"].as_array().unwrap().len(), 3);
         assert!(folder.read(BACKUP) == before && autosaves(&folder) == 0);
     }
 }

@@ -3,9 +3,10 @@
 use std::sync::Arc;
 
 use glam::{Mat4, Quat, Vec3};
-use gripwright_library::{Behavior, Edit, Library, Models, PlaysOn, Rig};
+use gripwright_authoring::CompiledLibrary;
+use gripwright_library::{AssetCache, Behavior, Edit, Library, PlaysOn, Rig};
 use gripwright_runtime::{Controls, Input, Joint, Side, internal::Rigid};
-use gripwright_stage::{Cast, Event, Stage, Standpoint};
+use gripwright_stage::{Event, Stage, StageOrigin};
 use gripwright_sync::Sample;
 
 use crate::support::repository;
@@ -20,8 +21,8 @@ const AWAY: Vec3 = Vec3::new(0.5, 2.0, 0.3);
 
 struct Play {
     library: Library,
-    models: Models,
-    cast: Arc<Cast>,
+    models: AssetCache,
+    compiled: Arc<CompiledLibrary>,
     stage: Stage,
     inputs: [Input; 2],
 }
@@ -35,20 +36,22 @@ impl Play {
     fn with(props: &[&str]) -> Self {
         let mut library = Library::open(&repository("poses/starter.grips.json")).unwrap();
         library.props.retain(|prop| props.contains(&prop.name.as_str()));
-        let models = Models::new(assets!["hand-left" "hand-right" "pistol" "ball" "bottle"]);
-        let cast = Arc::new(Cast::assemble(&library, &models, None).unwrap());
-        let stage = Stage::new(cast.clone(), Standpoint::default());
-        Self { library, models, cast, stage, inputs: Default::default() }
+        let models = AssetCache::new(assets!["hand-left" "hand-right" "pistol" "ball" "bottle"]);
+        let compiled = Arc::new(CompiledLibrary::compile(&library, &models, None).unwrap());
+        let stage = Stage::new(compiled.clone(), StageOrigin::default());
+        Self { library, models, compiled, stage, inputs: Default::default() }
     }
 
     fn edit(&mut self, edit: Edit) {
         self.library.apply(edit).unwrap();
-        self.recast(None);
+        self.reload(None);
     }
 
-    fn recast(&mut self, focus: Option<gripwright_runtime::Id>) {
-        self.cast = Cast::assemble(&self.library, &self.models, Some(&self.cast)).unwrap().into();
-        self.stage.recast(&self.cast, focus);
+    fn reload(&mut self, focus: Option<gripwright_runtime::Id>) {
+        self.compiled = CompiledLibrary::compile(&self.library, &self.models, Some(&self.compiled))
+            .unwrap()
+            .into();
+        self.stage.reload(&self.compiled, focus);
     }
 
     /// Gives the events in words.
@@ -110,8 +113,11 @@ fn a_released_prop_glides_home_within_a_second() {
 #[test]
 fn a_prop_is_handed_over() {
     let mut play = Play::carrying_the_pistol();
-    let events = play.act(Side::Left, AWAY, 1.0);
-    assert_eq!(events, ["right releases pistol/main", "left grabs pistol/main"]);
+    assert_eq!(play.act(Side::Left, AWAY, 1.0), ["left grabs pistol/support"]);
+    let events = play.act(Side::Right, AWAY, 0.0);
+    let expected =
+        ["left releases pistol/support", "right releases pistol/main", "left grabs pistol/main"];
+    assert_eq!(events, expected);
     assert!(play.act(Side::Left, -AWAY, 1.0).is_empty());
     assert!(play.pistol().position.distance(-AWAY) < 0.1);
 }
@@ -159,6 +165,7 @@ fn an_edit_shows_at_once_and_the_hand_keeps_its_hold() {
     let mut larger = Rig::builtin();
     larger.right.as_mut().unwrap().scale = 1.1;
     play.edit(Edit::AddRig(larger));
+    play.edit(Edit::Remove(play.library.rig().id));
     assert!(play.wait(0.01).is_empty() && play.pistol().position.distance(AWAY) < 0.1);
     assert_eq!(play.stage.hand(Side::Right).held(), Some(grip.id));
 }
@@ -182,12 +189,16 @@ fn a_cast_that_follows_edits_has_the_pack_of_one_made_afresh() {
         Edit::Rename(pistol.id, "gun".into()),
         Edit::Remove(ball.id),
     ] {
-        let before = play.cast.clone();
+        let before = play.compiled.clone();
         play.edit(edit.clone());
-        let fresh = Cast::assemble(&play.library, &play.models, None).unwrap();
-        assert!(play.cast.pack() == fresh.pack() && fresh.pack() != before.pack(), "{edit:?}");
-        let size = |cast: &Cast| cast.prop_model(bottle.id).unwrap().longest_side();
-        assert_eq!((size(&play.cast), play.cast.troubles()), (size(&fresh), fresh.troubles()));
+        let fresh = CompiledLibrary::compile(&play.library, &play.models, None).unwrap();
+        assert!(play.compiled.pack() == fresh.pack() && fresh.pack() != before.pack(), "{edit:?}");
+        let size =
+            |compiled: &CompiledLibrary| compiled.prop_model(bottle.id).unwrap().longest_side();
+        assert_eq!(
+            (size(&play.compiled), play.compiled.diagnostics()),
+            (size(&fresh), fresh.diagnostics())
+        );
     }
 }
 
@@ -195,14 +206,17 @@ fn a_cast_that_follows_edits_has_the_pack_of_one_made_afresh() {
 fn a_trouble_follows_the_names_of_its_prop_and_grip() {
     let mut play = Play::new();
     let (prop, grip) = (play.library.props[0].id, play.library.props[0].grips[0].id);
-    let on_grip = |own: &&Arc<Behavior>| own.plays_on == PlaysOn::Grip(grip);
+    let on_grip = |behavior: &&Arc<Behavior>| behavior.plays_on == PlaysOn::Grip(grip);
     let mut second = Behavior::clone(play.library.behaviors.iter().find(on_grip).unwrap());
     (second.id, second.name) = (gripwright_runtime::Id(1), "second".into());
     play.library.behaviors.push(second.into());
-    play.recast(None);
+    play.reload(None);
     for (item, name, named) in [(prop, "gun", "gun/main"), (grip, "butt", "gun/butt")] {
         play.edit(Edit::Rename(item, name.into()));
-        assert!(play.cast.troubles().iter().any(|own| own.text.contains(named)), "{named}");
+        assert!(
+            play.compiled.diagnostics().iter().any(|diagnostic| diagnostic.text.contains(named)),
+            "{named}"
+        );
     }
 }
 
@@ -215,11 +229,12 @@ fn an_edit_makes_none_of_the_many_props_from_one_file_again() {
             .apply(Edit::AddProp { name: "ball".into(), model, scale: scale.into() })
             .unwrap();
     }
-    play.recast(None);
-    let before = play.cast.clone();
+    play.reload(None);
+    let before = play.compiled.clone();
     play.edit(Edit::Rename(play.library.props[0].id, "gun".into()));
     for prop in &play.library.props {
-        let [before, now] = [&before, &play.cast].map(|cast| cast.prop_model(prop.id).unwrap());
+        let [before, now] =
+            [&before, &play.compiled].map(|compiled| compiled.prop_model(prop.id).unwrap());
         assert!(Arc::ptr_eq(before, now), "{}", prop.name);
     }
 }
@@ -236,8 +251,8 @@ fn large_props_float_clear_of_each_other_and_of_the_players_face() {
         let model = gripwright_library::ModelRef::File(folder.path(&path));
         play.library.apply(Edit::AddProp { name: path, model, scale: 1.0 }).unwrap();
     }
-    play.recast(None);
-    let stage = Stage::new(play.cast.clone(), Standpoint::default());
+    play.reload(None);
+    let stage = Stage::new(play.compiled.clone(), StageOrigin::default());
     let placed = play.library.props.iter().map(|prop| {
         (&prop.name, play.models.prop(prop).unwrap(), stage.world_from_prop(prop.id).unwrap())
     });
@@ -247,8 +262,8 @@ fn large_props_float_clear_of_each_other_and_of_the_players_face() {
             let point = world_from_prop.inverse() * point;
             point.distance(point.clamp(model.min, model.max))
         };
-        assert!(gap(Standpoint::default().eyes) > 0.3, "{name}");
-        for (other, model, world_from_other) in placed.iter().filter(|own| own.0 != *name) {
+        assert!(gap(StageOrigin::default().eyes) > 0.3, "{name}");
+        for (other, model, world_from_other) in placed.iter().filter(|entry| entry.0 != *name) {
             assert!(gap(*world_from_other * model.centre()) > 0.0, "{other} is in {name}");
         }
     }
@@ -263,7 +278,7 @@ fn each_of_sixty_props_has_a_point_of_its_own_and_the_selected_one_comes_within_
         let prop = play.library.apply(add).unwrap();
         play.library.apply(Edit::Duplicate { item: ball.grips[0].id, prop }).unwrap();
     }
-    play.recast(Some(play.library.props[59].id));
+    play.reload(Some(play.library.props[59].id));
     play.wait(1.0);
     assert!(play.point(59).z < 0.0 && play.point(59).distance(Vec3::Y * 1.4) < 0.7);
     for (index, prop) in play.library.props.clone().iter().enumerate() {
@@ -278,13 +293,13 @@ fn each_of_sixty_props_has_a_point_of_its_own_and_the_selected_one_comes_within_
 }
 
 /// How deep the right hand's skin is in the first prop, in millimetres.
-fn sunk(play: &Play, solid: &gripwright_fit::Solid) -> f32 {
-    let (hand, model) = (play.stage.hand(Side::Right), play.cast.hand_model(Side::Right));
+fn sunk(play: &Play, solid: &gripwright_fit::CollisionMesh) -> f32 {
+    let (hand, model) = (play.stage.hand(Side::Right), play.compiled.hand_model(Side::Right));
     let transforms = model.node_transforms(hand.bones().iter().copied());
     let prop_from_palm =
         play.pistol().inverse() * Rigid::checked(hand.world_from_joint(Joint::Palm)).unwrap();
     let grasp = gripwright_fit::Grasp {
-        shape: gripwright_posing::Shape::from_pose(&model.read(&transforms).0),
+        shape: gripwright_posing::JointAngles::from_pose(&model.read(&transforms).0),
         prop_from_palm,
     };
     gripwright_fit::measure(model, Side::Right, &grasp, solid, false).deepest * 1000.0
@@ -304,7 +319,10 @@ fn the_trigger_moves_under_the_finger_all_the_way() {
             .parts()
             .map(|part| (part.node, Mat4::from_cols_array(&part.prop_from_rest)));
         let soup = play.models.prop(&pistol).unwrap().at(Mat4::IDENTITY, parts).soup();
-        assert!(sunk(&play, &gripwright_fit::Solid::new(&soup).unwrap()) < 2.0, "{trigger}");
+        assert!(
+            sunk(&play, &gripwright_fit::CollisionMesh::new(&soup).unwrap()) < 2.0,
+            "{trigger}"
+        );
         let tip = play.stage.hand(Side::Right).world_from_joint(Joint::IndexTip).position;
         tips.push((play.pistol().inverse() * Vec3::from(tip)).z);
     }
@@ -326,7 +344,8 @@ fn fingers_do_not_sweep_through_a_bottle_that_turns_to_another_grip() {
     play.wait(1.0);
 
     let solid =
-        gripwright_fit::Solid::new(&play.models.prop(&before.props[0]).unwrap().soup).unwrap();
+        gripwright_fit::CollisionMesh::new(&play.models.prop(&before.props[0]).unwrap().soup)
+            .unwrap();
     assert!(play.stage.take_next_grip(Side::Right));
     let depths: Vec<f32> = (0..30).map(|_| (play.wait(0.02), sunk(&play, &solid)).1).collect();
     assert_eq!(play.stage.hand(Side::Right).held(), Some(second));

@@ -3,11 +3,12 @@
 use std::sync::Arc;
 
 use glam::{Quat, Vec3};
-use gripwright_library::{Library, Models};
-use gripwright_preview::{Booth, Recorder, open_take};
+use gripwright_authoring::CompiledLibrary;
+use gripwright_library::Library;
+use gripwright_review::StageLink;
 use gripwright_runtime::{Controls, Input, Joint, Side, internal::Rigid};
-use gripwright_stage::{Cast, Echo, Event, Replay, Stage, Standpoint};
-use gripwright_sync::{Frame, Sample, internal::Weather};
+use gripwright_stage::{Event, LoopbackPeer, Recorder, Replay, Stage, StageOrigin, open_take};
+use gripwright_sync::{Frame, Sample, internal::NetworkConditions};
 use serde_json::Value;
 
 use crate::support::{Folder, repository};
@@ -35,21 +36,16 @@ pub fn grabs(folder: &Folder, line: &str) -> Vec<String> {
         stdout.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
     let grabs = events.iter().filter(|event| event["event"] == "grab");
     grabs
-        .map(|own| format!("{} {}", own["side"].as_str().unwrap(), own["grip"].as_str().unwrap()))
+        .map(|grab| {
+            format!("{} {}", grab["side"].as_str().unwrap(), grab["grip"].as_str().unwrap())
+        })
         .collect()
 }
 
-fn starter(edit: impl FnOnce(&mut Library)) -> Arc<Cast> {
-    let builtins = std::fs::read_dir(repository("assets")).unwrap().map(|entry| {
-        let path = entry.unwrap().path();
-        let name = format!("{}@1", path.file_stem().unwrap().display());
-        (&*name.leak(), &*std::fs::read(path).unwrap().leak())
-    });
+fn starter(edit: impl FnOnce(&mut Library)) -> Arc<CompiledLibrary> {
     let mut library = Library::open(&repository("poses/starter.grips.json")).unwrap();
     edit(&mut library);
-    Arc::new(
-        Cast::assemble(&library, &Models::new(builtins.collect::<Vec<_>>().leak()), None).unwrap(),
-    )
+    Arc::new(CompiledLibrary::compile(&library, &crate::support::models(), None).unwrap())
 }
 
 fn squeezing(at: Vec3, squeeze: f32) -> [Input; 2] {
@@ -138,12 +134,12 @@ fn a_recorder_that_gets_no_frame_leaves_the_disk_as_it_was() {
 
 #[test]
 fn a_take_does_what_the_player_did_wherever_they_stood_at_any_rate_and_in_any_order() {
-    let (folder, cast) = (with_take(), starter(|_| ()));
+    let (folder, compiled) = (with_take(), starter(|_| ()));
     let head = Rigid::new(Vec3::new(2.5, 1.3, -1.7), Quat::from_rotation_y(2.2));
-    let (mut stage, mut booth) =
-        (Stage::new(cast.clone(), Standpoint::at_head(head)), Booth::default());
+    let (mut stage, mut stage_link) =
+        (Stage::new(compiled.clone(), StageOrigin::at_head(head)), StageLink::default());
     let recorder = Arc::new(Recorder::create(&folder.path("a.griptake")).unwrap());
-    booth.studio.recorder = Arc::downgrade(&recorder);
+    stage_link.live.recorder = Arc::downgrade(&recorder);
     let points: Vec<_> = stage.grab_points().map(|(_, point)| point).collect();
     let (mut events, mut tips) = (Vec::new(), Vec::new());
     for frame in 0..800 {
@@ -158,7 +154,7 @@ fn a_take_does_what_the_player_did_wherever_they_stood_at_any_rate_and_in_any_or
             assert!(stage.take(Side::Right, grip));
         }
         let sample = Sample::new(DT, Some(head.transform()), inputs);
-        booth.record(&stage, &sample);
+        stage_link.record(&stage, &sample);
         events.extend(stage.step(&sample).into_iter().map(|event| (frame, event)));
         tips.push(fingertip(&stage));
     }
@@ -166,7 +162,7 @@ fn a_take_does_what_the_player_did_wherever_they_stood_at_any_rate_and_in_any_or
 
     let take = Arc::new(open_take(&folder.path("a.griptake")).unwrap().0);
     for rate in [3.0, 60.0, 500.0] {
-        let mut replay = Replay::new(take.clone(), cast.clone());
+        let mut replay = Replay::new(take.clone(), compiled.clone());
         let times = (0..10 * rate as u32).map(|step| f64::from(step) / rate);
         let replayed: Vec<_> =
             times.flat_map(|time| replay.seek(take.frames_until(time), 999)).collect();
@@ -186,32 +182,35 @@ fn an_edit_shows_in_a_paused_replay() {
     let mut replay = Replay::new(take.clone(), starter(|_| ()));
     replay.seek(take.frames_until(2.0), usize::MAX);
     assert!(replay.stage.hand(Side::Left).held().is_some());
-    replay.recast(&starter(|library| Arc::make_mut(&mut library.props[0]).grips.clear()));
+    replay.reload(&starter(|library| Arc::make_mut(&mut library.props[0]).grips.clear()));
     replay.seek(take.frames_until(2.0), usize::MAX);
     assert!(replay.stage.hand(Side::Left).held().is_none());
 }
 
 #[test]
 fn the_clone_faces_the_player_and_takes_the_prop_as_late_as_the_network_makes_it() {
-    let mut stage = Stage::new(starter(|_| ()), Standpoint::default());
+    let mut stage = Stage::new(starter(|_| ()), StageOrigin::default());
     let (point, head) =
-        (stage.grab_points().next().unwrap().1, stage.standpoint().world_from_own());
-    let (mut echo, weather) =
-        (Echo::new(&stage), Weather { delay: 0.3, loss: 0.1, ..Weather::default() });
+        (stage.grab_points().next().unwrap().1, stage.stage_origin().world_from_own());
+    let (mut loopback, conditions) = (
+        LoopbackPeer::new(&stage),
+        NetworkConditions { delay: 0.3, loss: 0.1, ..NetworkConditions::default() },
+    );
     let mut counts = Vec::new();
     for frame in 0..180 {
         stage.step(&Sample::new(DT, None, squeezing(point, f32::from(frame >= 90))));
-        echo.step(DT, &stage, Some(head.transform()), weather);
-        counts.push(echo.posed().len());
+        loopback.step(DT, &stage, Some(head.transform()), conditions);
+        counts.push(loopback.posed().len());
     }
     assert_eq!([25, 40, 115, 125].map(|frame| counts[frame]), [0, 1, 1, 2]);
-    assert!((echo.head().unwrap() * (Vec3::NEG_Z * 1.5)).distance(head.position) < 0.005);
+    assert!((loopback.head().unwrap() * (Vec3::NEG_Z * 1.5)).distance(head.position) < 0.005);
 }
 
 #[test]
 fn a_prop_is_with_whoever_the_host_names_and_goes_home_when_they_vanish() {
-    let cast = starter(|_| ());
-    let [mut own, mut other] = [(); 2].map(|()| Stage::new(cast.clone(), Standpoint::default()));
+    let compiled = starter(|_| ());
+    let [mut own, mut other] =
+        [(); 2].map(|()| Stage::new(compiled.clone(), StageOrigin::default()));
     let point = own.grab_points().next().unwrap().1;
     let pistol = Library::open(&repository("poses/starter.grips.json")).unwrap().props[0].id;
     let home = own.world_from_prop(pistol).unwrap().position;
@@ -270,8 +269,9 @@ fn replay_refuses_a_destroyed_take_and_warns_of_one_that_is_cut_short_or_has_no_
 
 #[test]
 fn a_prop_that_a_visitor_drops_goes_home_while_the_stage_is_paused() {
-    let cast = starter(|_| ());
-    let [mut own, mut other] = [(); 2].map(|()| Stage::new(cast.clone(), Standpoint::default()));
+    let compiled = starter(|_| ());
+    let [mut own, mut other] =
+        [(); 2].map(|()| Stage::new(compiled.clone(), StageOrigin::default()));
     let point = own.grab_points().next().unwrap().1;
     let pistol = Library::open(&repository("poses/starter.grips.json")).unwrap().props[0].id;
     let home = own.world_from_prop(pistol).unwrap().position;

@@ -120,12 +120,12 @@ fn grab_and_edit_in_the_headset(editor: &Editor, monado: &Monado, racket: Vec3) 
         let top = image::imageops::crop_imm(view, 0, 0, view.width(), view.height() / 2);
         difference(&top.to_image(), &at_home)
     };
-    monado.set(&format!("{RAISED} right.squeeze=1"));
+    monado.set(&format!("{RAISED} right.squeeze=1 right.squeeze_force=1"));
     let fist = next_view("an empty fist", &at_home);
 
-    monado.set(&format!("right.position={} right.squeeze=0", triple(racket)));
+    monado.set(&format!("right.position={} right.squeeze=0 right.squeeze_force=0", triple(racket)));
     let reaching = next_view("the hand at the racket", &fist);
-    monado.set("right.squeeze=1");
+    monado.set("right.squeeze=1 right.squeeze_force=1");
     let grabbed = next_view("the grab", &reaching);
     monado.set(RAISED);
     let held = next_view("the raised racket", &grabbed);
@@ -143,7 +143,7 @@ fn grab_and_edit_in_the_headset(editor: &Editor, monado: &Monado, racket: Vec3) 
     let shown = |wanted| move || compositor().filter(|view| difference(view, wanted) < 30);
     eventually("the undo in the headset", shown(&held));
 
-    monado.set("right.position=0,0,2 right.squeeze=0");
+    monado.set("right.position=0,0,2 right.squeeze=0 right.squeeze_force=0");
     eventually("the racket to glide home", shown(&at_home));
 }
 
@@ -193,6 +193,6 @@ fn the_editor_keeps_unsaved_work_when_the_runtime_dies() {
     keep("runtime-lost", &editor.picture());
     editor.press("Escape");
     editor.save_the_edit();
-    assert_eq!(folder.library()["props"][0]["grips"].as_array().unwrap().len(), 2);
+    assert_eq!(folder.library()["props"][0]["grips"].as_array().unwrap().len(), 3);
     editor.quit();
 }

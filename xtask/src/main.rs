@@ -41,7 +41,7 @@ fn write_assets(folder: &Path) -> Result<()> {
     std::fs::create_dir_all(folder).with_context(|| format!("cannot make {}", folder.display()))?;
     for (name, model) in models() {
         let path = folder.join(format!("{name}.glb"));
-        let bytes = model.to_glb();
+        let bytes = model.to_glb()?;
         std::fs::write(&path, &bytes)
             .with_context(|| format!("cannot write {}", path.display()))?;
         let triangles: usize =

@@ -4,12 +4,13 @@ use std::{path::Path, sync::Arc};
 
 use anyhow::{Context, Result};
 use glam::{Mat3, Quat, Vec3};
-use gripwright_library::{Library, Models};
+use gripwright_authoring::CompiledLibrary;
+use gripwright_library::{AssetCache, Library};
 use gripwright_runtime::{
     Controls, Input, Side,
     internal::{HandPose, Rigid, grip_from_palm, reflection},
 };
-use gripwright_stage::{Cast, Stage, Standpoint};
+use gripwright_stage::{Stage, StageOrigin};
 use gripwright_sync::{Sample, TakeWriter};
 
 const RATE: f32 = 60.0;
@@ -103,9 +104,12 @@ pub fn write() -> Result<()> {
         let name = format!("{}@1", path.file_stem().unwrap_or_default().display());
         builtins.push((&*name.leak(), &*std::fs::read(path)?.leak()));
     }
-    let cast = Arc::new(Cast::assemble(&library, &Models::new(builtins.leak()), None)?);
-    let (stage, anatomy) =
-        (Stage::new(cast.clone(), Standpoint::default()), cast.hand_model(Side::Right).anatomy());
+    let compiled =
+        Arc::new(CompiledLibrary::compile(&library, &AssetCache::new(builtins.leak()), None)?);
+    let (stage, anatomy) = (
+        Stage::new(compiled.clone(), StageOrigin::default()),
+        compiled.hand_model(Side::Right).anatomy(),
+    );
     let scripts = [script(&library, &stage, Side::Left)?, script(&library, &stage, Side::Right)?];
     let shapes = [0, 1].map(|index| {
         let pose = library.poses.iter().find(|pose| pose.id == library.input[index]);
@@ -126,7 +130,7 @@ pub fn write() -> Result<()> {
             Input::new(Some(grip.transform()), Some(Controls::new(squeeze, trigger, false)))
         });
         let glance = Quat::from_rotation_y(0.3 * (time * 1.3).sin()) * Quat::from_rotation_x(-0.4);
-        let head = Rigid::new(stage.standpoint().eyes, glance).transform();
+        let head = Rigid::new(stage.stage_origin().eyes, glance).transform();
         writer.write(&Sample::new(1.0 / RATE, Some(head), inputs))?;
     }
     let (path, bytes) = (poses.join("starter.griptake"), writer.into_inner());

@@ -10,7 +10,7 @@ use gripwright_runtime::{Finger, Joint};
 use crate::mesh::Solid;
 
 /// Each prop's extent in millimetres.
-const PROPS: [(&str, Vec3); 8] = [
+const PROPS: [(&str, Vec3); 9] = [
     ("pistol", vec3(32.4, 140.0, 193.0)),
     ("ball", vec3(70.0, 70.0, 70.0)),
     ("mug", vec3(82.0, 96.0, 121.0)),
@@ -19,6 +19,7 @@ const PROPS: [(&str, Vec3); 8] = [
     ("flashlight", vec3(49.0, 49.0, 182.0)),
     ("phone", vec3(73.0, 148.0, 10.4)),
     ("hold", vec3(130.0, 83.0, 61.0)),
+    ("rifle", vec3(42.0, 217.0, 800.0)),
 ];
 
 fn path(name: &str) -> std::path::PathBuf {
@@ -95,7 +96,7 @@ fn the_committed_files_are_what_the_generator_makes() {
     for (name, made) in crate::models() {
         let stale = format!("{name}.glb is out of date: run `cargo xtask assets`");
         let (made, kept) =
-            (Model::from_bytes(&made.to_glb(), name).unwrap(), committed(name).model);
+            (Model::from_bytes(&made.to_glb().unwrap(), name).unwrap(), committed(name).model);
         assert_eq!(made.primitives().count(), kept.primitives().count(), "{stale}");
         for ((_, a), (_, b)) in made.primitives().zip(kept.primitives()) {
             assert!(a.triangles == b.triangles && a.joints == b.joints, "{stale}");
@@ -252,9 +253,10 @@ fn props_are_closed_parts_symmetric_in_x() {
 
 #[test]
 fn the_trigger_hangs_from_its_own_node() {
-    let pistol = committed("pistol");
-    let trigger = node(&pistol, "trigger");
-    let (_, blade) = pistol.model.primitives().find(|(node, _)| *node == trigger).unwrap();
-    let nearest = blade.positions.iter().map(|p| p.length()).fold(f32::MAX, f32::min);
-    assert!(nearest < 0.005 && blade.positions.iter().all(|p| p.y < 0.003));
+    for gun in ["pistol", "rifle"].map(committed) {
+        let trigger = node(&gun, "trigger");
+        let (_, blade) = gun.model.primitives().find(|(node, _)| *node == trigger).unwrap();
+        let nearest = blade.positions.iter().map(|p| p.length()).fold(f32::MAX, f32::min);
+        assert!(nearest < 0.005 && blade.positions.iter().all(|p| p.y < 0.003));
+    }
 }

@@ -1,4 +1,4 @@
-//! The figures in docs/performance.md: `cargo bench -p gripwright-behavior --features lua`.
+//! The figures in docs/dev/benchmarks.md: `cargo bench -p gripwright-behavior --features lua`.
 //!
 //! The starter library's graphs and scripts play on made-up rigs, so no model is read.
 

@@ -98,7 +98,7 @@ impl Character {
     /// Adds a clip, in place of any other of its name.
     pub fn add_clip(&mut self, clip: Clip) {
         let clips = &mut Arc::make_mut(&mut self.0).clips;
-        clips.retain(|own| own.name() != clip.name());
+        clips.retain(|other| other.name() != clip.name());
         clips.push(clip);
     }
 
@@ -155,7 +155,7 @@ impl Character {
 
     /// The index of the first bone called `name`.
     pub fn find_bone(&self, name: &str) -> Option<usize> {
-        self.bone_names().position(|own| own == name)
+        self.bone_names().position(|known| known == name)
     }
 
     /// A bone's parent, whose index is lower.

@@ -99,7 +99,7 @@ impl Clip {
 impl Track {
     /// Sets its channel of `pose`.
     pub fn sample(&self, time: f32, pose: &mut BonePose) {
-        let next = self.times.partition_point(|&own| own <= time);
+        let next = self.times.partition_point(|&other| other <= time);
         let (before, after) = (next.saturating_sub(1), next.min(self.times.len() - 1));
         let span = self.times[after] - self.times[before];
         let weight = if span > 0.0 { (time - self.times[before]) / span } else { 0.0 };

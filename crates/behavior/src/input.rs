@@ -110,7 +110,7 @@ impl Input {
     /// Presses or lets go of a key, such as `W`, `Space` or `Up`, in either case.
     pub fn set_key(&mut self, name: &str, is_down: bool) {
         if !is_down {
-            self.keys.retain(|own| !own.eq_ignore_ascii_case(name));
+            self.keys.retain(|key| !key.eq_ignore_ascii_case(name));
         } else if self.key(name) == 0.0 {
             self.keys.push(name.into());
         }
@@ -129,7 +129,7 @@ impl Input {
     }
 
     fn key(&self, name: &str) -> f32 {
-        self.keys.iter().any(|own| own.eq_ignore_ascii_case(name)).into()
+        self.keys.iter().any(|key| key.eq_ignore_ascii_case(name)).into()
     }
 
     /// How far a binding's control is from rest, and the share of its variable's range that this
@@ -137,7 +137,7 @@ impl Input {
     pub(crate) fn read(&self, binding: &Binding, side: Option<Side>) -> (f32, f32) {
         let (value, is_axis) = match binding.source {
             Source::Hand(control) => {
-                let [left, right] = Side::ALL.map(|own| self.xr(side.unwrap_or(own), control));
+                let [left, right] = Side::ALL.map(|other| self.xr(side.unwrap_or(other), control));
                 (if left.abs() > right.abs() { left } else { right }, control.is_axis())
             }
             Source::Left(control) => (self.xr(Side::Left, control), control.is_axis()),

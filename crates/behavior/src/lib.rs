@@ -76,7 +76,7 @@ pub mod internal {
         behavior::{BehaviorData, behavior, behavior_data},
         graph::*,
         look::internal::*,
-        player::{Blend, Watch, WatchedNode, on_same_character, watch},
+        player::{Blend, DebugNode, DebugState, on_same_character, watch},
         script::{Script, functions},
         section::{SECTION, encode},
     };

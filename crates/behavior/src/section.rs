@@ -1,4 +1,4 @@
-//! A pack's behaviours and characters. docs/pack.md gives the layout.
+//! A pack's behaviours and characters. docs/reference/pack.md gives the layout.
 
 use glam::Vec4;
 use gripwright_runtime::{Id, Pack, PackError, internal::pack_data};
@@ -44,18 +44,19 @@ impl Behaviors {
 
     /// The behaviour called `name`.
     pub fn get(&self, name: &str) -> Option<&Behavior> {
-        self.iter().find(|own| own.name() == name)
+        self.iter().find(|behavior| behavior.name() == name)
     }
 
     /// The behaviour with this id.
     pub fn by_id(&self, id: Id) -> Option<&Behavior> {
-        self.iter().find(|own| own.id() == id)
+        self.iter().find(|behavior| behavior.id() == id)
     }
 
     /// The behaviour for a hand that holds this grip, or none, as
     /// [`Hand::held`](gripwright_runtime::Hand::held) gives it.
     pub fn for_hand(&self, held: Option<Id>) -> Option<&Behavior> {
-        self.iter().find(|own| own.plays_on() == held.map_or(PlaysOn::FreeHand, PlaysOn::Grip))
+        self.iter()
+            .find(|behavior| behavior.plays_on() == held.map_or(PlaysOn::FreeHand, PlaysOn::Grip))
     }
 
     /// Every character.
@@ -65,7 +66,7 @@ impl Behaviors {
 
     /// The character called `name`.
     pub fn character(&self, name: &str) -> Option<&Character> {
-        self.characters().find(|own| own.name() == name)
+        self.characters().find(|character| character.name() == name)
     }
 }
 
@@ -148,8 +149,10 @@ impl CharacterEntry {
             BoneEntry { name, parent, translation, rotation, scale }
         });
         let clips = character.clips().iter().map(|clip| {
-            let tracks =
-                clip.tracks.iter().map(|own| (own.bone.clone(), own.channel, own.times.len()));
+            let tracks = clip
+                .tracks
+                .iter()
+                .map(|track| (track.bone.clone(), track.channel, track.times.len()));
             ClipEntry {
                 name: clip.name().into(),
                 seconds: clip.seconds(),

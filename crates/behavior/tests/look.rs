@@ -176,7 +176,8 @@ fn nothing_snaps_as_a_target_passes_behind_or_overhead() {
     let orbits: [fn(f32) -> [f32; 3]; 4] =
         [|t| around(t, 0.0), |t| around(t, 50.0), |t| around(0.0, t), |t| around(40.0, t)];
     let turret = AimBone { yaw_deg: [-180.0, 180.0], ..bone("head") };
-    for (head, orbit) in [bone("head"), turret].iter().flat_map(|own| orbits.map(|o| (own, o))) {
+    for (head, orbit) in [bone("head"), turret].iter().flat_map(|model| orbits.map(|o| (model, o)))
+    {
         // With no top speed to hide a jump.
         let mut scene = Scene::new(Look { bones: vec![head.clone()], speed_deg_s: 1e6, ..plain() });
         scene.settle_on("a", orbit(0.0));
@@ -200,7 +201,7 @@ fn a_target_that_jumps_is_followed_at_the_top_speed() {
 #[test]
 fn a_target_fades_in_within_the_distance_and_out_beyond_it() {
     let mut scene = Scene::new(Look { within_m: Some(3.0), fade_s: 1.0, ..plain() });
-    let [near, far] = [1.4, 1.6].map(|scale| Some(around(40.0, 0.0).map(|own| own * scale)));
+    let [near, far] = [1.4, 1.6].map(|scale| Some(around(40.0, 0.0).map(|point| point * scale)));
     for (point, seconds, yaw) in
         [(far, 2.0, 0.0), (near, 0.5, 20.0), (near, 0.5, 40.0), (far, 0.5, 20.0), (None, 0.6, 0.0)]
     {
@@ -215,7 +216,7 @@ fn a_target_fades_in_within_the_distance_and_out_beyond_it() {
 fn a_glance_takes_one_second_holds_three_and_returns_in_five_at_any_distance() {
     let mut scene = Scene::new(Look { within_m: Some(3.0), ..plain() });
     scene.settle_on("a", around(-20.0, 0.0));
-    scene.look.glance(around(60.0, 0.0).map(|own| own * 500.0));
+    scene.look.glance(around(60.0, 0.0).map(|point| point * 500.0));
     for (seconds, yaw) in [(0.5, 20.0), (0.5, 60.0), (3.0, 60.0), (2.5, 20.0), (2.45, -20.0)] {
         scene.run(seconds);
         assert_near(scene.yaw(), yaw);

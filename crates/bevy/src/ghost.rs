@@ -29,12 +29,12 @@ pub(crate) fn draw(
     mut ghosts: Query<(Entity, &Ghost, &mut Visibility)>,
     mut matched: Local<EntityHashMap<Matched>>,
 ) {
-    matched.retain(|&entity, own| ghosts.contains(entity) && own.rigging.is_whole(&models.tree));
+    matched.retain(|&entity, copy| ghosts.contains(entity) && copy.rigging.is_whole(&models.tree));
     for (entity, &Ghost(hand), mut visibility) in &mut ghosts {
         let mut show = || {
             let (seat, hands) = players.bound().find(|(seat, _)| seat.entity == hand)?;
             let (ghost, binding) = (hands.ghost(seat.setup.side)?, (hand, seat.generation));
-            if matched.get(&entity).is_none_or(|own| own.binding != binding) {
+            if matched.get(&entity).is_none_or(|hand| hand.binding != binding) {
                 let rigging = seat.rigging.as_ref()?.copy(&models, entity)?;
                 rigging.prepare(&mut models, false);
                 matched.insert(entity, Matched { rigging, binding });

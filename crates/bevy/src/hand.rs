@@ -144,12 +144,12 @@ impl Hand {
 }
 
 pub(crate) fn set_named(values: &mut Vec<(String, f32)>, name: &str, value: f32) {
-    match values.iter_mut().find(|(own, _)| own == name) {
-        Some((_, own)) => *own = value,
+    match values.iter_mut().find(|(known, _)| known == name) {
+        Some((_, known)) => *known = value,
         None => values.push((name.into(), value)),
     }
 }
 
 pub(crate) fn get_named(values: &[(String, f32)], name: &str) -> Option<f32> {
-    values.iter().find(|(own, _)| own == name).map(|&(_, value)| value)
+    values.iter().find(|(known, _)| known == name).map(|&(_, value)| value)
 }

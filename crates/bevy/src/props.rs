@@ -67,7 +67,7 @@ impl Props {
     fn look_up(&mut self, entity: Entity, asked: &NameOrId, pack: &Pack, tree: &Tree) {
         let key = entity.to_bits();
         let known =
-            self.copies.get(&entity).filter(|own| own.asked == *asked).and_then(|own| own.id);
+            self.copies.get(&entity).filter(|copy| copy.asked == *asked).and_then(|copy| copy.id);
         let found = known.and_then(|id| Prop::by_id(pack, id, key)).or_else(|| match asked {
             NameOrId::Name(name) => Prop::new(pack, name, key),
             NameOrId::Id(id) => Prop::by_id(pack, Id(*id), key),
@@ -116,11 +116,11 @@ pub(crate) fn gather(
     pack: Res<Playing>,
 ) {
     let gone: Vec<_> =
-        props.copies.keys().copied().filter(|&own| !entities.contains(own)).collect();
+        props.copies.keys().copied().filter(|&key| !entities.contains(key)).collect();
     gone.into_iter().for_each(|entity| props.remove(entity));
 
     for (entity, mut grabbable, children) in &mut entities {
-        let is_known = props.copies.get(&entity).is_some_and(|own| own.asked == grabbable.prop);
+        let is_known = props.copies.get(&entity).is_some_and(|copy| copy.asked == grabbable.prop);
         if !is_known || pack.is_changed() {
             props.look_up(entity, &grabbable.prop, &pack, &tree);
         }

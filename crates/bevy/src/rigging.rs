@@ -87,7 +87,7 @@ impl Rigging {
     }
 
     fn is_below(&self, bone: usize, above: usize) -> bool {
-        lineage(&self.nodes, bone).skip(1).any(|own| own == above)
+        lineage(&self.nodes, bone).skip(1).any(|ancestor| ancestor == above)
     }
 
     /// A runtime hand on these bones.

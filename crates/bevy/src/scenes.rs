@@ -13,7 +13,9 @@ pub(crate) struct Scenes<'w, 's> {
 impl Scenes<'_, '_> {
     pub fn are_loading(&self, nodes: &[Node]) -> bool {
         let mut instances = self.instances.iter_many(nodes.iter().map(|node| node.entity));
-        self.spawner.as_ref().is_some_and(|all| instances.any(|own| !all.instance_is_ready(**own)))
+        self.spawner
+            .as_ref()
+            .is_some_and(|all| instances.any(|instance| !all.instance_is_ready(**instance)))
     }
 
     /// The node that stands for the file's own space, in the nearest scene.

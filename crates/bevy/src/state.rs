@@ -104,7 +104,7 @@ impl HandState {
             let place = hand.world_from_joint(joint);
             Isometry3d::new(place.position, Quat::from_array(place.rotation))
         });
-        self.layers.retain(|(own, _)| hand.layers().any(|(name, _)| name == own));
+        self.layers.retain(|(layer, _)| hand.layers().any(|(name, _)| name == layer));
         hand.layers().for_each(|(name, weight)| set_named(&mut self.layers, name, weight));
     }
 }

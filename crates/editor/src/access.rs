@@ -31,7 +31,8 @@ impl egui::Plugin for Names {
         for (id, node) in &mut tree.nodes {
             if node.role() == Role::Unknown
                 && node.supports_action(Action::Focus)
-                && let Some((_, role, name)) = parts.iter().find(|own| own.0.accesskit_id() == *id)
+                && let Some((_, role, name)) =
+                    parts.iter().find(|part| part.0.accesskit_id() == *id)
             {
                 node.set_role(*role);
                 node.set_label(name.as_str());

@@ -41,7 +41,8 @@ impl Appearance {
     }
 
     fn kept_in(file: PathBuf) -> Self {
-        let stored = std::fs::read(&file).ok().and_then(|own| serde_json::from_slice(&own).ok());
+        let stored =
+            std::fs::read(&file).ok().and_then(|bytes| serde_json::from_slice(&bytes).ok());
         let Self { theme, zoom, .. } = stored.unwrap_or_default();
         Self { file: Some(file), theme, zoom: zoom.clamp(ZOOMS[0], ZOOMS[ZOOMS.len() - 1]) }
     }

@@ -1,29 +1,31 @@
 //! The editor's state, and one frame of it.
 
 use std::{
+    collections::VecDeque,
+    path::PathBuf,
     sync::{Arc, mpsc},
     thread::JoinHandle,
 };
 
+use gripwright_authoring::{CompiledLibrary, GripTools};
+use gripwright_headset::HeadsetPreview;
 use gripwright_library::{
     Autosave, Edit, History, Item, Library, LibraryFile, Prop, Rig, file_stem,
 };
-use gripwright_posing::{Limits, Shape};
-use gripwright_preview::HeadsetPreview;
+use gripwright_posing::{JointAngles, Limits};
 use gripwright_render::{Renderer, glow};
-use gripwright_runtime::{Finger, Id, Side};
-use gripwright_stage::Cast;
-use gripwright_workshop::Workshop;
+use gripwright_runtime::{Finger, Id, Side, internal::ControllerKind};
 
 use crate::{
-    actions::Grasping,
+    actions::GraspState,
     appearance::Appearance,
+    checker::{Checker, Wanted},
+    edited_hand::Selection,
     graph::{self, GraphView},
-    jobs::{Finish, Job, Post, finish},
-    panels::{self, Dialog, Glyphs, Shelf, frozen},
+    jobs::{Finish, Job, JobSender, finish},
+    panels::{self, Dialog, Glyphs, Outliner, cached_ui},
     recent::Recent,
-    subject::Selection,
-    survey::Survey,
+    shown_rig::{ShownRig, is_per_rig},
     theme,
     thumbnails::Thumbnails,
     viewport::{self, Tool, Viewport},
@@ -37,6 +39,11 @@ pub(crate) struct Options {
     pub xray: bool,
     pub contact: bool,
     pub plane: bool,
+    /// Whether the other hand of a pair is drawn.
+    pub both_hands: bool,
+    pub shows_controller: bool,
+    /// What aims are measured against.
+    pub controller: ControllerKind,
     pub live_fit: bool,
     /// Whether the hand moves and turns along its own axes instead of the prop's.
     pub hand_axes: bool,
@@ -46,24 +53,25 @@ pub(crate) struct Options {
 
 pub struct Editor {
     pub(crate) ctx: egui::Context,
-    pub(crate) workshop: Arc<Workshop>,
+    pub(crate) tools: Arc<GripTools>,
     pub(crate) starter: Library,
     pub(crate) history: History,
     pub(crate) file: Option<LibraryFile>,
     pub(crate) autosave: Option<Autosave>,
-    /// The library compiled, or why it cannot be, and the state that this was worked out from.
-    pub(crate) cast: Result<Arc<Cast>, String>,
-    pub(crate) cast_of: Option<Arc<Library>>,
+    pub(crate) shown_rig: ShownRig,
+    /// The shown library compiled, or why it cannot be, and the state that this was worked out from.
+    pub(crate) compiled: Result<Arc<CompiledLibrary>, String>,
+    pub(crate) compiled_from: Option<Arc<Library>>,
 
     pub(crate) selection: Selection,
     pub(crate) options: Options,
-    pub(crate) clipboard: Option<(Shape, Option<Finger>)>,
+    pub(crate) clipboard: Option<(JointAngles, Option<Finger>)>,
     /// A name that is being typed.
     pub(crate) renaming: Option<(Id, String)>,
-    pub(crate) grasping: Grasping,
+    pub(crate) grasp: GraspState,
     pub(crate) viewport: Viewport,
     pub(crate) graph: GraphView,
-    pub(crate) shelf: Shelf,
+    pub(crate) outliner: Outliner,
     pub(crate) dialog: Option<Dialog>,
     pub(crate) dialog_is_new: bool,
     /// The status line's message, and when it was given.
@@ -74,18 +82,22 @@ pub struct Editor {
     pub(crate) closing: bool,
     title: String,
 
-    pub(crate) post: Post,
+    pub(crate) job_sender: JobSender,
     inbox: mpsc::Receiver<Finish>,
     pub(crate) job: Option<Arc<Job>>,
-    pub(crate) survey: Survey,
+    /// While a save is being written, what waits for its end.
+    pub(crate) saving: Option<Vec<Finish>>,
+    /// Files that were dropped during other work.
+    pub(crate) queued_drops: VecDeque<Vec<PathBuf>>,
+    pub(crate) checker: Checker,
     pub(crate) headset: Option<HeadsetPreview>,
     pub(crate) ending_headsets: Vec<JoinHandle<()>>,
     pub(crate) headset_window: panels::HeadsetWindow,
     pub(crate) shows_locomotion: bool,
-    pub(crate) proposals: crate::actions::Proposals,
+    pub(crate) commands: crate::actions::HeadsetCommands,
     pub(crate) takes: crate::actions::Takes,
-    pub(crate) reviewing: crate::actions::Reviewing,
-    pub(crate) behaving: crate::actions::Behaving,
+    pub(crate) review: crate::actions::ReviewState,
+    pub(crate) behaviors: crate::actions::BehaviorState,
     pub(crate) functions: crate::actions::Functions,
     /// Tests have none.
     pub(crate) renderer: Option<Renderer>,
@@ -94,7 +106,7 @@ pub struct Editor {
 
 impl Editor {
     /// An editor on an unsaved copy of `starter`.
-    pub fn new(ctx: &egui::Context, workshop: Workshop, starter: Library) -> Self {
+    pub fn new(ctx: &egui::Context, tools: GripTools, starter: Library) -> Self {
         theme::install(ctx);
         ctx.add_plugin(crate::access::Names);
         ctx.add_plugin(crate::fonts::Fallback::default());
@@ -104,17 +116,18 @@ impl Editor {
         ctx.options_mut(|options| {
             options.input_options.surrender_focus_on = egui::SurrenderFocusOn::Presses
         });
-        let (workshop, (post, inbox)) = (Arc::new(workshop), Post::new(ctx));
+        let (tools, (job_sender, inbox)) = (Arc::new(tools), JobSender::new(ctx));
         let mut editor = Self {
             ctx: ctx.clone(),
-            survey: Survey::start(workshop.clone(), post.clone()),
-            workshop,
+            checker: Checker::start(tools.clone(), job_sender.clone()),
+            tools,
             history: History::new(starter.clone()),
             starter,
             file: None,
             autosave: None,
-            cast: Err(String::new()),
-            cast_of: None,
+            shown_rig: ShownRig::default(),
+            compiled: Err(String::new()),
+            compiled_from: None,
             selection: Selection {
                 id: None,
                 side: Side::Right,
@@ -127,16 +140,19 @@ impl Editor {
                 xray: false,
                 contact: false,
                 plane: false,
+                both_hands: true,
+                shows_controller: false,
+                controller: ControllerKind::default(),
                 live_fit: false,
                 hand_axes: false,
                 pinned: [false; 5],
             },
             clipboard: None,
             renaming: None,
-            grasping: Grasping::default(),
+            grasp: GraspState::default(),
             viewport: Viewport::default(),
             graph: GraphView::default(),
-            shelf: Shelf::default(),
+            outliner: Outliner::default(),
             dialog: None,
             dialog_is_new: true,
             notice: None,
@@ -145,22 +161,24 @@ impl Editor {
             exports: Default::default(),
             closing: false,
             title: String::new(),
-            post,
+            job_sender,
             inbox,
             job: None,
+            saving: None,
+            queued_drops: VecDeque::new(),
             headset: None,
             ending_headsets: Vec::new(),
             headset_window: Default::default(),
             shows_locomotion: false,
-            proposals: Default::default(),
+            commands: Default::default(),
             takes: Default::default(),
-            reviewing: Default::default(),
-            behaving: Default::default(),
+            review: Default::default(),
+            behaviors: Default::default(),
             functions: Default::default(),
             renderer: None,
             thumbnails: Thumbnails::default(),
         };
-        editor.set_document(editor.starter.clone(), None);
+        editor.set_document(editor.starter.clone().with_new_id(), None);
         editor
     }
 
@@ -168,9 +186,17 @@ impl Editor {
         self.history.library()
     }
 
-    /// Whether models are being read or a job is running.
+    /// Whether models are being read, or a job or a save is running.
     pub fn is_busy(&self) -> bool {
-        self.job.is_some() || self.cast_of.is_none()
+        self.job.is_some()
+            || self.saving.is_some()
+            || self.compiled_from.is_none()
+            || self.shown_rig.is_refitting()
+    }
+
+    /// Whether every grip has been checked as it is now.
+    pub fn has_checked_all(&self) -> bool {
+        self.checker.has_checked(self.library())
     }
 
     pub(crate) fn set_document(&mut self, library: Library, file: Option<LibraryFile>) {
@@ -181,9 +207,10 @@ impl Editor {
         path.iter().for_each(|path| self.recent.add(path));
         self.exports.recall(path);
         (self.history, self.renaming) = (History::new(library), None);
-        (self.cast, self.cast_of, self.notice) = (Err(String::new()), None, None);
+        (self.compiled, self.compiled_from, self.notice) = (Err(String::new()), None, None);
+        self.shown_rig = ShownRig::default();
         self.thumbnails = Thumbnails::default();
-        self.shelf = Shelf::default();
+        self.outliner = Outliner::default();
         self.set_trying(false);
         self.select_first();
     }
@@ -194,7 +221,7 @@ impl Editor {
             library.props.first().map(|prop| prop.grips.first().map_or(prop.id, |grip| grip.id));
         self.select(first_prop.unwrap_or(library.input[0]));
         if library.props.is_empty() {
-            self.shelf.show_props();
+            self.outliner.show_props();
         }
     }
 
@@ -203,7 +230,7 @@ impl Editor {
     pub(crate) fn after_typing(&mut self, then: impl FnOnce(&mut Self) + Send + 'static) {
         if self.ctx.text_edit_focused() {
             self.ctx.memory_mut(|memory| memory.stop_text_input());
-            self.post.send(finish(then));
+            self.job_sender.send(finish(then));
         } else {
             then(self);
         }
@@ -219,14 +246,19 @@ impl Editor {
         self.finish_renaming();
         let library = self.library().clone();
         if let Some(item) = library.item(id) {
+            // The two hands of a pair stay on their own grips.
+            if self.mate() == Some(id) {
+                self.viewport.last_mate = self.selection.id;
+                self.selection.side = self.selection.side.other();
+            }
             self.selection.side = item.side_or_other(self.selection.side);
         }
         self.selection =
             Selection { id: Some(id), joint: None, layer: None, part: None, ..self.selection };
         self.graph = GraphView::default();
-        self.grasping.forget();
+        self.grasp.forget();
         self.options.plane = false;
-        self.shelf.reveal(&library, id);
+        self.outliner.reveal(&library, id);
         self.viewport.show_new_subject();
         if matches!(library.item(id), Some(Item::Pose(_))) || self.viewport.tool == Tool::Grasp {
             self.viewport.tool = Tool::Pose;
@@ -252,47 +284,54 @@ impl Editor {
         if self.is_waiting() {
             return;
         }
+        if self.further_rig().is_some() && is_per_rig(self.library(), &edit) {
+            return self.edit_version(edit);
+        }
         match self.history.apply(edit) {
             Ok(added) => added.into_iter().for_each(|id| self.select(id)),
-            Err(error) => self.complain(error),
+            Err(error) => self.show_error(error),
         }
         self.refresh();
     }
 
-    pub(crate) fn tell(&mut self, text: impl ToString) {
+    pub(crate) fn set_status(&mut self, text: impl ToString) {
         self.notice = Some((text.to_string(), self.ctx.input(|input| input.time)));
     }
 
-    pub(crate) fn complain(&mut self, text: impl ToString) {
-        self.dialog = Some(Dialog::Message { title: "That did not work", text: text.to_string() });
+    pub(crate) fn show_error(&mut self, text: impl ToString) {
+        self.dialog = Some(Dialog::Message { title: "Error", text: text.to_string() });
     }
 
     /// Compiles the library if it has changed, after reading any new models off the UI thread.
     pub(crate) fn refresh(&mut self) {
-        let library = self.library().clone();
-        if self.cast_of.as_ref().is_some_and(|compiled| Arc::ptr_eq(compiled, &library)) {
+        self.refresh_shown_library();
+        let library = self.shown_library().clone();
+        if self.compiled_from.as_ref().is_some_and(|compiled| Arc::ptr_eq(compiled, &library)) {
             return;
         }
-        let workshop = self.workshop.clone();
-        let news = self.cast.as_ref().ok().map(|cast| cast.news(&library, &workshop.models));
-        let wanted = news.as_ref().unwrap_or(&library).models();
-        let unread: Vec<_> =
-            wanted.filter(|model| !workshop.models.is_read(model)).cloned().collect();
+        let tools = self.tools.clone();
+        let changed = self
+            .compiled
+            .as_ref()
+            .ok()
+            .map(|compiled| compiled.changed_since(&library, &tools.models));
+        let wanted = changed.as_ref().unwrap_or(&library).models();
+        let unread: Vec<_> = wanted.filter(|model| !tools.models.is_read(model)).cloned().collect();
         if !unread.is_empty() {
             if self.job.is_none() {
                 self.start_job(READING, move |job| {
-                    job.share_out(&unread, |model| drop(workshop.models.model(model)));
-                    drop(Cast::assemble(&library, &workshop.models, None));
+                    job.map_in_parallel(&unread, |model| drop(tools.models.model(model)));
+                    drop(CompiledLibrary::compile(&library, &tools.models, None));
                     finish(|_| ())
                 });
             }
             return;
         }
-        let earlier = self.cast.as_deref().ok();
-        self.cast = Cast::assemble(&library, &workshop.models, earlier)
+        let earlier = self.compiled.as_deref().ok();
+        self.compiled = CompiledLibrary::compile(&library, &tools.models, earlier)
             .map(Arc::new)
             .map_err(|error| error.to_string());
-        self.cast_of = Some(library);
+        self.compiled_from = Some(library);
         self.drop_stale_selection();
         if self.selected_item().is_none()
             && self.selected_prop().is_none()
@@ -304,7 +343,7 @@ impl Editor {
     }
 
     /// Does what other threads have asked for.
-    pub(crate) fn take_post(&mut self) {
+    pub(crate) fn take_job_results(&mut self) {
         while let Ok(then) = self.inbox.try_recv() {
             then(self);
         }
@@ -317,31 +356,31 @@ impl Editor {
         register: &mut dyn FnMut(glow::Texture) -> egui::TextureId,
     ) {
         theme::begin_frame(&self.ctx);
-        self.take_post();
+        self.take_job_results();
         self.take_window_events();
         if self.dialog.is_none() {
             self.take_shortcuts();
         }
         self.refresh();
-        self.serve_behaviors();
+        self.update_behaviors();
 
         let (in_drag, glyphs) = (self.viewport.is_dragging(), Glyphs::of(ui.ctx()));
         egui::Panel::top("menu")
-            .show(ui, |ui| frozen(ui, in_drag, |ui| panels::menu_bar(self, ui)));
+            .show(ui, |ui| cached_ui(ui, in_drag, |ui| panels::menu_bar(self, ui)));
         egui::Panel::bottom("status").show(ui, |ui| panels::status_line(self, ui));
         egui::Panel::left("library")
             .default_size(224.0)
             .size_range(200.0..=420.0)
-            .show(ui, |ui| frozen(ui, in_drag, |ui| panels::shelf(self, ui)));
+            .show(ui, |ui| cached_ui(ui, in_drag, |ui| panels::outliner(self, ui)));
         egui::Panel::right("inspector")
             .default_size(316.0)
             .size_range(300.0..=480.0)
             .show(ui, |ui| panels::inspector(self, ui));
         egui::Panel::top("toolbar")
-            .show(ui, |ui| frozen(ui, in_drag, |ui| panels::toolbar(self, ui)));
-        if self.is_posing() || self.viewport.theatre.is_some() {
+            .show(ui, |ui| cached_ui(ui, in_drag, |ui| panels::toolbar(self, ui)));
+        if self.is_posing() || self.viewport.playback.is_some() {
             egui::Panel::bottom("timeline").show(ui, |ui| {
-                frozen(ui, in_drag && !self.viewport.looping, |ui| panels::timeline(self, ui))
+                cached_ui(ui, in_drag && !self.viewport.looping, |ui| panels::timeline(self, ui))
             });
         }
         graph::show(self, ui);
@@ -357,20 +396,30 @@ impl Editor {
         if !ui.input(|input| input.pointer.any_down()) {
             self.history.end_step();
         }
-        self.serve_autosave();
-        self.serve_studio();
+        if let Some(error) =
+            self.renderer.as_mut().and_then(|renderer| renderer.take_texture_errors().pop())
+        {
+            self.set_status(format!("Note that {error}."));
+        }
+        self.update_autosave();
+        self.update_live_options();
         self.publish();
     }
 
     /// Hands this frame's state to the other threads and the window.
     fn publish(&mut self) {
-        self.serve_headset();
-        if let (Some(library), Ok(_)) = (&self.cast_of, &self.cast) {
-            self.survey.ask(
-                library,
-                self.selection.id.map(|id| (id, self.selection.side, self.selection.layer)),
-                !self.options.contact && self.ctx.input(|input| input.pointer.any_down()),
-            );
+        self.update_headset();
+        let is_compiled = |shown: &&Arc<Library>| {
+            self.compiled.is_ok() && Arc::ptr_eq(shown, self.shown_library())
+        };
+        if let Some(view) = self.compiled_from.as_ref().filter(is_compiled) {
+            self.checker.ask(Wanted {
+                library: self.history.library().clone(),
+                view: view.clone(),
+                shown: self.selection.id.map(|id| (id, self.selection.side, self.selection.layer)),
+                controller: self.options.controller,
+                can_wait: !self.options.contact && self.ctx.input(|input| input.pointer.any_down()),
+            });
         }
         let title = format!(
             "{}{} - Gripwright",

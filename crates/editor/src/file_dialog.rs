@@ -80,7 +80,7 @@ impl Editor {
         }
         let (dialog, asked) = (dialog.set_file_name(request.file_name()), Instant::now());
         self.dialog = Some(Dialog::SystemFiles);
-        self.post.spawn(move || {
+        self.job_sender.spawn(move || {
             let one = |handle: Option<rfd::FileHandle>| handle.map(|handle| vec![handle]);
             let handles = match request.pick {
                 Pick::One => one(pollster::block_on(dialog.pick_file())),

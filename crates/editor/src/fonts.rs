@@ -6,7 +6,7 @@ use egui::{
     Context, FontData, FontFamily, FullOutput, Shape,
     epaint::text::{FontInsert, FontPriority, InsertFontFamily},
 };
-use gripwright_preview::{find_fonts, is_built_in};
+use gripwright_render::{find_fonts, is_built_in};
 
 /// Reads what each frame has drawn, so names, paths, errors and half-composed text all count.
 #[derive(Default)]
@@ -17,10 +17,12 @@ pub struct Fallback {
 impl Fallback {
     fn read(&mut self, shape: &Shape, lacking: &mut String) {
         match shape {
-            Shape::Vec(shapes) => shapes.iter().for_each(|own| self.read(own, lacking)),
+            Shape::Vec(shapes) => shapes.iter().for_each(|shape| self.read(shape, lacking)),
             Shape::Text(own) if !own.galley.text().is_ascii() => {
                 let letters = own.galley.text().chars();
-                lacking.extend(letters.filter(|&own| self.seen.insert(own) && !is_built_in(own)));
+                lacking.extend(
+                    letters.filter(|&letter| self.seen.insert(letter) && !is_built_in(letter)),
+                );
             }
             _ => {}
         }
@@ -34,7 +36,7 @@ impl egui::Plugin for Fallback {
 
     fn output_hook(&mut self, ctx: &Context, output: &mut FullOutput) {
         let mut lacking = String::new();
-        output.shapes.iter().for_each(|own| self.read(&own.shape, &mut lacking));
+        output.shapes.iter().for_each(|shape| self.read(&shape.shape, &mut lacking));
         if !lacking.is_empty() {
             let ctx = ctx.clone();
             std::thread::spawn(move || add(&ctx, &lacking));

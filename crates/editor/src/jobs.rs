@@ -20,12 +20,12 @@ pub fn finish(then: impl FnOnce(&mut Editor) + Send + 'static) -> Finish {
 
 /// Lets any thread reach the editor.
 #[derive(Clone)]
-pub struct Post {
+pub struct JobSender {
     sender: mpsc::Sender<Finish>,
     ctx: egui::Context,
 }
 
-impl Post {
+impl JobSender {
     pub fn new(ctx: &egui::Context) -> (Self, mpsc::Receiver<Finish>) {
         let (sender, receiver) = mpsc::channel();
         (Self { sender, ctx: ctx.clone() }, receiver)
@@ -39,8 +39,8 @@ impl Post {
 
     /// Runs `work` on a thread of its own, while the author goes on editing.
     pub fn spawn(&self, work: impl FnOnce() -> Finish + Send + 'static) {
-        let post = self.clone();
-        std::thread::spawn(move || post.send(work()));
+        let job_sender = self.clone();
+        std::thread::spawn(move || job_sender.send(work()));
     }
 }
 
@@ -64,15 +64,20 @@ impl Job {
         )
     }
 
-    /// The same, on several cores and in no order.
-    pub fn share_out<T: Sync>(&self, items: &[T], work: impl Fn(&T) + Sync) {
+    /// The same on every core. It gives the results so far if the job is cancelled.
+    pub fn map_in_parallel<T: Sync, R: Send>(
+        &self,
+        items: &[T],
+        work: impl Fn(&T) -> R + Sync,
+    ) -> Vec<R> {
         self.total.store(items.len(), Relaxed);
-        gripwright_fit::parallel::map(items, |item| {
-            if !self.cancelled.load(Relaxed) {
-                work(item);
-                self.done.fetch_add(1, Relaxed);
-            }
+        self.done.store(0, Relaxed);
+        let results = gripwright_fit::parallel::map_on_all_cores(items, |item| {
+            let result = (!self.cancelled.load(Relaxed)).then(|| work(item));
+            self.done.fetch_add(1, Relaxed);
+            result
         });
+        results.into_iter().flatten().collect()
     }
 
     /// How many of how many are done, if the job counts them.
@@ -93,13 +98,13 @@ impl Editor {
         }
         let job = Arc::new(Job { label, done: 0.into(), total: 0.into(), cancelled: false.into() });
         self.job = Some(job.clone());
-        self.post.spawn(move || {
+        self.job_sender.spawn(move || {
             let outcome = catch_unwind(AssertUnwindSafe(|| work(&job)));
             finish(move |editor| {
                 if editor.job.take_if(|current| Arc::ptr_eq(current, &job)).is_some() {
                     match outcome {
                         Ok(then) => then(editor),
-                        Err(_) => editor.complain(format!(
+                        Err(_) => editor.show_error(format!(
                             "{label} stopped on a fault in Gripwright. The library is unchanged."
                         )),
                     }
@@ -112,14 +117,16 @@ impl Editor {
     /// Whether a job is in the way, in which case the author is told so.
     pub(crate) fn is_waiting(&mut self) -> bool {
         let label = self.job.as_ref().map(|job| job.label);
-        label.inspect(|label| self.tell(format!("{label}: wait for it, or cancel it."))).is_some()
+        label
+            .inspect(|label| self.set_status(format!("{label}: wait for it, or cancel it.")))
+            .is_some()
     }
 
     /// Drops the job's result. Its thread ends at its next step.
     pub(crate) fn cancel_job(&mut self) {
         if let Some(job) = self.job.take() {
             job.cancelled.store(true, Relaxed);
-            self.tell("Cancelled.");
+            self.set_status("Cancelled.");
         }
     }
 }

@@ -6,7 +6,9 @@
 mod access;
 mod actions;
 mod appearance;
+mod checker;
 mod command;
+mod edited_hand;
 mod editor;
 mod file_dialog;
 mod fonts;
@@ -15,16 +17,15 @@ mod graph;
 mod jobs;
 mod panels;
 mod recent;
-mod subject;
-mod survey;
+mod shown_rig;
 mod theme;
 mod thumbnails;
 mod viewport;
 
 pub use editor::Editor;
+use gripwright_authoring::GripTools;
 use gripwright_library::{Library, LibraryFile};
 use gripwright_sync::Take;
-use gripwright_workshop::Workshop;
 
 #[derive(Debug)]
 pub struct WindowError(String);
@@ -44,16 +45,16 @@ impl std::error::Error for WindowError {}
 /// Shows the editor until it is closed, on `opened` or else on a copy of `starter`. Replay shows
 /// `take` until another is opened.
 pub fn run(
-    workshop: Workshop,
+    tools: GripTools,
     starter: (Library, Take),
     opened: Option<(LibraryFile, Library)>,
 ) -> Result<(), WindowError> {
-    run_in(workshop, starter, opened, |editor| editor)
+    run_in(tools, starter, opened, |editor| editor)
 }
 
 /// The same, within an app of the caller's, which can give the editor its input and watch it.
 pub fn run_in<A: eframe::App + 'static>(
-    workshop: Workshop,
+    tools: GripTools,
     (starter, take): (Library, Take),
     opened: Option<(LibraryFile, Library)>,
     wrap: impl FnOnce(Editor) -> A,
@@ -65,8 +66,9 @@ pub fn run_in<A: eframe::App + 'static>(
         ..Default::default()
     };
     let create = |context: &eframe::CreationContext<'_>| {
-        let mut editor = Editor::new(&context.egui_ctx, workshop, starter);
+        let mut editor = Editor::new(&context.egui_ctx, tools, starter);
         editor.renderer = context.gl.clone().map(gripwright_render::Renderer::new).transpose()?;
+        editor.renderer.iter_mut().for_each(gripwright_render::Renderer::decode_in_background);
         editor.offer_take("starter", take);
         editor.appearance = appearance::Appearance::of_user();
         editor.appearance.apply(&context.egui_ctx);
@@ -89,10 +91,10 @@ impl eframe::App for Editor {
     /// This runs while the window is hidden too, as it may be while its author is in the headset.
     fn logic(&mut self, _ctx: &egui::Context, _frame: &mut eframe::Frame) {
         if self.headset.is_some() {
-            self.take_post();
-            self.serve_headset();
-            self.serve_behaviors();
-            self.serve_autosave();
+            self.take_job_results();
+            self.update_headset();
+            self.update_behaviors();
+            self.update_autosave();
         }
     }
 
@@ -104,8 +106,8 @@ impl eframe::App for Editor {
         // Both hold things that must go while the window's context is still there.
         (self.headset, self.renderer) = (None, None);
         // An exit unloads the graphics driver, under any thread that still draws.
-        self.ending_headsets.drain(..).for_each(|own| drop(own.join()));
-        (self.takes.recorder, self.reviewing.review) = (None, None);
+        self.ending_headsets.drain(..).for_each(|thread| drop(thread.join()));
+        (self.takes.recorder, self.review.review) = (None, None);
         // It finishes its writing as it goes, and some systems never drop the editor.
         self.autosave = None;
     }

@@ -175,7 +175,7 @@ mod tests {
     fn contrast(a: Color32, b: Color32) -> f32 {
         let [a, b] = [a, b]
             .map(egui::Rgba::from)
-            .map(|own| 0.2126 * own.r() + 0.7152 * own.g() + 0.0722 * own.b() + 0.05);
+            .map(|color| 0.2126 * color.r() + 0.7152 * color.g() + 0.0722 * color.b() + 0.05);
         a.max(b) / a.min(b)
     }
 

@@ -8,8 +8,8 @@ use std::{
 
 use egui::{ColorImage, TextureHandle, TextureId, TextureOptions};
 use gripwright_model::Posed;
-use gripwright_preview::Shot;
 use gripwright_render::Backdrop;
+use gripwright_stage::Framing;
 
 use crate::{Editor, theme};
 
@@ -50,7 +50,7 @@ impl Editor {
         key: egui::Id,
         points: f32,
         digest: u64,
-        shot: impl FnOnce() -> Shot,
+        framing: impl FnOnce() -> Framing,
     ) -> Option<TextureId> {
         let (renderer, cache) = (self.renderer.as_mut()?, &mut self.thumbnails);
         let pixels = ((points * self.ctx.pixels_per_point()).round() * OVERSAMPLING) as u32;
@@ -60,14 +60,21 @@ impl Editor {
         {
             let frame = self.ctx.cumulative_frame_nr();
             if cache.last_drawn.replace(frame) != Some(frame) {
-                let image = shot().picture(renderer, [pixels; 2], theme::backdrop());
+                let (scene, camera) = framing().view([pixels; 2], theme::backdrop());
+                let image = renderer.draw_to_image(&scene, &camera, [pixels; 2]);
+                // One that lacks a texture is drawn again.
+                let look = (look.0 ^ u64::from(renderer.is_waiting_for_textures()), look.1, look.2);
                 let image = ColorImage::from_rgba_unmultiplied([pixels as usize; 2], &image);
                 cache.pictures.insert(
                     key,
                     (look, self.ctx.load_texture("thumbnail", image, TextureOptions::LINEAR)),
                 );
             }
-            self.ctx.request_repaint();
+            self.ctx.request_repaint_after_secs(if renderer.is_waiting_for_textures() {
+                0.1
+            } else {
+                0.0
+            });
         }
         cache.pictures.get(&key).map(|picture| picture.1.id())
     }

@@ -1,40 +1,103 @@
 //! One item, played by the runtime, as a plain glTF scene.
 
 use glam::{Mat4, Vec3};
-use gripwright_library::{Item, Models, Rig};
+use gripwright_library::{AssetCache, Item, ItemName, PropModel, Rig};
 use gripwright_model::{Model, Trs};
-use gripwright_runtime::{Hand, Pack, Side, Transition};
+use gripwright_runtime::{
+    Controls, Grip, Hand, Input, Pack, Side, Transform, Transition,
+    internal::{ControllerKind, grip_entry},
+};
 
 use crate::ExportError;
 
-/// `pack` must hold the item and list the rig. A grip's hand stands in prop space beside its prop. A
-/// free pose's stays where its file has it.
+/// Long enough for any layer to arrive.
+const SETTLE_SECONDS: f32 = 10.0;
+
+/// How an item is played.
+#[derive(Clone, Debug, Default)]
+pub struct BakeOptions {
+    /// The scene is then in this controller's aim space.
+    pub controller: Option<ControllerKind>,
+    /// Layers by name, and how far each is blended in, from 0 to 1.
+    pub layers: Vec<(String, f32)>,
+}
+
+/// A hand on a controller whose aim pose is at the origin.
+fn on_controller(mut hand: Hand, controller: ControllerKind) -> Hand {
+    let aim_from_grip = controller.grip_from_aim(hand.side()).inverse();
+    let input = Input::new(Some(aim_from_grip.transform()), Some(Controls::default()));
+    hand.set_controller(controller.profile());
+    hand.update(SETTLE_SECONDS, &input.with_aim(Some(Transform::IDENTITY)));
+    // The controls are let go, so that no free finger follows them.
+    for _ in 0..2 {
+        hand.update(SETTLE_SECONDS, &Input::default());
+    }
+    hand
+}
+
+fn take(hand: &mut Hand, grip: Grip<'_>) -> Result<Mat4, ExportError> {
+    let grabbed = hand.grab_with(grip, Mat4::IDENTITY.to_cols_array(), Transition::INSTANT);
+    let item = ItemName { prop: Some(grip.prop_name().into()), name: grip.name().into() };
+    grabbed.map_err(|cause| ExportError::Grab { item: item.to_string(), cause })?;
+    Ok(hand.world_from_prop().map_or(Mat4::IDENTITY, |matrix| Mat4::from_cols_array(&matrix)))
+}
+
+/// Blends in the named layers, and no others.
+fn play_layers(hand: &mut Hand, grip: Grip<'_>, weights: &[(String, f32)]) {
+    for entry in &grip_entry(grip).layers {
+        let named = weights.iter().rfind(|(name, _)| *name == entry.name);
+        hand.set_layer(
+            &entry.name,
+            entry.layer.curve.value_for(named.map_or(0.0, |named| named.1)),
+        );
+    }
+    hand.update(SETTLE_SECONDS, &Input::default());
+}
+
+/// `pack` must hold the item and list the rig. With no controller, a grip's hand stands in prop space
+/// beside its prop, and a free pose's stays where its file has it. With one, a supporting grip is in
+/// the aim space of its partner's controller, since that hand carries the prop.
 pub fn bake(
     pack: &Pack,
-    models: &Models,
+    models: &AssetCache,
     rig: &Rig,
-    item: Item<'_>,
-    side: Side,
+    (item, side): (Item<'_>, Side),
+    options: &BakeOptions,
 ) -> Result<Vec<u8>, ExportError> {
+    let bind = |side| -> Result<Hand, ExportError> {
+        let hand = Hand::bind_as(pack, &models.hand(rig, side)?.skin.skeleton, side, rig.id)?;
+        Ok(match options.controller {
+            Some(controller) => on_controller(hand, controller),
+            None => hand,
+        })
+    };
     let model = models.hand(rig, side)?;
-    let mut hand = Hand::bind_as(pack, &model.skin.skeleton, side, rig.id)?;
+    let mut hand = bind(side)?;
     if let Some(pose) = pack.pose_by_id(item.id()) {
         hand.play(pose, Transition::INSTANT);
     }
-    if let Some(grip) = pack.grip_by_id(item.id()) {
-        let grabbed = hand.grab_with(grip, Mat4::IDENTITY.to_cols_array(), Transition::INSTANT);
-        grabbed.map_err(|cause| ExportError::Grab { item: item.name().to_string(), cause })?;
-    }
-    let root = match hand.world_from_prop() {
-        Some(world_from_prop) => Trs::from_matrix(
-            Mat4::from_cols_array(&world_from_prop).inverse()
-                * Mat4::from_cols_array(&hand.world_from_model()),
-        ),
-        None => {
-            let scale = rig.playing(side).map_or(1.0, |(_, hand)| hand.scale);
-            let reflected = if model.skin.map.side == side { 1.0 } else { -1.0 };
-            Trs { scale: Vec3::new(reflected, 1.0, 1.0) * scale, ..Trs::default() }
+    let mut scene_from_prop = Mat4::IDENTITY;
+    let root = if let Some(grip) = pack.grip_by_id(item.id()) {
+        take(&mut hand, grip)?;
+        if !options.layers.is_empty() {
+            play_layers(&mut hand, grip, &options.layers);
         }
+        let world_from_prop = Mat4::from_cols_array(&hand.world_from_prop().unwrap_or_default());
+        let prop_from_model =
+            world_from_prop.inverse() * Mat4::from_cols_array(&hand.world_from_model());
+        if options.controller.is_some() {
+            scene_from_prop = match grip.partner() {
+                Some(partner) => take(&mut bind(side.other())?, partner)?,
+                None => world_from_prop,
+            };
+        }
+        Trs::from_matrix(scene_from_prop * prop_from_model)
+    } else if options.controller.is_some() {
+        Trs::from_matrix(Mat4::from_cols_array(&hand.world_from_model()))
+    } else {
+        let scale = rig.playing(side).map_or(1.0, |(_, hand)| hand.scale);
+        let reflected = if model.skin.map.side == side { 1.0 } else { -1.0 };
+        Trs { scale: Vec3::new(reflected, 1.0, 1.0) * scale, ..Trs::default() }
     };
 
     let mut posed = Model { animations: Vec::new(), ..Model::clone(&model.skin.cropped) };
@@ -46,9 +109,26 @@ pub fn bake(
     let mut scene = Model::default();
     scene.append(&posed, &format!("Gripwright {side} hand"), root);
     if let Item::Grip(prop, _) = item {
-        let still =
-            Model { animations: Vec::new(), ..Model::clone(&models.prop(prop)?.posed.model) };
-        scene.append(&still, &prop.name, Trs { scale: Vec3::splat(prop.scale), ..Trs::default() });
+        let still = prop_with_parts(&*models.prop(prop)?, prop.scale, &hand);
+        let place = Trs { scale: Vec3::splat(prop.scale), ..Trs::from_matrix(scene_from_prop) };
+        scene.append(&still, &prop.name, place);
     }
-    Ok(scene.to_glb())
+    scene.to_glb().map_err(ExportError::of_model(&item.name()))
+}
+
+/// The prop's file, with its parts where the hand has moved them.
+fn prop_with_parts(prop: &PropModel, scale: f32, hand: &Hand) -> Model {
+    let mut still = Model { animations: Vec::new(), ..Model::clone(&prop.posed.model) };
+    let moved: Vec<_> = hand.parts().filter(|part| part.value > 0.0).collect();
+    let motions = moved.iter().map(|part| (part.node, Mat4::from_cols_array(&part.prop_from_rest)));
+    let prop_from_node = prop.at(Mat4::IDENTITY, motions).world_from_node;
+    for (node, place) in still.nodes.iter_mut().zip(&prop_from_node) {
+        if moved.iter().any(|part| part.node == node.name) {
+            let prop_from_file = Mat4::from_scale(Vec3::splat(scale));
+            let prop_from_parent =
+                node.parent.map_or(prop_from_file, |parent| prop_from_node[parent]);
+            node.parent_from_node = Trs::from_matrix(prop_from_parent.inverse() * *place);
+        }
+    }
+    still
 }

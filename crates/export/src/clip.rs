@@ -1,18 +1,20 @@
 //! One side of one item, played to its end by the runtime.
 
-use glam::{Mat4, Quat};
+use glam::{Mat4, Quat, Vec3};
 use gripwright_library::{Grip, Item, ItemName};
 use gripwright_model::Trs;
 use gripwright_runtime::{
     Hand, Id, Input, Joint, Pack, Side, Transition,
-    internal::{Layer, Rigid, Surface, Track, grip_entry},
+    internal::{AimAxes, BoundSurface, Layer, Rigid, Surface, grip_entry},
 };
 
-use crate::{ExportError, PlayedHand, names::stems};
+use gripwright_authoring::can_aim;
+
+use crate::{BakedHand, ExportError, names::stems};
 
 /// How far apart the places along a surface are, in metres, unless that takes too many steps.
 const SPOT_SPACING: f32 = 0.03;
-const MOST_STEPS: f32 = 16.0;
+const MAX_STEPS: f32 = 16.0;
 
 pub struct Clip {
     pub id: Id,
@@ -50,9 +52,14 @@ pub struct Attach {
     /// Hand space in prop space. It is rigid.
     pub prop_from_hand: Mat4,
     pub transition: Transition,
+    /// The middle of the grasp, in prop space.
+    pub centre: Vec3,
+    pub aim: Option<AimAxes>,
+    /// The grip that a supporting grip goes with.
+    pub partner: Option<Id>,
 }
 
-impl PlayedHand {
+impl BakedHand {
     /// `hand` is free, and bound to this model.
     pub(crate) fn play(
         &self,
@@ -83,8 +90,16 @@ impl PlayedHand {
             let prop_from_hand = Mat4::from_cols_array(&world_from_prop).inverse()
                 * world_from_model
                 * Mat4::from_scale(self.scale.recip());
-            clip.attach =
-                Some(Attach { prop: prop.id, prop_from_hand, transition: grip.transition });
+            clip.attach = Some(Attach {
+                prop: prop.id,
+                prop_from_hand,
+                transition: grip.transition,
+                centre: grip
+                    .placed(self.side)
+                    .map_or(Vec3::ZERO, |placed| placed.hold().centre(self.side)),
+                aim: grip.aims.get(self.side).filter(|_| can_aim(prop, grip)),
+                partner: grip.partner,
+            });
             let spots = spots(pack, grip.id, self.side, hand.rig_id()).unwrap_or_default();
             clip.spots = spots.into_iter().map(|spot| spot.matrix() * prop_from_hand).collect();
             clip.layers = self.layers(&hand, grip, &clip.stem);
@@ -95,7 +110,7 @@ impl PlayedHand {
     fn layers(&self, holding: &Hand, grip: &Grip, stem: &str) -> Vec<LayerClip> {
         let layers = || grip.layers.iter().map(|layer| (layer.id, layer));
         let stems = stems(layers().map(|(id, layer)| (id, vec![layer.name.as_str()])));
-        let played = layers().map(|(id, own)| {
+        let played = layers().map(|(id, grip_layer)| {
             let mut hand = holding.clone();
             for (other_id, other) in layers() {
                 let curve = other.layer.curve;
@@ -105,9 +120,9 @@ impl PlayedHand {
             hand.update(10.0, &Input::default());
             LayerClip {
                 id,
-                name: own.name.clone(),
+                name: grip_layer.name.clone(),
                 stem: format!("{stem}+{}", stems[&id]),
-                layer: own.layer,
+                layer: grip_layer.layer,
                 transforms: self.transforms(&hand),
                 palm_from_joint: palm_from_joint(&hand),
             }
@@ -118,7 +133,11 @@ impl PlayedHand {
     fn transforms(&self, hand: &Hand) -> Vec<Trs> {
         let transforms = self.model.node_transforms(hand.bones().iter().copied());
         let in_file = self.model.skin.whole.nodes.iter().map(|node| node.parent_from_node);
-        transforms.into_iter().zip(in_file).map(|(own, like)| spelled_like(own, like)).collect()
+        transforms
+            .into_iter()
+            .zip(in_file)
+            .map(|(new_text, like)| spelled_like(new_text, like))
+            .collect()
     }
 }
 
@@ -136,9 +155,9 @@ fn palm_from_joint(hand: &Hand) -> [Rigid; Joint::COUNT] {
 fn spots(pack: &Pack, grip: Id, side: Side, rig: Option<Id>) -> Option<Vec<Rigid>> {
     let entry = grip_entry(pack.grip_by_id(grip)?);
     let (surface, hold) = (entry.surfaces[side as usize].clone()?, entry.hold(side, rig)?);
-    let track = Track::new(&Surface { turn: [0.0; 2], ..surface }, &hold, side);
+    let track = BoundSurface::new(&Surface { turn: [0.0; 2], ..surface }, &hold, side);
     let length: f32 = track.pieces().map(|[from, to]| from.distance(to)).sum();
-    let steps = (length / SPOT_SPACING).round().clamp(1.0, MOST_STEPS);
+    let steps = (length / SPOT_SPACING).round().clamp(1.0, MAX_STEPS);
     let along = |mut metres: f32| {
         track.pieces().find_map(|[from, to]| {
             metres -= from.distance(to);
@@ -159,10 +178,10 @@ fn spots(pack: &Pack, grip: Id, side: Side, rig: Option<Id>) -> Option<Vec<Rigid
 
 /// The same transform, with its reflection on the axes where `like` has it and its quaternion on the
 /// same side.
-fn spelled_like(mut own: Trs, like: Trs) -> Trs {
-    if own.scale.signum() != like.scale.signum() {
-        own = Trs::from_matrix_with_signs(own.matrix(), like.scale);
+fn spelled_like(mut transform: Trs, like: Trs) -> Trs {
+    if transform.scale.signum() != like.scale.signum() {
+        transform = Trs::from_matrix_with_signs(transform.matrix(), like.scale);
     }
-    let sign = if own.rotation.dot(like.rotation) < 0.0 { -1.0 } else { 1.0 };
-    Trs { rotation: own.rotation.normalize() * sign, ..own }
+    let sign = if transform.rotation.dot(like.rotation) < 0.0 { -1.0 } else { 1.0 };
+    Trs { rotation: transform.rotation.normalize() * sign, ..transform }
 }

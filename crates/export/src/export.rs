@@ -5,21 +5,18 @@ use std::{
     sync::Arc,
 };
 
+use gripwright_authoring::{CompileError, GripTools, add_behaviors, compile_for, load};
 use gripwright_behavior::Behaviors;
 use gripwright_library::{Library, Prop, Rig, json_text, write_atomically};
 use gripwright_runtime::{Id, internal::PackData};
-use gripwright_workshop::Workshop;
 
 use crate::{
-    Changes, ExportError, File, Folder, Format, Played,
-    behaviors::add_behaviors,
-    compile_for,
+    BakedLibrary, Changes, ExportError, File, Folder, Format,
     format::{has_extension, is_named_as_a_model},
     gltf, godot,
     json::{self, Spelling},
-    load,
-    owner::{Owner, twin},
-    spared::{Inputs, inputs, may_replace},
+    overwrite_guard::{Inputs, inputs, may_replace},
+    owner::Owner,
     unity,
 };
 
@@ -43,7 +40,7 @@ pub struct Export<'a> {
     pub library: &'a Library,
     /// The library's file, if it has one.
     pub path: Option<&'a Path>,
-    pub workshop: &'a Workshop,
+    pub tools: &'a GripTools,
     pub settings: &'a Settings,
     /// Whether the first rig's grips are refitted, as every other rig's are. If not, it plays them
     /// as the editor shows them.
@@ -75,7 +72,7 @@ impl Export<'_> {
         match &contents {
             Contents::Folder(folder, _) => warnings = self.warnings(folder),
             Contents::Files(files) => files.iter().try_for_each(|(path, _)| {
-                may_replace((self.library, self.path), &self.workshop.models, path)
+                may_replace((self.library, self.path), &self.tools.models, path)
             })?,
         }
         Ok(Prepared { contents, inputs: inputs(self.library, self.path), warnings })
@@ -84,12 +81,25 @@ impl Export<'_> {
     /// The destination, if it is this library's or nobody's.
     fn folder(&self, rig: &Rig) -> Result<Folder, ExportError> {
         let Settings { format, output, .. } = self.settings;
-        let owner = self.path.map(|path| Owner::of(self.library, path));
+        let owner = self.path.map(|path| Owner::of(self.library, path, output));
         let origin = format!("{}\n{}", owner.as_ref().map_or("", |owner| &owner.id), rig.id);
         let mut folder = Folder::open(output, *format, &origin)?;
-        if let Some(previous) = folder.pass_to(owner) {
-            previous.admits((self.library, self.path), output)?;
+        if let Some(previous) = folder.owner() {
+            previous.admits((self.library, self.path), &folder)?;
         }
+        if let Some((path, owner)) =
+            self.path.zip(owner.as_ref()).filter(|_| folder.is_new() && *format != Format::Gltf)
+        {
+            let is_twins = |other: &Folder| {
+                other.owner().is_some_and(|owner| owner.twin((self.library, path), other).is_some())
+            };
+            if folder.sharing_ids().iter().any(is_twins) {
+                let place = output.file_name().unwrap_or_default().to_string_lossy();
+                folder =
+                    Folder::open(output, *format, &format!("{origin}\n{place}\n{:?}", owner.path))?;
+            }
+        }
+        folder.pass_to(owner);
         Ok(folder)
     }
 
@@ -101,13 +111,6 @@ impl Export<'_> {
                 "the props' models are removed from the folder: the previous export wrote them, and this one is without --with-props (\"Write the props' models too\")".into(),
             );
         }
-        let makes_ids = folder.is_new() && self.settings.format != Format::Gltf;
-        let twin = self.path.filter(|_| makes_ids).and_then(|path| twin(self.library, path));
-        warnings.extend(twin.map(|file| {
-            format!(
-                "{file:?} has the same id as this library, so their exports would clash in one project; remove \"id\" from the copy, and export it to an empty folder"
-            )
-        }));
         warnings
     }
 
@@ -117,16 +120,17 @@ impl Export<'_> {
         match format {
             Format::Pack => {
                 let data = self.compile_whole()?;
-                return load(&data).map(|_| file(data.to_bytes()));
+                load(&data)?;
+                return Ok(file(data.to_bytes()));
             }
             Format::Json => return self.json(),
             Format::Gltf | Format::Godot | Format::Unity => {}
         }
         let rig = self.rig()?;
         let pack = load(&self.compile(std::slice::from_ref(rig))?)?;
-        let played = Played::new(self.library, &self.workshop.models, pack, rig)?;
+        let played = BakedLibrary::new(self.library, &self.tools.models, pack, rig)?;
         if !format.is_folder(output) {
-            return Ok(file(gltf::one_file(&played, has_extension(output, "glb"))));
+            return Ok(file(gltf::one_file(&played, has_extension(output, "glb"))?));
         }
         let folder = self.folder(rig)?;
         let files = match format {
@@ -143,10 +147,10 @@ impl Export<'_> {
         let pack = load(&self.compile_whole()?)?;
         let mut document =
             json::of_pack(&pack, if *webxr { Spelling::WebXr } else { Spelling::OpenXr });
-        let packed = Behaviors::from_pack(&pack)?;
-        json::add_behaviors(&mut document, &packed, (library, &self.workshop.models))?;
+        let packed = Behaviors::from_pack(&pack).map_err(CompileError::Pack)?;
+        json::add_behaviors(&mut document, &packed, (library, &self.tools.models))?;
         if *webxr {
-            let played = Played::new(library, &self.workshop.models, pack, library.rig())?;
+            let played = BakedLibrary::new(library, &self.tools.models, pack, library.rig())?;
             json::add_played_joints(&mut document, &played);
         }
         let mut files = Vec::new();
@@ -168,13 +172,13 @@ impl Export<'_> {
     /// With every rig, and the behaviours and characters.
     fn compile_whole(&self) -> Result<PackData, ExportError> {
         let mut data = self.compile(&self.library.rigs)?;
-        add_behaviors(&mut data, self.library, &self.workshop.models)?;
+        add_behaviors(&mut data, self.library, &self.tools.models)?;
         Ok(data)
     }
 
     fn compile(&self, rigs: &[Rig]) -> Result<PackData, ExportError> {
         let refits = |rig: &Rig| self.refits_first || rig.id != self.library.rig().id;
-        compile_for(self.library, self.workshop, rigs, refits)
+        Ok(compile_for(self.library, self.tools, rigs, refits)?)
     }
 }
 

@@ -1,10 +1,10 @@
 //! What a game's programmer must know about an export: what its format drops, and what to mind.
 
-use gripwright_library::{Grip, Item, Library, Prop};
+use gripwright_library::{AssetCache, Grip, Item, Library, Prop, Rig};
 use gripwright_locomotion::internal::NUMBERS;
 use gripwright_runtime::{
     Side,
-    internal::{Form, Manner},
+    internal::{GrabSettings, SurfaceShape},
 };
 
 use crate::{
@@ -21,32 +21,41 @@ type Feature = (&'static str, &'static [Format], fn(&Prop, &Grip) -> bool);
 const FEATURES: &[Feature] = &[
     ("transitions, so the fingers close at once", &[Godot], |_, g| g.transition.seconds() > 0.0),
     ("priority, reach and angle in choosing a grip", ENGINES, |_, grip| {
-        let choice = |own: Manner| (own.priority, own.reach, own.widest_angle);
-        choice(grip.manner) != choice(Manner::default())
+        let choice =
+            |settings: GrabSettings| (settings.priority, settings.reach, settings.widest_angle);
+        choice(grip.manner) != choice(GrabSettings::default())
     }),
     ("surfaces, so the hand sits where it was authored", &[Gltf, Unity], |_, grip| {
         Side::ALL.into_iter().any(|side| grip.surface(side).is_some())
     }),
     ("turning and sliding on surfaces; a path becomes a row of points", &[Godot], |_, grip| {
         let mut surfaces = Side::ALL.into_iter().filter_map(|side| grip.surface(side));
-        surfaces
-            .any(|on| on.slides || on.turn != [0.0; 2] || matches!(on.form, Form::Sphere { .. }))
+        surfaces.any(|on| {
+            on.slides || on.turn != [0.0; 2] || matches!(on.form, SurfaceShape::Sphere { .. })
+        })
     }),
     ("fixed props, to which the hand goes", ENGINES, |prop, _| prop.fixed),
     ("steering by a second hand", &[Gltf, Unity], |prop, grip| {
         grip.manner.supports || takes_two_hands(prop)
     }),
+    ("turning onto the aim; each aim is in `extras`", &[Gltf], |_, grip| {
+        grip.aims.sides != [None; 2]
+    }),
+    ("which grip a supporting grip goes with", &[Godot], |prop, grip| {
+        grip.partner.is_some()
+            && prop.grips.iter().filter(|other| !other.manner.supports).count() > 1
+    }),
     ("the ban on ray grabs", &[Gltf, Unity], |prop, _| !prop.ray && !prop.fixed),
     ("fingers that follow the player's", ENGINES, |_, grip| {
-        grip.manner.freedom != Manner::default().freedom
+        grip.manner.freedom != GrabSettings::default().freedom
     }),
     ("the blend with the tracked hand", ENGINES, |_, grip| {
-        grip.manner.tracking != Manner::default().tracking
+        grip.manner.tracking != GrabSettings::default().tracking
     }),
     ("layers", &[Unity], |_, grip| !grip.layers.is_empty()),
     ("what drives layers; each is an animation", &[Gltf], |_, grip| !grip.layers.is_empty()),
     ("what drives layers, but for a trigger finger; each is an animation", &[Godot], |_, grip| {
-        let carried = closed_layer(grip.layers.iter().map(|own| &own.layer));
+        let carried = closed_layer(grip.layers.iter().map(|layer| &layer.layer));
         grip.layers.len() > usize::from(carried.is_some())
     }),
     ("moving parts", ENGINES, |_, grip| {
@@ -64,17 +73,17 @@ pub fn dropped(library: &Library, format: Format) -> Vec<String> {
     let of_library = [
         (
             "controller calibration",
-            library.controllers.iter().map(|own| own.profile.clone()).collect(),
+            library.controllers.iter().map(|controller| controller.profile.clone()).collect(),
         ),
-        ("behaviours", library.behaviors.iter().map(|own| own.name.clone()).collect()),
-        ("characters", library.characters.iter().map(|own| own.name.clone()).collect()),
+        ("behaviours", library.behaviors.iter().map(|behavior| behavior.name.clone()).collect()),
+        ("characters", library.characters.iter().map(|character| character.name.clone()).collect()),
         (
             "the pointing finger's targets",
             library
                 .pointing
                 .iter()
-                .flat_map(|own| &own.targets)
-                .map(|own| own.name.clone())
+                .flat_map(|look| &look.targets)
+                .map(|target| target.name.clone())
                 .collect(),
         ),
         ("locomotion settings", changed_locomotion(library)),
@@ -112,8 +121,7 @@ pub fn remarks(library: &Library, settings: &Settings) -> Vec<String> {
         _ => "the game must scale its file",
     };
     let resized = library.props.iter().filter(|_| !are_written_scaled).filter_map(|prop| {
-        // Five significant digits.
-        let scale = format!("{:.4e}", prop.scale).parse().unwrap_or(prop.scale);
+        let scale = rounded(prop.scale);
         (scale != 1.0)
             .then(|| format!("the prop {:?} was resized here: {advice} by {scale}", prop.name))
     });
@@ -123,5 +131,69 @@ pub fn remarks(library: &Library, settings: &Settings) -> Vec<String> {
             .find(|&side| !item.has(side))
             .map(|side| format!("{} has no {side} hand", item.name()))
     });
-    resized.chain(one_sided).collect()
+    let rig = exported_rigs(library, settings)[0];
+    let resized_hands =
+        rig.playing(Side::Right).filter(|_| *format == Unity).and_then(|(_, hand)| {
+            let scale = rounded(hand.scale);
+            (scale != 1.0).then(|| {
+                format!(
+                    "the hands {:?} were resized here: scale their model in Unity by {scale}",
+                    rig.name
+                )
+            })
+        });
+    resized_hands.into_iter().chain(resized).chain(one_sided).collect()
+}
+
+/// To five significant digits.
+fn rounded(scale: f32) -> f32 {
+    format!("{scale:.4e}").parse().unwrap_or(scale)
+}
+
+fn exported_rigs<'a>(library: &'a Library, settings: &Settings) -> Vec<&'a Rig> {
+    match settings.format.is_for_one_rig() {
+        true => vec![settings.rig.and_then(|id| library.rig_by_id(id)).unwrap_or(library.rig())],
+        false => library.rigs.iter().collect(),
+    }
+}
+
+/// What the models' own files mean for an export. It may read them.
+pub fn model_remarks(library: &Library, models: &AssetCache, settings: &Settings) -> Vec<String> {
+    let Settings { format, output, with_props, .. } = settings;
+    let rigs = exported_rigs(library, settings);
+    let hands =
+        rigs.iter().flat_map(|rig| rig.left.iter().chain(&rig.right)).map(|hand| &hand.model);
+    let hands = hands.filter(|_| [Gltf, Godot].contains(format));
+    let props = library
+        .props
+        .iter()
+        .map(|prop| &prop.model)
+        .filter(|_| *with_props && format.takes_props(output));
+    let unconverted = hands.chain(props).filter_map(|model| {
+        let lost = models.summary(model).ok()?.unconverted.join("; ");
+        (!lost.is_empty()).then(|| format!("{model} is converted to glTF without {lost}"))
+    });
+    let by_name = rigs.iter().filter(|_| [Format::Json, Unity].contains(format));
+    let namesakes = by_name.filter_map(|rig| {
+        let name = Side::ALL.into_iter().find_map(|side| shared_bone_name(models, rig, side))?;
+        let what = if *format == Unity {
+            "Unity's clips find bones by their paths"
+        } else {
+            "JSON names each joint's bone"
+        };
+        Some(format!(
+            "{what}, and several bones of the rig {:?} are called {name:?}; give them unique names",
+            rig.name
+        ))
+    });
+    let mut remarks: Vec<String> = unconverted.chain(namesakes).collect();
+    remarks.dedup();
+    remarks
+}
+
+fn shared_bone_name(models: &AssetCache, rig: &Rig, side: Side) -> Option<String> {
+    let skin = &models.hand(rig, side).ok()?.skin;
+    let mut seen = std::collections::HashSet::new();
+    let mut names = skin.map.bones.iter().flatten().map(|&bone| &skin.whole.nodes[bone].name);
+    names.find(|name| !seen.insert(*name)).cloned()
 }

@@ -67,7 +67,7 @@ impl Format {
 }
 
 pub(crate) fn has_extension(path: &Path, extension: &str) -> bool {
-    path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
+    path.extension().is_some_and(|other| other.eq_ignore_ascii_case(extension))
 }
 
 /// Whoever gives such a name expects one file of that kind.

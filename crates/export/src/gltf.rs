@@ -1,13 +1,14 @@
-//! The hands with one animation a pose and each grip's attach transform. docs/gltf.md describes it.
+//! The hands with one animation a pose and each grip's attach transform. docs/guide/gltf.md describes it.
 
 use std::collections::HashSet;
 
+use glam::Vec3;
 use gripwright_library::Prop;
-use gripwright_model::{Animation, Channel, GltfDocument, Keys, Model, Node, Trs};
+use gripwright_model::{Animation, Blob, Channel, GltfDocument, Keys, Trs};
 use serde_json::{Value, json};
 
 use crate::{
-    Attach, ExportError, File, Played, PlayedHand,
+    BakedHand, BakedLibrary, ExportError, File,
     json::{self, number},
 };
 
@@ -15,20 +16,33 @@ use crate::{
 const TIMES: [f32; 2] = [0.0, 0.125];
 
 /// A file for each hand.
-pub fn files(played: &Played<'_>, with_props: bool) -> Result<Vec<File>, ExportError> {
-    let hand_file = |hand: &PlayedHand| {
-        let bytes = Scene::of(played, std::slice::from_ref(hand)).document().into_glb();
-        File::new(format!("hand {}", hand.side), format!("hand_{}.glb", hand.side), bytes)
-    };
-    let props = if with_props { prop_files(played)? } else { Vec::new() };
-    Ok(played.hands.iter().map(hand_file).chain(props).collect())
+pub fn files(played: &BakedLibrary<'_>, with_props: bool) -> Result<Vec<File>, ExportError> {
+    let mut files = Vec::new();
+    for hand in &played.hands {
+        let document = document(played, std::slice::from_ref(hand))?;
+        files.push(hand.model_file(
+            format!("hand {}", hand.side),
+            format!("hand_{}.glb", hand.side),
+            document,
+        )?);
+    }
+    files.extend(if with_props { prop_files(played)? } else { Vec::new() });
+    Ok(files)
 }
 
-/// Each prop's model in prop space, as `props/STEM.glb`.
-pub fn prop_files(played: &Played<'_>) -> Result<Vec<File>, ExportError> {
-    let file = |own: &crate::PlayedProp<'_>| {
-        let (key, path) = (model_key(own.prop), format!("props/{}.glb", own.stem));
-        Ok(File::new(key, path, played.prop_model(own.prop)?.to_glb()))
+/// Each prop's model in prop space, as `props/STEM.glb`. Users' scenes refer to its top node by name, so
+/// that is not the prop's.
+pub fn prop_files(played: &BakedLibrary<'_>) -> Result<Vec<File>, ExportError> {
+    let file = |crate::BakedProp { prop, stem }: &crate::BakedProp<'_>| {
+        let (model, source) = (played.models.prop(prop)?.posed.model.clone(), prop.model.clone());
+        played.models.ensure_parts_are_known(prop)?;
+        let scale = Trs { scale: Vec3::splat(prop.scale), ..Trs::default() };
+        Ok(File::deferred(model_key(prop), format!("props/{stem}.glb"), move || {
+            gripwright_model::memory::working_on(&source);
+            let mut document = model.prop_document().map_err(ExportError::of_model(&source))?;
+            document.wrap("Prop", scale);
+            document.into_glb().map_err(ExportError::of_model(&source))
+        }))
     };
     played.props.iter().map(file).collect()
 }
@@ -38,88 +52,84 @@ pub fn model_key(prop: &Prop) -> String {
 }
 
 /// Both hands in one file: a .glb, or else a .gltf with its data inside.
-pub fn one_file(played: &Played<'_>, is_binary: bool) -> Vec<u8> {
-    let document = Scene::of(played, &played.hands).document();
-    if is_binary { document.into_glb() } else { document.into_text().into() }
+pub fn one_file(played: &BakedLibrary<'_>, is_binary: bool) -> Result<Vec<u8>, ExportError> {
+    let document = document(played, &played.hands)?;
+    let bytes = match is_binary {
+        true => document.into_glb().and_then(|pieces| Blob::concat(&pieces)),
+        false => document.into_text().map(String::into_bytes),
+    };
+    bytes.map_err(ExportError::of_model(&played.hands[0].source))
 }
 
-/// A model, and what Gripwright adds to its nodes' and animations' `extras`.
-#[derive(Default)]
-struct Scene {
-    model: Model,
-    node_extras: Vec<(usize, Value)>,
-    animation_extras: Vec<Value>,
+fn document(played: &BakedLibrary<'_>, hands: &[BakedHand]) -> Result<GltfDocument, ExportError> {
+    let mut document = GltfDocument::default();
+    hands.iter().try_for_each(|hand| add_hand(&mut document, played, hand))?;
+    Ok(document)
 }
 
-impl Scene {
-    fn of(played: &Played<'_>, hands: &[PlayedHand]) -> Self {
-        let mut scene = Self::default();
-        hands.iter().for_each(|hand| scene.add_hand(played, hand));
-        scene
-    }
+/// The root is hand space. Below it lie the user's nodes, under one that scales them, and the attach
+/// nodes.
+fn add_hand(
+    document: &mut GltfDocument,
+    played: &BakedLibrary<'_>,
+    hand: &BakedHand,
+) -> Result<(), ExportError> {
+    let (side, failed) = (hand.side, ExportError::of_model(&hand.source));
+    let mut model = hand.model.skin.cropped.hand_document().map_err(&failed)?;
+    model.wrap(&format!("{side} model"), Trs { scale: hand.scale, ..Trs::default() });
+    let root = model.wrap(&format!("{side} hand"), Trs::default());
+    let first_node = document.append(model).map_err(&failed)?;
+    let ours = |extras: &Value| json!({ "gripwright": extras });
 
-    /// The root is hand space. Below it lie the user's nodes, under one that scales them, and the
-    /// attach nodes.
-    fn add_hand(&mut self, played: &Played<'_>, hand: &PlayedHand) {
-        let (side, root) = (hand.side, self.model.nodes.len());
-        self.model.nodes.push(Node { name: format!("{side} hand"), ..Node::default() });
-        let scale = Trs { scale: hand.scale, ..Trs::default() };
-        self.model.append(&hand.still_model(), &format!("{side} model"), scale);
-        self.model.nodes[root + 1].parent = Some(root);
-
-        let mut taken: HashSet<_> = hand.clips.iter().map(|clip| clip.name.to_string()).collect();
-        for clip in &hand.clips {
-            let name = format!("{} {side}", clip.name);
-            let mut extras =
-                json!({ "id": clip.id.to_string(), "name": clip.name.name, "side": side.name() });
-            if let Some(attach) = clip.attach {
-                extras["prop"] = json!({
-                    "id": attach.prop.to_string(),
-                    "name": clip.name.prop,
-                    "scale": played.pack.grip_by_id(clip.id).map(|grip| number(grip.prop_scale())),
-                });
-                extras["transition_s"] = number(attach.transition.seconds());
-                extras["easing"] = attach.transition.easing().name().into();
-                extras["animation"] = name.clone().into();
-                extras["attach"] = format!("{name} attach").into();
-                self.node_extras.push((self.model.nodes.len(), extras.clone()));
-                self.model.nodes.push(attach_node(format!("{name} attach"), root, attach));
+    let mut taken: HashSet<_> = hand.clips.iter().map(|clip| clip.name.to_string()).collect();
+    for clip in &hand.clips {
+        let name = format!("{} {side}", clip.name);
+        let mut extras =
+            json!({ "id": clip.id.to_string(), "name": clip.name.name, "side": side.name() });
+        if let Some(attach) = clip.attach {
+            extras["prop"] = json!({
+                "id": attach.prop.to_string(),
+                "name": clip.name.prop,
+                "scale": played.pack.grip_by_id(clip.id).map(|grip| number(grip.prop_scale())),
+            });
+            extras["transition_s"] = number(attach.transition.seconds());
+            extras["easing"] = attach.transition.easing().name().into();
+            if let Some(aim) = attach.aim {
+                extras["aim"] = json::aim(aim);
             }
-            let mut animate = |name: String, transforms: &[Trs], extras: Value| {
-                let channels = channels(hand, transforms, root + 2);
-                self.model.animations.push(Animation { name, channels });
-                self.animation_extras.push(extras);
-            };
-            animate(name.clone(), &clip.transforms, extras.clone());
-            for layer in &clip.layers {
-                extras["layer"] = json::layer(&layer.name, &layer.layer);
-                // A grip can be called `main+fire` too.
-                let mut name = format!("{}+{}", clip.name, layer.name);
-                while !taken.insert(name.clone()) {
-                    name = format!("{name}~{}", layer.id);
-                }
-                animate(format!("{name} {side}"), &layer.transforms, extras.clone());
+            if let Some(partner) = attach.partner {
+                extras["with"] = partner.to_string().into();
             }
+            extras["animation"] = name.clone().into();
+            extras["attach"] = format!("{name} attach").into();
+            let hand_from_prop =
+                Trs { scale: Vec3::ONE, ..Trs::from_matrix(attach.prop_from_hand.inverse()) };
+            document.add_node(
+                first_node + root,
+                &format!("{name} attach"),
+                hand_from_prop,
+                ours(&extras),
+            );
+        }
+        let mut animate = |name: String, transforms: &[Trs], extras: &Value| {
+            let channels = channels(hand, transforms, first_node);
+            document.add_animation(&Animation { name, channels }, Some(ours(extras)));
+        };
+        animate(name.clone(), &clip.transforms, &extras);
+        for layer in &clip.layers {
+            extras["layer"] = json::layer(&layer.name, &layer.layer);
+            // A grip can be called `main+fire` too.
+            let mut name = format!("{}+{}", clip.name, layer.name);
+            while !taken.insert(name.clone()) {
+                name = format!("{name}~{}", layer.id);
+            }
+            animate(format!("{name} {side}"), &layer.transforms, &extras);
         }
     }
-
-    fn document(self) -> GltfDocument {
-        let (mut document, own) = (self.model.to_gltf(), |extras| json!({ "gripwright": extras }));
-        for (node, extras) in self.node_extras {
-            document.set_node_extras(node, own(extras));
-        }
-        document.set_animation_extras(self.animation_extras.into_iter().map(own));
-        document
-    }
+    Ok(())
 }
 
-fn attach_node(name: String, root: usize, attach: Attach) -> Node {
-    let hand_from_prop = Trs::from_matrix(attach.prop_from_hand.inverse());
-    let parent_from_node = Trs { scale: glam::Vec3::ONE, ..hand_from_prop };
-    Node { name, parent: Some(root), parent_from_node, ..Node::default() }
-}
-
-fn channels(hand: &PlayedHand, transforms: &[Trs], first_node: usize) -> Vec<Channel> {
+fn channels(hand: &BakedHand, transforms: &[Trs], first_node: usize) -> Vec<Channel> {
     let of_track = |track: &crate::Track| {
         let Trs { translation, rotation, scale } = transforms[track.node];
         let keys = [

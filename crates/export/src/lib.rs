@@ -1,11 +1,11 @@
 //! Internal to Gripwright: libraries into packs and engine files.
 //!
-//! [`Export::prepare`] makes every byte in memory, and [`Prepared::write`] puts them on disk or
+//! [`Export::prepare`] makes every byte but those of the models' textures, and [`Prepared::write`] puts them on disk or
 //! leaves what was there.
 //!
-//! An engine is a module with one function from [`Played`] to a list of [`File`]s, called from
+//! An engine is a module with one function from [`BakedLibrary`] to a list of [`File`]s, called from
 //! `Export::contents`:
-//! - `played` has the chosen rig's bones and attach transforms for each item and side, as the
+//! - `baked` has the chosen rig's bones and attach transforms for each item and side, as the
 //!   runtime plays the compiled pack. Its `stem`s are safe, unique file names.
 //! - `folder` writes the files. A file's key is made of ids, and is how a renamed file is known, so
 //!   that its sidecars (`.meta`, `.import`, `.uid`) move with it. [`Folder`] reads the present
@@ -13,9 +13,8 @@
 //! - `features` says what each format cannot carry.
 
 mod bake;
-mod behaviors;
+mod baked;
 mod clip;
-mod compile;
 mod export;
 mod features;
 mod folder;
@@ -23,39 +22,35 @@ mod format;
 mod gltf;
 mod godot;
 mod json;
-mod looks;
 mod names;
+mod overwrite_guard;
 mod owner;
-mod played;
-mod spared;
-mod troubles;
 mod unity;
 
 use std::path::{Path, PathBuf};
 
-pub use bake::bake;
-pub use behaviors::{compile_behavior, compile_character, script_of};
+pub use bake::{BakeOptions, bake};
+pub use baked::{BakedHand, BakedLibrary, BakedProp, Track};
 pub use clip::{Attach, Clip, LayerClip};
-pub use compile::{compile, compile_for, compile_plain, load};
 pub use export::{Export, Prepared, Settings};
-pub use features::{dropped, remarks};
+pub use features::{dropped, model_remarks, remarks};
 pub use folder::{Changes, File, Folder};
 pub use format::Format;
+use gripwright_authoring::{CompileError, GripError};
 use gripwright_library::ResolveError;
-use gripwright_runtime::{BindError, GrabError, Id, PackError};
-use gripwright_workshop::WorkshopError;
-pub use played::{Played, PlayedHand, PlayedProp, Track};
-pub use spared::write;
-pub use troubles::{Trouble, Troubled, known, troubles};
+use gripwright_runtime::{BindError, GrabError, Id};
+pub use overwrite_guard::write;
 
 #[derive(Debug, thiserror::Error)]
 pub enum ExportError {
     #[error(transparent)]
     Model(#[from] ResolveError),
+    #[error("{model}: cannot export it: {cause}")]
+    ModelFile { model: String, cause: gripwright_model::Cause },
     #[error(transparent)]
-    Workshop(#[from] WorkshopError),
-    #[error("the library holds a number that a pack cannot: {0}")]
-    Pack(#[from] PackError),
+    Grip(#[from] GripError),
+    #[error(transparent)]
+    Compile(#[from] CompileError),
     #[error(transparent)]
     Bind(#[from] BindError),
     #[error("{item}: {cause}; mirror the other side first")]
@@ -81,7 +76,7 @@ pub enum ExportError {
     )]
     OtherLibrary { folder: PathBuf, file: String, id: String },
     #[error(
-        "{}: it holds the export of {file:?}, which lies beside this library and has the same id; remove \"id\" from the copy and give it a folder of its own, or move the old one away",
+        "{}: it holds the export of {file}, a different library with the same id; export this one to a folder of its own, or delete that export",
         folder.display()
     )]
     Twin { folder: PathBuf, file: String },
@@ -108,6 +103,10 @@ impl ExportError {
                 | Self::OtherLibrary { .. }
                 | Self::Twin { .. }
         )
+    }
+
+    fn of_model(model: &impl ToString) -> impl Fn(gripwright_model::Cause) -> Self {
+        move |cause| Self::ModelFile { model: model.to_string(), cause }
     }
 
     fn writing(path: &Path) -> impl Fn(std::io::Error) -> Self {

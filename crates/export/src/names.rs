@@ -6,7 +6,7 @@ use gripwright_runtime::Id;
 use unicode_normalization::UnicodeNormalization;
 
 /// A prop's and a grip's name, an id and a side then leave room in Windows' 260 characters.
-const MOST_BYTES: usize = 48;
+const MAX_BYTES: usize = 48;
 
 /// For each thing, its words as a file name without an extension. One that a file system would take
 /// for an earlier one ends in `~ID`. No stem holds a dot or a `+`.
@@ -31,7 +31,7 @@ pub(crate) fn folded(name: &str) -> String {
 fn word(name: &str) -> String {
     let mut word = String::new();
     for letter in name.nfc().map(|letter| if is_safe(letter) { letter } else { '_' }) {
-        if word.len() + letter.len_utf8() > MOST_BYTES {
+        if word.len() + letter.len_utf8() > MAX_BYTES {
             break;
         }
         word.push(letter);

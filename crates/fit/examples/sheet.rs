@@ -10,7 +10,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use glam::Mat4;
-use gripwright_fit::{Fitter, GraspKind, Request, Solid, measure};
+use gripwright_fit::{CollisionMesh, Fitter, GraspKind, Request, measure};
 use gripwright_model::{Model, Posed};
 use gripwright_posing::{HandModel, HandSkin};
 
@@ -32,7 +32,7 @@ fn main() -> Result<(), Box<dyn Error>> {
             Arc::new(Model::load(Path::new(named.map_or(argument.as_str(), |(file, _)| file)))?),
             Mat4::IDENTITY,
         );
-        let solid = Solid::new(&prop.soup())?;
+        let solid = CollisionMesh::new(&prop.soup())?;
         match fitter
             .grasp(&solid, &Request { kind: named.map(|(_, kind)| kind), ..Request::new(side) })
         {

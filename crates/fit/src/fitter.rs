@@ -4,23 +4,24 @@ use std::sync::Arc;
 
 use glam::Vec3;
 use gripwright_posing::HandModel;
-use gripwright_runtime::{Finger, Side};
+use gripwright_runtime::{Finger, Side, internal::reflection};
 
-use crate::body::{Body, Stance};
-use crate::field::Field;
+use crate::aim::{self, FoundAim};
+use crate::body::{HandConfig, SolverHand};
+use crate::distance_field::DistanceField;
 use crate::geometry::{least, mean};
 use crate::plan::Plan;
-use crate::search::{Outcome, Results, Trial};
+use crate::search::{Attempt, Outcome, Results};
 use crate::solve::Solver;
 use crate::space::Prop;
-use crate::{Candidate, FitError, Grasp, GraspKind, Request, Solid, parallel};
+use crate::{Candidate, CollisionMesh, FitError, Grasp, GraspKind, Request, parallel};
 
 /// Two grasps look different once the hand has moved this far on average, in work units.
 const DIFFERENT: f32 = 16.0;
 
 /// A hand, prepared for fitting. It serves both sides.
 pub struct Fitter {
-    body: Body,
+    body: SolverHand,
 }
 
 impl std::fmt::Debug for Fitter {
@@ -31,7 +32,7 @@ impl std::fmt::Debug for Fitter {
 
 impl Fitter {
     pub fn new(hand: Arc<HandModel>) -> Self {
-        Self { body: Body::new(hand) }
+        Self { body: SolverHand::new(hand) }
     }
 
     pub fn hand(&self) -> &Arc<HandModel> {
@@ -39,7 +40,7 @@ impl Fitter {
     }
 
     /// The best grasp.
-    pub fn grasp(&self, solid: &Solid, request: &Request) -> Result<Candidate, FitError> {
+    pub fn grasp(&self, solid: &CollisionMesh, request: &Request) -> Result<Candidate, FitError> {
         let solver = self.solver(solid, request.side);
         let (results, _) = search(&solver, request)?;
         Ok(candidate(&solver, &accept(&solver, &results, request)?.trial))
@@ -48,7 +49,7 @@ impl Fitter {
     /// Up to `count` grasps that look different. The first is that of [`Self::grasp`].
     pub fn candidates(
         &self,
-        solid: &Solid,
+        solid: &CollisionMesh,
         request: &Request,
         count: usize,
     ) -> Result<Vec<Candidate>, FitError> {
@@ -76,7 +77,7 @@ impl Fitter {
             for Outcome { trial, .. } in outcomes.into_iter().filter(|outcome| outcome.holds) {
                 if chosen
                     .iter()
-                    .all(|other| self.body.travel(&other.stance, &trial.stance) > DIFFERENT)
+                    .all(|other| self.body.travel(&other.config, &trial.config) > DIFFERENT)
                 {
                     chosen.push(trial);
                 }
@@ -85,17 +86,36 @@ impl Fitter {
         Ok(chosen.iter().take(count).map(|trial| candidate(&solver, trial)).collect())
     }
 
-    /// Closes the free digits onto the prop. The palm and the other digits stay exactly as they are.
-    pub fn fit_fingers(&self, solid: &Solid, side: Side, grasp: &Grasp, free: [bool; 5]) -> Grasp {
-        let solver = self.solver(solid, side);
-        Grasp { shape: solver.fit_fingers(stance(&solver, grasp), free).shape, ..*grasp }
+    /// The aim of a prop that points or is carried level, if this grasp holds it for that use.
+    /// The first call for a prop and a size of hand reads the prop's shape, and the solid keeps it.
+    pub fn find_aim(&self, solid: &CollisionMesh, side: Side, grasp: &Grasp) -> Option<FoundAim> {
+        let prop = Prop::new(solid, side, self.body.unit);
+        let work_from_palm = prop.work_from_palm(grasp.prop_from_palm);
+        let found =
+            aim::find(&self.body, &prop, &HandConfig { shape: grasp.shape, work_from_palm })?;
+        Some(FoundAim {
+            forward: found.forward * reflection(side),
+            up: found.up * reflection(side),
+        })
     }
 
-    /// Mends a grasp with the least change. A sound one comes back as it is. Pinned digits keep
-    /// their angles, and digits that are held clearly off the prop stay off.
-    pub fn refit(
+    /// Closes the free digits onto the prop. The palm and the other digits stay exactly as they are.
+    pub fn fit_fingers(
         &self,
-        solid: &Solid,
+        solid: &CollisionMesh,
+        side: Side,
+        grasp: &Grasp,
+        free: [bool; 5],
+    ) -> Grasp {
+        let solver = self.solver(solid, side);
+        Grasp { shape: solver.fit_fingers(config(&solver, grasp), free).shape, ..*grasp }
+    }
+
+    /// Refits a grasp with the least change. A sound one comes back as it is. Pinned digits keep
+    /// their angles, and digits that are held clearly off the prop stay off.
+    pub fn refit_if_needed(
+        &self,
+        solid: &CollisionMesh,
         side: Side,
         grasp: &Grasp,
         pinned: [bool; 5],
@@ -103,58 +123,69 @@ impl Fitter {
         if self.is_sound(solid, side, grasp) {
             Ok(*grasp)
         } else {
-            self.mend(solid, side, grasp, pinned, [false; 5])
+            self.refit(solid, side, grasp, pinned, [false; 5])
         }
     }
 
-    /// Whether [`Self::refit`] would leave a grasp as it is.
-    pub fn is_sound(&self, solid: &Solid, side: Side, grasp: &Grasp) -> bool {
+    /// Whether [`Self::refit_if_needed`] would leave a grasp as it is.
+    pub fn is_sound(&self, solid: &CollisionMesh, side: Side, grasp: &Grasp) -> bool {
         let solver = self.solver(solid, side);
-        solver.is_sound(&stance(&solver, grasp))
+        solver.is_sound(&config(&solver, grasp))
     }
 
     /// The new grasp of this part of the prop that is most like `grasp`.
-    pub fn regrasp(&self, solid: &Solid, side: Side, grasp: &Grasp) -> Result<Grasp, FitError> {
+    pub fn regrasp(
+        &self,
+        solid: &CollisionMesh,
+        side: Side,
+        grasp: &Grasp,
+    ) -> Result<Grasp, FitError> {
+        if solid.partner().is_some() {
+            return self.regrasp_supporting(solid, side, grasp);
+        }
         let solver = self.solver(solid, side);
-        let before = stance(&solver, grasp);
+        let before = config(&solver, grasp);
         let others = self.candidates(solid, &self.request_at(&solver, side, &before), 8)?;
         let nearest =
-            least(others, |other| self.body.travel(&before, &stance(&solver, &other.grasp)));
+            least(others, |other| self.body.travel(&before, &config(&solver, &other.grasp)));
         nearest
             .map(|nearest| nearest.grasp)
             .ok_or_else(|| cannot_hold("nothing near this grip fits the hand"))
     }
 
-    fn request_at(&self, solver: &Solver, side: Side, stance: &Stance) -> Request {
-        let frames = self.body.frames(stance);
+    fn request_at(&self, solver: &Solver, side: Side, config: &HandConfig) -> Request {
+        let frames = self.body.frames(config);
         let held = mean(self.body.balls.iter().map(|ball| frames.centre(ball)));
         Request { at: held.map(|held| solver.field.prop.point_in_prop(held)), ..Request::new(side) }
     }
 
-    /// As [`Self::refit`], but also for a grasp that is sound by the solver's own measure. If any
+    /// As [`Self::refit_if_needed`], but also for a grasp that is sound by the solver's own measure. If any
     /// digits are `meant` to touch, those and no others are brought to the prop.
-    pub fn mend(
+    pub fn refit(
         &self,
-        solid: &Solid,
+        solid: &CollisionMesh,
         side: Side,
         grasp: &Grasp,
         pinned: [bool; 5],
         meant: [bool; 5],
     ) -> Result<Grasp, FitError> {
         let solver = self.solver(solid, side);
-        let before = stance(&solver, grasp);
+        let before = config(&solver, grasp);
         let here = self.request_at(&solver, side, &before);
-        let on_trigger = |mended: Stance| {
+        let on_trigger = |refitted: HandConfig| {
             let index_is_out =
                 grasp.shape.curl(&[Finger::Index]) < grasp.shape.curl(&[Finger::Middle]) - 0.1;
             let fresh = index_is_out.then(|| self.grasp(solid, &here).ok()).flatten();
             let pistol = fresh
                 .filter(|fresh| fresh.kind == GraspKind::Pistol)
-                .map(|fresh| stance(&solver, &fresh.grasp));
-            pistol.filter(|pistol| solver.lost_trigger(&before, &mended, pistol)).unwrap_or(mended)
+                .map(|fresh| config(&solver, &fresh.grasp));
+            pistol
+                .filter(|pistol| solver.lost_trigger(&before, &refitted, pistol))
+                .unwrap_or(refitted)
         };
-        let mended = solver.mend(&before, pinned.map(|pinned| !pinned), meant);
-        match if pinned.contains(&true) { mended } else { mended.map(on_trigger) } {
+        let refitted = solver.refit(&before, pinned.map(|pinned| !pinned), meant);
+        let keeps_index = pinned.contains(&true) || solid.partner().is_some();
+        match if keeps_index { refitted } else { refitted.map(on_trigger) } {
             Some(after) if after.work_from_palm == before.work_from_palm => {
                 Ok(Grasp { shape: after.shape, ..*grasp })
             }
@@ -167,26 +198,29 @@ impl Fitter {
     }
 
     /// The plain method, for comparison: the palm stays, and each digit curls until it touches.
-    pub fn close_until_contact(&self, solid: &Solid, side: Side, grasp: &Grasp) -> Grasp {
+    pub fn close_until_contact(&self, solid: &CollisionMesh, side: Side, grasp: &Grasp) -> Grasp {
         let solver = self.solver(solid, side);
-        Grasp { shape: solver.close_until_contact(stance(&solver, grasp)).shape, ..*grasp }
+        Grasp { shape: solver.close_until_contact(config(&solver, grasp)).shape, ..*grasp }
     }
 
     /// An open hand resting at a click as its likeliest plan has it, with nothing solved. It is where
     /// [`Self::close_until_contact`] starts from when no author has placed the hand.
-    pub fn rough_placement(&self, solid: &Solid, request: &Request) -> Option<Grasp> {
+    pub fn rough_placement(&self, solid: &CollisionMesh, request: &Request) -> Option<Grasp> {
         let solver = self.solver(solid, request.side);
         let seeds = solver.planner().seeds(plans(&solver, request).first()?);
         let seed = least(seeds, |seed| seed.penalty)?;
-        let mut stance = seed.goal.stance();
+        let mut config = seed.goal.config();
         if seed.seated {
-            solver.seat(&mut stance);
+            solver.seat(&mut config);
         }
-        Some(grasp_of(&solver, &stance))
+        Some(grasp_of(&solver, &config))
     }
 
-    fn solver<'a>(&'a self, solid: &'a Solid, side: Side) -> Solver<'a> {
-        Solver { body: &self.body, field: Field::new(Prop::new(solid, side, self.body.unit)) }
+    pub(crate) fn solver<'a>(&'a self, solid: &'a CollisionMesh, side: Side) -> Solver<'a> {
+        Solver {
+            body: &self.body,
+            field: DistanceField::new(Prop::new(solid, side, self.body.unit)),
+        }
     }
 }
 
@@ -244,7 +278,7 @@ fn accept<'r>(
     let will_do = |outcome: &&Outcome| {
         let touches =
             outcome.findings.is_clear(solver.body) && outcome.findings.touching(solver.body) >= 2;
-        outcome.holds || insists && touches && solver.pierced(&outcome.trial.stance) == 0
+        outcome.holds || insists && touches && solver.pierced(&outcome.trial.config) == 0
     };
     results.outcomes.iter().find(will_do).ok_or_else(|| {
         let size = solver.field.prop.size() * solver.body.unit * 1000.0;
@@ -259,24 +293,24 @@ fn accept<'r>(
     })
 }
 
-fn cannot_hold(why: &str) -> FitError {
+pub(crate) fn cannot_hold(why: &str) -> FitError {
     FitError::CannotHold(why.to_owned())
 }
 
-fn stance(solver: &Solver, grasp: &Grasp) -> Stance {
-    Stance {
+pub(crate) fn config(solver: &Solver, grasp: &Grasp) -> HandConfig {
+    HandConfig {
         shape: grasp.shape,
         work_from_palm: solver.field.prop.work_from_palm(grasp.prop_from_palm),
     }
 }
 
-fn grasp_of(solver: &Solver, stance: &Stance) -> Grasp {
+pub(crate) fn grasp_of(solver: &Solver, config: &HandConfig) -> Grasp {
     Grasp {
-        shape: stance.shape,
-        prop_from_palm: solver.field.prop.prop_from_palm(stance.work_from_palm),
+        shape: config.shape,
+        prop_from_palm: solver.field.prop.prop_from_palm(config.work_from_palm),
     }
 }
 
-fn candidate(solver: &Solver, trial: &Trial) -> Candidate {
-    Candidate { grasp: grasp_of(solver, &trial.stance), kind: trial.seed.kind }
+fn candidate(solver: &Solver, trial: &Attempt) -> Candidate {
+    Candidate { grasp: grasp_of(solver, &trial.config), kind: trial.seed.kind }
 }

@@ -3,13 +3,13 @@
 use std::fmt;
 
 use glam::Vec3;
-use gripwright_posing::Shape;
+use gripwright_posing::JointAngles;
 use gripwright_runtime::{Side, internal::Rigid};
 
 /// A hand on a prop. It is drawn by `hand.posed(side, &shape.pose(), prop_from_palm)`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Grasp {
-    pub shape: Shape,
+    pub shape: JointAngles,
     pub prop_from_palm: Rigid,
 }
 

@@ -5,23 +5,26 @@
 //! A click goes through three layers: `reading` says what shape the prop has there, `plan` turns
 //! that into rough hands to try, and `solve` settles each onto the surface.
 
+mod aim;
 mod baseline;
 mod body;
-mod field;
+mod distance_field;
+mod features;
 mod fitter;
 mod geometry;
 mod grasp;
 mod measure;
-mod mend;
 pub mod parallel;
 mod plan;
-mod reading;
+mod refit;
 mod search;
 mod solid;
 mod solve;
 mod space;
+mod support;
 
+pub use aim::FoundAim;
 pub use fitter::Fitter;
 pub use grasp::{Candidate, FitError, Grasp, GraspKind, Request};
 pub use measure::{Contact, FAR, TOUCHING, measure};
-pub use solid::Solid;
+pub use solid::{CollisionMesh, Partner, hand_overlap};

@@ -1,16 +1,17 @@
 //! How a hand's real skin meets a prop.
 
 use glam::Vec3;
+use gripwright_model::Soup;
 use gripwright_posing::HandModel;
 use gripwright_runtime::{
     Finger, Joint, Side,
     internal::{Rigid, reflection},
 };
 
-use crate::body::{Flesh, in_work_units, unit};
+use crate::body::{JointSkin, in_work_units, unit};
 use crate::geometry::{facing, lattice, onto_segment};
 use crate::solid::Tree;
-use crate::{Grasp, Solid};
+use crate::{CollisionMesh, Grasp};
 
 /// Skin this near the prop touches it. Metres.
 pub const TOUCHING: f32 = 0.002;
@@ -61,17 +62,17 @@ pub fn measure(
     hand: &HandModel,
     side: Side,
     grasp: &Grasp,
-    solid: &Solid,
+    solid: &CollisionMesh,
     ignore_cuff: bool,
 ) -> Contact {
-    let (anatomy, flesh) = (hand.anatomy(), Flesh::new(hand));
+    let (anatomy, flesh) = (hand.anatomy(), JointSkin::new(hand));
     let joints = in_work_units(&anatomy.solve(&grasp.shape.pose()), anatomy);
     let spots = spots(hand, &flesh, &joints, side, grasp, ignore_cuff);
     let mut tally = Tally {
         solid,
         least: [FAR; 6],
         normals: Default::default(),
-        thorns: Vec::new(),
+        sharp_vertices: Vec::new(),
         clear: (Vec3::ZERO, -FAR),
     };
     let mut skin: Vec<f32> = spots.iter().map(|spot| tally.add(spot)).collect();
@@ -82,7 +83,7 @@ pub fn measure(
         );
         tally.add_between(corners, gaps, 2.0 * unit(anatomy));
     }
-    tally.add_thorns(|| {
+    tally.add_sharp_vertices(|| {
         flesh.triangles.iter().map(|face| face.map(|corner| spots[corner as usize].point)).collect()
     });
     let Tally { least, normals, .. } = tally;
@@ -103,13 +104,13 @@ pub fn measure(
 }
 
 struct Tally<'a> {
-    solid: &'a Solid,
+    solid: &'a CollisionMesh,
     /// The five digits', then the palm's.
     least: [f32; 6],
     /// The prop's normals where the thumb touches, and where the fingers do.
     normals: [Vec<Vec3>; 2],
     /// Points of the prop that may be in the hand, each with the skin that it was found from.
-    thorns: Vec<(Spot, Vec3)>,
+    sharp_vertices: Vec<(Spot, Vec3)>,
     /// The last point that was outside the prop, and the radius that is empty round it.
     clear: (Vec3, f32),
 }
@@ -132,15 +133,17 @@ impl Tally<'_> {
         *least = if spot.counted { least.min(distance) } else { *least };
     }
 
-    /// Counts the thorns that are inside the whole posed skin, by their distance from it.
-    fn add_thorns(&mut self, skin: impl FnOnce() -> Vec<[Vec3; 3]>) {
-        if self.thorns.is_empty() {
+    /// Counts the sharp vertices that are inside the whole posed skin, by their distance from it.
+    fn add_sharp_vertices(&mut self, skin: impl FnOnce() -> Vec<[Vec3; 3]>) {
+        if self.sharp_vertices.is_empty() {
             return;
         }
         let skin = Tree::new(skin());
-        for (spot, thorn) in std::mem::take(&mut self.thorns) {
-            let depth = skin.nearest(thorn, FAR, 0.0).map_or(FAR, |hit| hit.distance);
-            if -depth < self.least[spot.part(-depth)] && skin.winding_number(thorn).abs() > 0.5 {
+        for (spot, sharp_vertex) in std::mem::take(&mut self.sharp_vertices) {
+            let depth = skin.nearest(sharp_vertex, FAR, 0.0).map_or(FAR, |hit| hit.distance);
+            if -depth < self.least[spot.part(-depth)]
+                && skin.winding_number(sharp_vertex).abs() > 0.5
+            {
                 self.lower(&spot, -depth);
             }
         }
@@ -164,8 +167,9 @@ impl Tally<'_> {
                 ..corners[mix.max_position()]
             };
             if self.add(&spot) < 0.7 * spacing {
-                self.thorns.extend(
-                    thorns(self.solid, spot.point, into_skin, spacing).map(|thorn| (spot, thorn)),
+                self.sharp_vertices.extend(
+                    sharp_vertices(self.solid, spot.point, into_skin, spacing)
+                        .map(|sharp_vertex| (spot, sharp_vertex)),
                 );
             }
         }
@@ -174,7 +178,12 @@ impl Tally<'_> {
 
 /// Points of the prop that seem to be under a point of skin. They find a part that is too sharp
 /// for any skin to be inside it.
-fn thorns(solid: &Solid, skin: Vec3, into_skin: Vec3, spacing: f32) -> impl Iterator<Item = Vec3> {
+fn sharp_vertices(
+    solid: &CollisionMesh,
+    skin: Vec3,
+    into_skin: Vec3,
+    spacing: f32,
+) -> impl Iterator<Item = Vec3> {
     let step = 1.5 * spacing;
     (1..=2).map_while(move |count| {
         Some(solid.closest(skin + into_skin * step * count as f32, 0.8 * step, 1e-6)?.point)
@@ -191,12 +200,24 @@ pub(crate) fn is_finger_base(hand: &HandModel, joint: Joint) -> bool {
 
 /// The least cosine between a normal of one set and a normal of the other.
 pub(crate) fn opposition(thumb: &[Vec3], fingers: &[Vec3]) -> f32 {
-    thumb.iter().flat_map(|own| fingers.iter().map(|other| own.dot(*other))).fold(1.0, f32::min)
+    thumb
+        .iter()
+        .flat_map(|normal| fingers.iter().map(|other| normal.dot(*other)))
+        .fold(1.0, f32::min)
+}
+
+/// A hand's skin in prop space, with capsules round the bones that have none.
+pub(crate) fn posed_skin(hand: &HandModel, side: Side, grasp: &Grasp) -> Soup {
+    let anatomy = hand.anatomy();
+    let flesh = JointSkin::new(hand);
+    let joints = in_work_units(&anatomy.solve(&grasp.shape.pose()), anatomy);
+    let spots = spots(hand, &flesh, &joints, side, grasp, false);
+    Soup { positions: spots.iter().map(|spot| spot.point).collect(), triangles: flesh.triangles }
 }
 
 fn spots(
     hand: &HandModel,
-    flesh: &Flesh,
+    flesh: &JointSkin,
     joints: &[Rigid; Joint::COUNT],
     side: Side,
     grasp: &Grasp,
@@ -209,7 +230,7 @@ fn spots(
     let scale = reflection(side) * unit(hand.anatomy());
     let drawn = hand.posed(side, &grasp.shape.pose(), grasp.prop_from_palm).soup().positions;
     let spots = flesh.vertices.iter().enumerate().map(|(index, vertex)| {
-        let bone = flesh.owner(vertex.position, vertex.weights.into_iter());
+        let bone = flesh.owner(vertex.position, vertex.weights.iter().copied());
         let motion = palm_from_rest[bone.joint as usize];
         let point = drawn
             .get(index)
@@ -229,7 +250,7 @@ fn spots(
 }
 
 /// The distance and the prop's normal. Skin with a wall of the prop in its flesh has sunk too.
-fn signed_distance(solid: &Solid, spot: &Spot, clear: (Vec3, f32)) -> (f32, Vec3) {
+fn signed_distance(solid: &CollisionMesh, spot: &Spot, clear: (Vec3, f32)) -> (f32, Vec3) {
     let hit = solid.closest(spot.point, FAR, 1e-6);
     // Two points whose empty balls overlap are on the same side, which saves a winding number.
     let outside =
@@ -258,7 +279,7 @@ fn signed_distance(solid: &Solid, spot: &Spot, clear: (Vec3, f32)) -> (f32, Vec3
 /// in the bind pose.
 fn crossed(
     hand: &HandModel,
-    flesh: &Flesh,
+    flesh: &JointSkin,
     joints: &[Rigid; Joint::COUNT],
 ) -> Vec<(Finger, Finger)> {
     let anatomy = hand.anatomy();

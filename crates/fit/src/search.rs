@@ -3,24 +3,28 @@
 use glam::Vec3;
 use gripwright_runtime::Finger;
 
-use crate::body::{Patch, Stance};
-use crate::field::Detail;
+use crate::body::{HandConfig, Patch};
+use crate::distance_field::Detail;
 use crate::measure::OPPOSED;
 use crate::plan::{Plan, Planner, Seed};
-use crate::solve::{Effort, Evaluation, Findings, Solver, patches};
+use crate::solve::{ContactSummary, Effort, Evaluation, Solver, patches};
 use crate::{GraspKind, parallel};
 
 /// How many seeds of a plan are solved well.
 const FINALISTS: usize = 6;
 /// The score of a grasp that leaves nothing to wish for. A later plan has to beat it.
 const GOOD: f32 = 70.0;
+/// A hand may turn this far to follow a controller's aim at no cost.
+const FREE_TURN_DEGREES: f32 = 20.0;
+/// The score of each degree beyond that.
+const TURN_COST_PER_DEGREE: f32 = 2.5;
 /// Added to the score of a grasp that does not hold, so that any which does comes first.
 const LOOSE: f32 = 1000.0;
 
 #[derive(Clone, Debug)]
-pub(crate) struct Trial {
+pub(crate) struct Attempt {
     pub seed: Seed,
-    pub stance: Stance,
+    pub config: HandConfig,
     /// Lower is better.
     pub score: f32,
 }
@@ -28,8 +32,8 @@ pub(crate) struct Trial {
 /// A polished trial.
 #[derive(Clone, Debug)]
 pub(crate) struct Outcome {
-    pub trial: Trial,
-    pub findings: Findings,
+    pub trial: Attempt,
+    pub findings: ContactSummary,
     /// Whether it is clear of the prop and has the contacts that its kind needs.
     pub holds: bool,
 }
@@ -40,7 +44,7 @@ pub(crate) struct Results {
     /// Best first.
     pub outcomes: Vec<Outcome>,
     /// Finalists that nobody needed to polish.
-    pub spare: Vec<Trial>,
+    pub spare: Vec<Attempt>,
 }
 
 impl Results {
@@ -71,15 +75,15 @@ impl Solver<'_> {
         let mut finalists = self.finalists(seeds);
         // Two at a time, however many cores there are, so that the result is the same on all.
         while finalists.first().is_some_and(|next| next.score < results.to_beat() - 10.0) {
-            let batch: Vec<Trial> = finalists.drain(..finalists.len().min(2)).collect();
+            let batch: Vec<Attempt> = finalists.drain(..finalists.len().min(2)).collect();
             results.outcomes.extend(parallel::map(&batch, |trial| self.finish(trial)));
             results.outcomes.sort_by(|a, b| a.trial.score.total_cmp(&b.trial.score));
         }
         results.spare.extend(finalists);
     }
 
-    pub fn finalists(&self, seeds: &[Seed]) -> Vec<Trial> {
-        let ranked = |mut trials: Vec<Trial>| {
+    pub fn finalists(&self, seeds: &[Seed]) -> Vec<Attempt> {
+        let ranked = |mut trials: Vec<Attempt>| {
             trials.sort_by(|a, b| a.score.total_cmp(&b.score));
             trials.truncate(FINALISTS);
             trials
@@ -88,48 +92,48 @@ impl Solver<'_> {
         ranked(parallel::map(&sketches, |trial| self.develop(trial)))
     }
 
-    fn sketch(&self, seed: &Seed) -> Trial {
-        let (mut seed, mut stance) = (seed.clone(), seed.goal.stance());
+    fn sketch(&self, seed: &Seed) -> Attempt {
+        let (mut seed, mut config) = (seed.clone(), seed.goal.config());
         if seed.seated {
-            self.seat(&mut stance);
-            seed.goal.work_from_palm = stance.work_from_palm;
+            self.seat(&mut config);
+            seed.goal.work_from_palm = config.work_from_palm;
         }
-        self.close(&seed.goal, &mut stance, [true; 5]);
-        let evaluation = self.descend(&seed.goal, &mut stance, Effort::new(Detail::Rough, 0.5, 3));
-        Trial { score: self.score(&seed, &stance, &evaluation), seed, stance }
+        self.close(&seed.goal, &mut config, [true; 5]);
+        let evaluation = self.descend(&seed.goal, &mut config, Effort::new(Detail::Rough, 0.5, 3));
+        Attempt { score: self.score(&seed, &config, &evaluation), seed, config }
     }
 
     /// Once the palm has settled, closing the fingers again may find them a better way round.
-    fn develop(&self, trial: &Trial) -> Trial {
-        let (seed, mut stance) = (&trial.seed, trial.stance);
-        self.descend(&seed.goal, &mut stance, Effort::new(Detail::Rough, 1.0, 5));
-        let mut reclosed = stance;
+    fn develop(&self, trial: &Attempt) -> Attempt {
+        let (seed, mut config) = (&trial.seed, trial.config);
+        self.descend(&seed.goal, &mut config, Effort::new(Detail::Rough, 1.0, 5));
+        let mut reclosed = config;
         self.close(&seed.goal, &mut reclosed, [true; 5]);
-        let [kept, reclosed] = [(stance, 7), (reclosed, 10)].map(|(mut stance, steps)| {
+        let [kept, reclosed] = [(config, 7), (reclosed, 10)].map(|(mut config, steps)| {
             let evaluation =
-                self.descend(&seed.goal, &mut stance, Effort::new(Detail::Fine, 2.0, steps));
-            Trial { score: self.score(seed, &stance, &evaluation), seed: seed.clone(), stance }
+                self.descend(&seed.goal, &mut config, Effort::new(Detail::Fine, 2.0, steps));
+            Attempt { score: self.score(seed, &config, &evaluation), seed: seed.clone(), config }
         });
         if reclosed.score < kept.score { reclosed } else { kept }
     }
 
-    pub fn finish(&self, trial: &Trial) -> Outcome {
-        let (seed, mut stance) = (&trial.seed, trial.stance);
-        let findings = self.polish(&seed.goal, &mut stance);
-        let evaluation = self.evaluate(&seed.goal, &stance, Effort::new(Detail::Fine, 1.0, 0));
+    pub fn finish(&self, trial: &Attempt) -> Outcome {
+        let (seed, mut config) = (&trial.seed, trial.config);
+        let findings = self.polish(&seed.goal, &mut config);
+        let evaluation = self.evaluate(&seed.goal, &config, Effort::new(Detail::Fine, 1.0, 0));
         let holds = findings.is_clear(self.body)
-            && self.pierced(&stance) == 0
+            && self.pierced(&config) == 0
             && self.grips(seed, &findings);
-        let idle = Finger::ALL.into_iter().filter(|&own| {
-            self.body.has(own) && seed.goal.uses(own) && !findings.touches(self.body, own)
+        let idle = Finger::ALL.into_iter().filter(|&finger| {
+            self.body.has(finger) && seed.goal.uses(finger) && !findings.touches(self.body, finger)
         });
         let faults = 12.0 * idle.count() as f32
             + if holds { 0.0 } else { LOOSE + 300.0 * (findings.deepest - 1.4).max(0.0) };
-        let score = self.score(seed, &stance, &evaluation) + faults;
-        Outcome { trial: Trial { seed: seed.clone(), stance, score }, findings, holds }
+        let score = self.score(seed, &config, &evaluation) + faults;
+        Outcome { trial: Attempt { seed: seed.clone(), config, score }, findings, holds }
     }
 
-    fn grips(&self, seed: &Seed, findings: &Findings) -> bool {
+    fn grips(&self, seed: &Seed, findings: &ContactSummary) -> bool {
         let fingers =
             self.body.fingers().filter(|&finger| findings.touches(self.body, finger)).count();
         let needed = match seed.kind {
@@ -144,7 +148,7 @@ impl Solver<'_> {
         self.body.has(Finger::Thumb) && seed.squeezes
     }
 
-    fn score(&self, seed: &Seed, stance: &Stance, evaluation: &Evaluation) -> f32 {
+    fn score(&self, seed: &Seed, config: &HandConfig, evaluation: &Evaluation) -> f32 {
         let normals = |patches: &mut dyn Iterator<Item = Patch>, within: f32| -> Vec<Vec3> {
             let gaps = patches.map(|patch| evaluation.gaps[patch.index()]);
             gaps.filter(|gap| gap.distance < within).map(|gap| gap.outwards).collect()
@@ -161,21 +165,22 @@ impl Solver<'_> {
         evaluation.system.energy
             + seed.penalty
             + slipping
-            + self.overreach(seed, stance)
-            + 300.0 * self.pierced(stance) as f32
+            + turning(seed, config)
+            + self.overreach(seed, config)
+            + 300.0 * self.pierced(config) as f32
     }
 
     /// The cost of fingertips over the brim of a cup.
-    fn overreach(&self, seed: &Seed, stance: &Stance) -> f32 {
+    fn overreach(&self, seed: &Seed, config: &HandConfig) -> f32 {
         let Some((brim, up)) = seed.brim else { return 0.0 };
-        let frames = self.body.frames(stance);
+        let frames = self.body.frames(config);
         let tips = Finger::ALL.into_iter().filter_map(|finger| self.body.tip(finger));
         tips.map(|tip| 6.0 * ((frames.centre(tip) - brim).dot(up) + 4.0).clamp(0.0, 12.0)).sum()
     }
 
     /// How many digits have the prop's surface between two of their balls.
-    pub fn pierced(&self, stance: &Stance) -> usize {
-        let frames = self.body.frames(stance);
+    pub fn pierced(&self, config: &HandConfig) -> usize {
+        let frames = self.body.frames(config);
         let is_pierced = |&finger: &Finger| {
             let balls = self.body.balls.iter().filter(|ball| ball.joint.finger() == Some(finger));
             let centres: Vec<Vec3> = balls.map(|ball| frames.centre(ball)).collect();
@@ -186,6 +191,13 @@ impl Solver<'_> {
         };
         Finger::ALL.into_iter().filter(is_pierced).count()
     }
+}
+
+/// The cost of the turn that makes the prop follow a controller's aim.
+fn turning(seed: &Seed, config: &HandConfig) -> f32 {
+    let Some(pointing) = seed.pointing else { return 0.0 };
+    let degrees = pointing.turn_degrees(config.work_from_palm.rotation);
+    TURN_COST_PER_DEGREE * (degrees - FREE_TURN_DEGREES).max(0.0)
 }
 
 /// The distance from the origin to the hull of the contact normals: zero if they can cancel out.

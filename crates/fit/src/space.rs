@@ -2,17 +2,25 @@
 //! is a millimetre if that hand is 190 mm long. The solver's lengths are all in these units.
 
 use glam::Vec3;
+use gripwright_posing::HandModel;
 use gripwright_runtime::{
     Side,
     internal::{Rigid, reflection},
 };
 
+use crate::aim::Form;
+use crate::body::HandConfig;
 use crate::geometry::mean;
-use crate::solid::{Hit, Solid};
+use crate::solid::{CollisionMesh, Hit};
+use crate::support::MAX_SINK;
+use crate::{Grasp, measure};
+
+/// Metres in one work unit of a 190 mm hand.
+const STANDARD_UNIT: f32 = 0.001;
 
 /// A prop in work space.
 pub(crate) struct Prop<'a> {
-    solid: &'a Solid,
+    solid: &'a CollisionMesh,
     side: Side,
     /// Metres in one unit.
     unit: f32,
@@ -22,10 +30,25 @@ pub(crate) struct Prop<'a> {
 }
 
 impl<'a> Prop<'a> {
-    pub fn new(solid: &'a Solid, side: Side, unit: f32) -> Self {
+    pub fn new(solid: &'a CollisionMesh, side: Side, unit: f32) -> Self {
         let prop_from_work = reflection(side) * unit;
         let centroid = mean(solid.cloud().iter().map(|(point, _)| *point)).unwrap_or_default();
         Self { solid, side, unit, prop_from_work, centroid: centroid / prop_from_work }
+    }
+
+    /// What the prop is, if it has an aim. Both hands share one reading, so they always agree.
+    pub fn form(&self) -> Option<Form> {
+        let read_in = |unit| Form::read(&Prop::new(self.solid, Side::Right, unit));
+        // A gun is still one in a hand that is too large or too small for it.
+        let as_gun_of_standard_hand = || match read_in(STANDARD_UNIT)? {
+            Form::Gun(gun) => Some(Form::Gun(gun.scaled(STANDARD_UNIT / self.unit))),
+            _ => None,
+        };
+        let is_standard = (self.unit / STANDARD_UNIT - 1.0).abs() < 0.01;
+        let read =
+            || read_in(self.unit).or_else(|| (!is_standard).then(as_gun_of_standard_hand)?);
+        let form = self.solid.forms.get_or_read(self.unit, read)?;
+        Some(form.reflected(reflection(self.side)))
     }
 
     pub fn point_in_work(&self, point: Vec3) -> Vec3 {
@@ -36,12 +59,25 @@ impl<'a> Prop<'a> {
         point * self.prop_from_work
     }
 
+    pub fn direction_in_work(&self, direction: Vec3) -> Vec3 {
+        direction * reflection(self.side)
+    }
+
     pub fn work_from_palm(&self, prop_from_palm: Rigid) -> Rigid {
         Rigid::new(prop_from_palm.position / self.unit, prop_from_palm.rotation).on(self.side)
     }
 
     pub fn prop_from_palm(&self, work_from_palm: Rigid) -> Rigid {
         Rigid::new(work_from_palm.position * self.unit, work_from_palm.rotation).on(self.side)
+    }
+
+    /// Whether a supporting hand's drawn skin is too deep in the prop or the first hand. The solver
+    /// can miss that in the creases between the first hand's fingers. With no partner it is false.
+    pub fn sinks_beside_partner(&self, hand: &HandModel, config: &HandConfig) -> bool {
+        let prop_from_palm = self.prop_from_palm(config.work_from_palm);
+        let grasp = Grasp { shape: config.shape, prop_from_palm };
+        self.solid.partner().is_some()
+            && measure(hand, self.side, &grasp, self.solid, false).deepest > MAX_SINK
     }
 
     /// The bounding box's edges.

@@ -14,10 +14,16 @@ use tempfile::TempPath;
 const TRIES: usize = 100;
 const PAUSE: Duration = Duration::from_millis(20);
 
+const TEMPORARY: &str = ".gripwright-";
+const RANDOM_LETTERS: usize = 6;
+/// Where files cannot be locked, a temporary one that is this old has no writer.
+const ABANDONED: Duration = Duration::from_secs(3600);
+
 /// Writes beside the file, then renames over it. A link is written through, and missing folders are
 /// made.
 pub fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let target = Target::of(path)?;
+    target.clear_leftovers();
     target.stage(bytes)?.replace(&target.path)
 }
 
@@ -57,18 +63,55 @@ impl Target {
                 return Err(ErrorKind::FileTooLarge.into());
             }
             fs::create_dir_all(self.folder())?;
-            // Created plainly, so that a new file gets the usual permissions and not a temporary
-            // file's.
-            let (mut file, path) = tempfile::Builder::new()
-                .prefix(".gripwright-")
-                .make_in(self.folder(), |path| File::create_new(path))?
-                .into_parts();
+            let (mut file, path) = self.temporary_file()?;
             self.existing.iter().for_each(|existing| take_after(&file, existing));
             file.write_all(bytes)?;
             file.sync_all()?;
-            Ok(Staged(path))
+            Ok(Staged { path, _lock: file })
         };
         write().map_err(in_plain_words)
+    }
+
+    /// It is locked for as long as it is open, which tells it from one that a killed save left.
+    fn temporary_file(&self) -> io::Result<(File, TempPath)> {
+        loop {
+            // Created plainly, so that a new file gets the usual permissions and not a temporary
+            // file's.
+            let (file, path) = tempfile::Builder::new()
+                .prefix(TEMPORARY)
+                .rand_bytes(RANDOM_LETTERS)
+                .make_in(self.folder(), |path| File::create_new(path))?
+                .into_parts();
+            // Another save may have cleared it before it was locked.
+            if file.lock().is_err() || path.exists() {
+                return Ok((file, path));
+            }
+        }
+    }
+
+    /// Removes the temporary files that killed saves have left in the folder.
+    pub fn clear_leftovers(&self) {
+        for entry in fs::read_dir(self.folder()).into_iter().flatten().flatten() {
+            let name = entry.file_name();
+            let letters =
+                name.to_str().and_then(|name| name.strip_prefix(TEMPORARY)).unwrap_or_default();
+            let is_temporary = letters.len() == RANDOM_LETTERS
+                && letters.bytes().all(|byte| byte.is_ascii_alphanumeric());
+            if !is_temporary || !entry.file_type().is_ok_and(|kind| kind.is_file()) {
+                continue;
+            }
+            let Ok(file) = File::open(entry.path()) else { continue };
+            let age =
+                || file.metadata().and_then(|metadata| metadata.modified()).ok()?.elapsed().ok();
+            let is_abandoned = match file.try_lock() {
+                Ok(()) => true,
+                Err(fs::TryLockError::WouldBlock) => false,
+                Err(fs::TryLockError::Error(_)) => age().is_some_and(|age| age > ABANDONED),
+            };
+            if is_abandoned {
+                fs::remove_file(entry.path()).ok();
+            }
+        }
     }
 
     /// Keeps other Gripwrights from replacing the file until the result is dropped. Where there are
@@ -85,23 +128,34 @@ impl Target {
 }
 
 /// Whole contents under a temporary name. They are removed when this is dropped.
-pub(crate) struct Staged(TempPath);
+pub(crate) struct Staged {
+    path: TempPath,
+    _lock: File,
+}
+
+/// On Windows a virus scanner, an indexer or an engine holds a file for a moment, so this tries again.
+pub fn rename_with_retries(from: &Path, to: &Path) -> io::Result<()> {
+    let mut tries = 1..TRIES;
+    while let Err(error) = fs::rename(from, to) {
+        if !is_held(&error) {
+            return Err(in_plain_words(error));
+        }
+        if tries.next().is_none() {
+            let cause = "another program has the file open, or you may not replace it";
+            return Err(io::Error::new(error.kind(), cause));
+        }
+        thread::sleep(PAUSE);
+    }
+    Ok(())
+}
 
 impl Staged {
     pub fn replace(mut self, path: &Path) -> io::Result<()> {
-        let mut tries = 1..TRIES;
-        while let Err(error) = fs::rename(&self.0, path) {
-            // On Windows a virus scanner, an indexer or an engine holds a new file for a moment.
-            if !is_held(&error) {
-                return Err(in_plain_words(error));
-            }
-            if tries.next().is_none() {
-                let cause = "another program has the file open, or you may not replace it";
-                return Err(io::Error::new(error.kind(), cause));
-            }
-            thread::sleep(PAUSE);
-        }
-        self.0.disable_cleanup(true);
+        // On Windows a lock keeps others from reading, so it must not outlast the temporary name.
+        #[cfg(windows)]
+        self._lock.unlock().ok();
+        rename_with_retries(&self.path, path)?;
+        self.path.disable_cleanup(true);
         // So that the new name outlasts a power cut. Not every system can open a folder.
         path.parent().and_then(|folder| File::open(folder).ok()?.sync_all().ok());
         Ok(())
@@ -110,9 +164,9 @@ impl Staged {
 
 /// The absolute path that a link leads to, even if nothing is there yet.
 pub(crate) fn followed(path: &Path) -> io::Result<PathBuf> {
-    const MOST_LINKS: usize = 40;
+    const MAX_LINKS: usize = 40;
     let mut path = std::path::absolute(path)?;
-    for _ in 0..MOST_LINKS {
+    for _ in 0..MAX_LINKS {
         match (dunce::canonicalize(&path), fs::read_link(&path)) {
             (Ok(real), _) => return Ok(real),
             (_, Ok(next)) => path = path.parent().unwrap_or(&path).join(next),
@@ -169,9 +223,9 @@ fn in_plain_words(error: io::Error) -> io::Error {
 }
 
 /// When a file was last written, and its length. It changes when the file does.
-pub type Stamp = (std::time::SystemTime, u64);
+pub type FileStamp = (std::time::SystemTime, u64);
 
 /// `None` if there is no such file.
-pub fn stamp(file: &Path) -> Option<Stamp> {
+pub fn stamp(file: &Path) -> Option<FileStamp> {
     fs::metadata(file).ok().and_then(|metadata| Some((metadata.modified().ok()?, metadata.len())))
 }

@@ -66,14 +66,14 @@ impl Slot {
 
 /// Unsaved work whose editor has gone. No other editor finds it while this lasts, and dropping this
 /// leaves it for later.
-pub struct Orphan {
+pub struct RecoveryFile {
     slot: Slot,
     /// Where it would have been saved, as that file was then.
     pub origin: Option<LibraryFile>,
     pub written: SystemTime,
 }
 
-impl Orphan {
+impl RecoveryFile {
     pub fn library(&self) -> Result<Library, LibraryError> {
         let path = self.slot.folder.join(WORK);
         let parse = |bytes: Vec<u8>| Library::parse(&String::from_utf8_lossy(&bytes));
@@ -130,19 +130,19 @@ impl Autosave {
     }
 
     /// Goes on with an orphan's copy, which holds `library`, so that there is never a moment with none.
-    pub fn adopt(&mut self, orphan: Orphan, library: &Arc<Library>) {
+    pub fn adopt(&mut self, orphan: RecoveryFile, library: &Arc<Library>) {
         self.discard();
         self.kept = Some(library.clone());
         self.order(Order::Adopt(orphan.slot));
     }
 
     /// The newest comes first.
-    pub fn orphans(&self) -> Vec<Orphan> {
+    pub fn orphans(&self) -> Vec<RecoveryFile> {
         let orphan = |entry: io::Result<fs::DirEntry>| {
             let slot = Slot::claim(entry.ok()?.path())?;
             let (written, _) = stamp(&slot.folder.join(WORK))?;
             let origin = fs::read(slot.folder.join(ORIGIN)).unwrap_or_default();
-            Some(Orphan { origin: serde_json::from_slice(&origin).ok(), written, slot })
+            Some(RecoveryFile { origin: serde_json::from_slice(&origin).ok(), written, slot })
         };
         let entries = fs::read_dir(&self.folder).into_iter().flatten();
         let mut orphans: Vec<_> = entries.filter_map(orphan).collect();
@@ -178,7 +178,7 @@ fn serve(within: &Path, orders: &mpsc::Receiver<Order>, report: impl Fn(LibraryE
         let Some((library, origin)) = waiting else { continue };
         let start = Instant::now();
         let own = slot.take().map_or_else(|| Slot::make(within, origin.as_ref()), Ok);
-        let outcome = own.and_then(|own| slot.insert(own).write(&library));
+        let outcome = own.and_then(|claimed| slot.insert(claimed).write(&library));
         delay = DELAY.max(start.elapsed() * REST);
         let was_failing = std::mem::replace(&mut is_failing, outcome.is_err());
         if let (Err(error), false) = (outcome, was_failing) {

@@ -67,7 +67,8 @@ impl Library {
 
     /// A graph names the layers that it drives.
     pub(crate) fn follow_layer_name(&mut self, grip: Id, old: &str, new: &str) {
-        let concerned = |own: &&mut Arc<Behavior>| old != new && own.items().any(|id| id == grip);
+        let concerned =
+            |behavior: &&mut Arc<Behavior>| old != new && behavior.items().any(|id| id == grip);
         for behavior in self.behaviors.iter_mut().filter(concerned) {
             Arc::make_mut(behavior).graph.rename_layer(grip, old, new);
         }
@@ -76,7 +77,7 @@ impl Library {
     pub(crate) fn add_behavior(&mut self, behavior: Behavior) -> Result<Id, EditError> {
         behavior.check()?;
         let name = unused(&behavior.name, |name| self.behavior_named(name).is_some());
-        let id = self.fresh_id(&["behavior", &name]);
+        let id = self.fresh_id();
         self.behaviors.push(Arc::new(Behavior { id, name, ..behavior }));
         Ok(id)
     }
@@ -86,7 +87,7 @@ impl Library {
         if self.behavior_named(&behavior.name).is_some_and(|other| other.id != behavior.id) {
             return Err(EditError::NameTaken(behavior.name));
         }
-        let own = self.behaviors.iter_mut().find(|own| own.id == behavior.id);
+        let own = self.behaviors.iter_mut().find(|other| other.id == behavior.id);
         let own = own.ok_or(EditError::Missing(behavior.id))?;
         *own = Arc::new(behavior);
         Ok(())

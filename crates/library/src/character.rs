@@ -9,11 +9,11 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     EditError, Library, ModelRef,
+    authored::LARGEST,
     edit::{checked_name, checked_scale},
     format::fields,
     look,
     names::unused,
-    posture::LARGEST,
 };
 
 /// An animated model that stands on the stage.
@@ -135,7 +135,9 @@ impl Library {
             Vec3::new(across, 0.0, -2.5)
         };
         let is_free = |place: &Vec3| {
-            self.characters.iter().all(|own| place.distance(own.position_m.into()) > 0.45)
+            self.characters
+                .iter()
+                .all(|character| place.distance(character.position_m.into()) > 0.45)
         };
         (0..).map(place).find(is_free).unwrap_or_default()
     }
@@ -143,7 +145,7 @@ impl Library {
     pub(crate) fn add_character(&mut self, character: Character) -> Result<Id, EditError> {
         character.check()?;
         let name = unused(&character.name, |name| self.character_named(name).is_some());
-        let id = self.fresh_id(&["character", &name]);
+        let id = self.fresh_id();
         self.characters.push(Arc::new(Character { id, name, ..character }));
         Ok(id)
     }
@@ -153,7 +155,7 @@ impl Library {
         if self.character_named(&character.name).is_some_and(|other| other.id != character.id) {
             return Err(EditError::NameTaken(character.name));
         }
-        let own = self.characters.iter_mut().find(|own| own.id == character.id);
+        let own = self.characters.iter_mut().find(|other| other.id == character.id);
         let own = own.ok_or(EditError::Missing(character.id))?;
         *own = Arc::new(character);
         Ok(())

@@ -6,7 +6,7 @@ use glam::{Mat4, Vec3};
 use gripwright_model::{Animation, Model, Posed, Retarget};
 
 use crate::{
-    Character, Facing, ModelRef, Models, ResolveError, SizeFix, import::naming, names::unused,
+    AssetCache, Character, Facing, ModelRef, ResolveError, SizeFix, import::naming, names::unused,
 };
 
 /// It is as its file has it: [`Character::model_from_file`] sizes and turns it.
@@ -101,7 +101,7 @@ impl CharacterModel {
 
     fn add(&mut self, clip: &Animation, name: &str) {
         let name = Some(name.trim()).filter(|name| !name.is_empty()).unwrap_or("clip");
-        let name = unused(name, |name| self.clip_names().any(|own| own == name));
+        let name = unused(name, |name| self.clip_names().any(|known| known == name));
         self.clips.push(Animation { name, ..self.model.clip_of(clip) });
     }
 
@@ -115,7 +115,7 @@ impl CharacterModel {
 
     /// The node that the character names, or else the one that was found.
     pub fn root_bone(&self, character: &Character) -> Option<usize> {
-        let named = |name| self.bones.iter().position(|own| own == name);
+        let named = |name| self.bones.iter().position(|bone| bone == name);
         character.root_bone.as_ref().map_or(self.found_root, named)
     }
 
@@ -124,9 +124,9 @@ impl CharacterModel {
         self.max.y - self.min.y
     }
 
-    /// For a character that is far from the size of a person or an animal.
-    pub fn size_fix(&self) -> Option<SizeFix> {
-        SizeFix::for_character((self.max - self.min).max_element())
+    /// For a character that at this scale is far from the size of a person or an animal.
+    pub fn size_fix(&self, scale: f32) -> Option<SizeFix> {
+        SizeFix::for_character((self.max - self.min).max_element() * scale)
     }
 }
 
@@ -136,8 +136,8 @@ fn clip_name(clip: &Animation, model: &Model, file: &ModelRef) -> String {
     naming::of_animation(&clip.name, is_node).unwrap_or_else(|| naming::of_file(&file.stem()))
 }
 
-impl Models {
-    /// A new character, with its units and its facing worked out from its model.
+impl AssetCache {
+    /// A new character, with its facing worked out from its model.
     pub fn character_from(
         &self,
         name: &str,
@@ -152,11 +152,7 @@ impl Models {
         let ahead = read.model.facing().unwrap_or(Vec3::Z);
         let along = |facing: &Facing| facing.direction().dot(ahead);
         let facing = Facing::ALL.into_iter().max_by(|a, b| along(a).total_cmp(&along(b)));
-        Ok(Character {
-            scale: read.size_fix().map_or(1.0, |fix| fix.factor),
-            facing: facing.unwrap_or_default(),
-            ..character
-        })
+        Ok(Character { facing: facing.unwrap_or_default(), ..character })
     }
 
     /// The character with another model. What its author set is kept wherever the two models agree,
@@ -170,18 +166,23 @@ impl Models {
         let mut after = Character { model, ..before.clone() };
         let Ok(old) = self.character(before) else { return Ok(after) };
         let was = self.character_from(&before.name, before.model.clone(), Vec::new())?;
-        if found.scale != was.scale {
-            after.scale = found.scale;
-        }
         if found.facing != was.facing {
             after.facing = found.facing;
         }
         let new = self.character(&after)?;
+        // A model in other units gets the height that the author had.
+        if new.size_fix(after.scale).is_some()
+            && old.size_fix(before.scale).is_none()
+            && new.height() > 0.0
+        {
+            after.scale *= old.height() / new.height();
+        }
         after.root_bone.take_if(|name| !new.bones.contains(name));
         // A model with no clips goes on with the old one's, if they suit it.
         if new.model.animations.is_empty()
             && !old.model.animations.is_empty()
-            && Retarget::new(&old.model, &new.model).is_some_and(|own| own.gaps().is_empty())
+            && Retarget::new(&old.model, &new.model)
+                .is_some_and(|retarget| retarget.gaps().is_empty())
         {
             after.clips.insert(0, before.model.clone());
         }

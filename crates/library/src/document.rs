@@ -1,17 +1,21 @@
 //! The library: rigs, props with their grips, free poses, behaviours and characters.
 
-use std::sync::Arc;
+use std::{
+    hash::{BuildHasher, RandomState},
+    sync::Arc,
+};
 
 use gripwright_behavior::internal::Look;
 use gripwright_posing::Preset;
 use gripwright_runtime::{
     Id, Side,
-    internal::{Handling, Motion, Rigid},
+    internal::{PartMotion, PropSettings, Rigid},
 };
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Behavior, Character, Grip, ItemName, Locomotion, ModelRef, Posture, Rig, Sides,
+    AuthoredPose, Behavior, Character, Grip, ItemName, Locomotion, ModelRef, Rig, SettingConflict,
+    Sides,
     format::{VERSION, fields, grabbing, records},
 };
 
@@ -22,12 +26,12 @@ pub struct Library {
     #[serde(rename = "format")]
     kind: fields::Kind,
     version: u32,
-    /// `None` while it is the one that the file's name gives. See [`Library::id_at`].
+    /// `None` if it is the one that the file's name gives. See [`Library::id_at`].
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) id: Option<LibraryId>,
     #[serde(default)]
     pub tolerances: Tolerances,
-    /// Never empty. Grips are shown and edited on the first.
+    /// Never empty. Grips are authored on the first, and each other has its own version of them.
     pub rigs: Vec<Rig>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub controllers: Vec<Calibration>,
@@ -50,6 +54,9 @@ pub struct Library {
         deserialize_with = "crate::look::read"
     )]
     pub pointing: Option<Look>,
+    /// What a merge could not settle, until the author removes it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub conflicts: Vec<SettingConflict>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -100,12 +107,12 @@ impl Default for Tolerances {
 pub struct FreePose {
     pub id: Id,
     pub name: String,
-    pub sides: Sides<Posture>,
+    pub sides: Sides<AuthoredPose>,
 }
 
 impl FreePose {
     /// A free pose plays on either side, whichever was authored.
-    pub fn posture(&self, side: Side) -> Posture {
+    pub fn posture(&self, side: Side) -> AuthoredPose {
         let stored = self.sides.stored(side).or(self.sides.stored(side.other()));
         stored.copied().unwrap_or_else(|| Preset::RELAXED.shape().into())
     }
@@ -125,7 +132,10 @@ pub struct Prop {
     /// The names of the model's nodes that are not part of the prop.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub left_out: Vec<String>,
-    /// These three are the prop's [`Handling`].
+    /// Those of its colliders, lower levels of detail and hidden nodes that are.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub taken_back: Vec<String>,
+    /// These three are the prop's [`PropSettings`].
     #[serde(default, skip_serializing_if = "fields::is_default")]
     pub fixed: bool,
     #[serde(default = "fields::yes", skip_serializing_if = "Clone::clone")]
@@ -142,8 +152,39 @@ pub struct Prop {
 impl Eq for Prop {}
 
 impl Prop {
-    pub fn handling(&self) -> Handling {
-        Handling { fixed: self.fixed, two_hands: self.two_hands, ray: self.ray }
+    pub fn handling(&self) -> PropSettings {
+        PropSettings { fixed: self.fixed, two_hands: self.two_hands, ray: self.ray }
+    }
+
+    pub fn without_grips(&self) -> Self {
+        Self {
+            name: self.name.clone(),
+            model: self.model.clone(),
+            left_out: self.left_out.clone(),
+            taken_back: self.taken_back.clone(),
+            parts: self.parts.clone(),
+            grips: Vec::new(),
+            ..*self
+        }
+    }
+
+    pub fn grip(&self, id: Id) -> Option<&Grip> {
+        self.grips.iter().find(|grip| grip.id == id)
+    }
+
+    /// The grip that a supporting grip goes with.
+    pub fn partner_of(&self, grip: &Grip) -> Option<&Grip> {
+        self.grip(grip.partner?)
+    }
+
+    /// The supporting grips that go with a grip.
+    pub fn supports_of(&self, id: Id) -> impl Iterator<Item = &Grip> + Clone {
+        self.grips.iter().filter(move |grip| grip.partner == Some(id))
+    }
+
+    /// What the other hand holds when a grip is shown as one of a pair.
+    pub fn mate_of(&self, grip: &Grip) -> Option<&Grip> {
+        self.partner_of(grip).or_else(|| self.supports_of(grip.id).next())
     }
 
     pub fn part(&self, node: &str) -> Option<&Part> {
@@ -156,7 +197,7 @@ impl Prop {
 #[serde(try_from = "grabbing::PartRecord", into = "grabbing::PartRecord")]
 pub struct Part {
     pub node: String,
-    pub motion: Motion,
+    pub motion: PartMotion,
     /// Whether a hand that holds it pulls it along, as it does a drawer or a lever.
     pub by_hand: bool,
 }
@@ -215,26 +256,40 @@ impl Item<'_> {
     }
 }
 
+fn random_id() -> Id {
+    Id(RandomState::new().hash_one(0) as u32)
+}
+
 /// The id that something gets from its name.
 pub(crate) fn id_of_words(words: &[&str]) -> Id {
-    let fnv = |hash: u32, byte: u8| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193);
-    Id(words.iter().flat_map(|word| word.bytes().chain([0])).fold(0x811c_9dc5, fnv))
+    fnv(words.iter().flat_map(|word| word.bytes().chain([0])))
+}
+
+/// FNV-1a, which no later version changes.
+pub(crate) fn fnv(bytes: impl Iterator<Item = u8>) -> Id {
+    Id(bytes.fold(0x811c_9dc5, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193)))
 }
 
 impl Library {
     /// A library that holds only the free hand's input poses.
     pub fn new(rig: Rig) -> Self {
-        let mut library = Self::empty();
-        library.rigs.push(Rig { id: library.fresh_id(&["rig", &rig.name]), ..rig });
+        let mut library = Self::empty().with_new_id();
+        library.rigs.push(Rig { id: library.id_from_words(&["rig", &rig.name]), ..rig });
         for (role, preset) in
             [Preset::RELAXED, Preset::FIST, Preset::POINT, Preset::THUMB_DOWN].iter().enumerate()
         {
-            let id = library.fresh_id(&["pose", preset.name]);
+            let id = library.id_from_words(&["pose", preset.name]);
             let sides = Sides::Linked(Side::Right, preset.shape().into());
             library.poses.push(Arc::new(FreePose { id, name: preset.name.into(), sides }));
             library.input[role] = id;
         }
         library
+    }
+
+    /// The same as another library, which exports will not mistake for this one.
+    #[must_use]
+    pub fn with_new_id(self) -> Self {
+        Self { id: Some(LibraryId(random_id())), ..self }
     }
 
     fn empty() -> Self {
@@ -253,10 +308,11 @@ impl Library {
             behaviors: Vec::new(),
             characters: Vec::new(),
             pointing: None,
+            conflicts: Vec::new(),
         }
     }
 
-    /// The rig that grips are shown and edited on.
+    /// The first rig, which the source grips are authored on.
     pub fn rig(&self) -> &Rig {
         &self.rigs[0]
     }
@@ -268,8 +324,8 @@ impl Library {
 
     /// A hand's offset on the controller with this interaction profile.
     pub fn calibration(&self, profile: &str, side: Side) -> Rigid {
-        let own = self.controllers.iter().find(|own| own.profile == profile);
-        own.map_or(Rigid::IDENTITY, |own| own.offsets[side as usize])
+        let own = self.controllers.iter().find(|controller| controller.profile == profile);
+        own.map_or(Rigid::IDENTITY, |controller| controller.offsets[side as usize])
     }
 
     pub fn prop(&self, id: Id) -> Option<&Prop> {
@@ -318,10 +374,17 @@ impl Library {
         owners.chain(self.items().map(Item::id)).chain(behaviors).chain(characters)
     }
 
-    /// An unused id. It comes from the first name, so that the same commands make the same file,
-    /// and two branches that add different things do not collide.
-    pub(crate) fn fresh_id(&self, words: &[&str]) -> Id {
-        let mut hash = id_of_words(words).0;
+    /// An unused id. It is random, so that two branches never give one id to different things.
+    pub(crate) fn fresh_id(&self) -> Id {
+        self.unused_id(random_id())
+    }
+
+    /// An unused id that is the same in every run.
+    pub fn id_from_words(&self, words: &[&str]) -> Id {
+        self.unused_id(id_of_words(words))
+    }
+
+    pub(crate) fn unused_id(&self, Id(mut hash): Id) -> Id {
         while self.ids().any(|id| id.0 == hash) {
             hash = hash.wrapping_add(0x9e37_79b9);
         }
@@ -346,6 +409,8 @@ impl Library {
             .map(|hand| &mut hand.model)
             .chain(self.props.iter_mut().map(|prop| &mut Arc::make_mut(prop).model))
             .chain(behaviors.filter_map(|behavior| behavior.script.as_mut()))
-            .chain(characters.flat_map(|own| std::iter::once(&mut own.model).chain(&mut own.clips)))
+            .chain(characters.flat_map(|character| {
+                std::iter::once(&mut character.model).chain(&mut character.clips)
+            }))
     }
 }

@@ -10,8 +10,9 @@ use std::{
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Library,
+    EXTENSION, Library,
     atomic::Target,
+    file_stem,
     format::{check_size, paths::folder_of},
     write_atomically,
 };
@@ -88,14 +89,27 @@ impl LibraryFile {
         self.replace(old, library)
     }
 
-    /// Saves over whatever is there, unless that is a library of a newer version.
-    pub fn overwrite(&mut self, library: &Library) -> Result<(), SaveError> {
-        self.replace(read(&self.path).map_err(|cause| unsaved(&self.path, cause))?, library)
+    /// Saves over whatever is there, unless that is a library of a newer version. What another writer
+    /// had put there is kept beside it under a name of its own, which this gives.
+    pub fn overwrite(&mut self, library: &Library) -> Result<Option<PathBuf>, SaveError> {
+        let path = self.path.clone();
+        let old = read(&path).map_err(|cause| unsaved(&path, cause))?;
+        let theirs = old.clone().filter(|old| self.is_news(Some(old)) && !old.is_empty());
+        let Some(theirs) = theirs else { return self.replace(old, library).map(|()| None) };
+        let named = |number| {
+            path.with_file_name(format!("{}.overwritten-{number}.{EXTENSION}", file_stem(&path)))
+        };
+        let copy =
+            (1..).map(named).find(|name| name.symlink_metadata().is_err()).unwrap_or_default();
+        write_atomically(&copy, &theirs).map_err(|error| unsaved(&path, error))?;
+        self.replace(old, library).inspect_err(|_| drop(fs::remove_file(&copy)))?;
+        Ok(Some(copy))
     }
 
     fn replace(&mut self, old: Option<Vec<u8>>, library: &Library) -> Result<(), SaveError> {
         let path = self.path.as_path();
         let new = library.to_bytes(path, old.as_deref()).map_err(|cause| unsaved(path, cause))?;
+        Target::of(path).iter().for_each(Target::clear_leftovers);
         // Saving twice must not put the same thing in the backup.
         if old.as_ref() != Some(&new) {
             let fail = |error| unsaved(path, error);

@@ -22,8 +22,9 @@ impl CharacterModel {
         let gaits =
             GAITS.iter().filter_map(|&(word, pace)| Some((self.clip_like(word, &["idle"])?, pace)));
         let travelling = || Some((self.clips.iter().find(|clip| self.travels(clip))?, 0.0));
-        let gait = gaits.min_by_key(|own| is_variant(own.0)).or_else(travelling);
-        let idle = self.clip_like("idle", &[]).or(self.clip_like("stand", &GAITS.map(|own| own.0)));
+        let gait = gaits.min_by_key(|gait| is_variant(gait.0)).or_else(travelling);
+        let idle =
+            self.clip_like("idle", &[]).or(self.clip_like("stand", &GAITS.map(|gait| gait.0)));
         let Some((gait, pace)) = gait else {
             let root = state("idle", idle.or(self.clips.first())?, 1.0);
             return Some(Behavior::new(&character.name, Graph { variables: Vec::new(), root }));
@@ -60,7 +61,7 @@ impl CharacterModel {
         let like = self
             .clips
             .iter()
-            .filter(|clip| has(clip, start) && !others.iter().any(|own| has(clip, own)));
+            .filter(|clip| has(clip, start) && !others.iter().any(|word| has(clip, word)));
         like.min_by_key(|clip| (is_variant(clip), clip.name.len()))
     }
 
@@ -71,7 +72,7 @@ impl CharacterModel {
 }
 
 fn is_variant(clip: &Animation) -> bool {
-    lower_words(&clip.name).any(|word| VARIANTS.split(' ').any(|own| own == word))
+    lower_words(&clip.name).any(|word| VARIANTS.split(' ').any(|variant| variant == word))
 }
 
 fn state(name: &str, clip: &Animation, speed: f32) -> Node {

@@ -2,18 +2,18 @@
 
 use glam::{Quat, Vec2, Vec3};
 use gripwright_model::Plane;
-use gripwright_posing::Shape;
+use gripwright_posing::JointAngles;
 use gripwright_runtime::{
     Finger, Id, Side, Transition,
-    internal::{Anatomy, Form, Layer, Manner, Surface},
+    internal::{Anatomy, GrabSettings, Layer, Surface, SurfaceShape},
 };
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Placed, Posture, Prop, Sides, Tolerances,
+    Aims, AuthoredHold, AuthoredPose, Prop, RigVersion, Sides, Tolerances,
+    authored::{rounded, rounded_rotation},
     format::records,
     id_of_words,
-    posture::{rounded, rounded_rotation},
 };
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -30,11 +30,20 @@ pub struct Grip {
     pub plane: Option<Plane>,
     /// Whether that is the prop's own plane, which is found again when the prop is remodelled.
     pub plane_was_found: bool,
-    pub manner: Manner,
+    pub manner: GrabSettings,
     /// The node of the moving part that it sits on. It is authored with that part at rest.
     pub part: Option<String>,
     pub layers: Vec<GripLayer>,
-    pub sides: Sides<GripHand>,
+    pub sides: Sides<GripSide>,
+    pub aims: Aims,
+    /// For a supporting grip, the grip of the same prop that it goes with. Its left hand goes with that
+    /// grip's right.
+    pub partner: Option<Id>,
+    /// What the author has corrected on further rigs.
+    pub versions: Vec<RigVersion>,
+    /// Only in a grip from [`Self::with_hands`]: a linked grip's other hand, which a rig refits on its
+    /// own. It is a mirror image again once either hand is edited.
+    pub(crate) refitted_image: Option<Box<GripSide>>,
 }
 
 /// What a layer's two sides share.
@@ -61,21 +70,21 @@ impl GripLayer {
 
 /// All that one side of a grip has of its own.
 #[derive(Clone, Debug, PartialEq)]
-pub struct GripHand {
-    pub placed: Placed,
+pub struct GripSide {
+    pub placed: AuthoredHold,
     pub surface: Option<Surface>,
     /// One for each of the grip's layers. Only the fingers that the layer moves are set.
-    pub(crate) layers: Vec<Posture>,
+    pub(crate) layers: Vec<AuthoredPose>,
 }
 
-impl GripHand {
+impl GripSide {
     pub(crate) fn mirrored(&self, plane: Plane) -> Self {
         Self {
             placed: self.placed.mirrored(plane),
             surface: self
                 .surface
                 .as_ref()
-                .map(|own| tidy(own.mirrored(plane.normal, plane.offset))),
+                .map(|surface| rounded_surface(surface.mirrored(plane.normal, plane.offset))),
             layers: self.layers.clone(),
         }
     }
@@ -83,7 +92,7 @@ impl GripHand {
 
 impl Grip {
     /// A grip with one hand, that gets its id when it is added to a library.
-    pub(crate) fn new(name: String, side: Side, placed: Placed) -> Self {
+    pub(crate) fn new(name: String, side: Side, placed: AuthoredHold) -> Self {
         Self {
             id: Id(0),
             name,
@@ -92,10 +101,14 @@ impl Grip {
             tolerances: None,
             plane: None,
             plane_was_found: false,
-            manner: Manner::default(),
+            manner: GrabSettings::default(),
             part: None,
             layers: Vec::new(),
-            sides: Sides::only(side, GripHand { placed, surface: None, layers: Vec::new() }),
+            sides: Sides::only(side, GripSide { placed, surface: None, layers: Vec::new() }),
+            aims: Aims::default(),
+            partner: None,
+            versions: Vec::new(),
+            refitted_image: None,
         }
     }
 
@@ -112,17 +125,48 @@ impl Grip {
     }
 
     /// What is stored for a side, and the plane that it must still be mirrored in.
-    fn source(&self, side: Side) -> Option<(&GripHand, Option<Plane>)> {
+    fn source(&self, side: Side) -> Option<(&GripSide, Option<Plane>)> {
         let (hand, is_image) = self.sides.source(side)?;
+        if let Some(image) = self.refitted_image.as_deref().filter(|_| is_image) {
+            return Some((image, None));
+        }
         Some((hand, is_image.then(|| self.mirror_plane())))
     }
 
-    pub(crate) fn hand(&self, side: Side) -> Option<GripHand> {
+    /// Before a linked hand is edited, makes the other its exact mirror image.
+    pub(crate) fn relink_from(&mut self, side: Side) {
+        if let Some(image) = self.refitted_image.take()
+            && self.sides.stored(side).is_none()
+        {
+            self.sides = Sides::Linked(side, *image);
+        }
+    }
+
+    pub(crate) fn detach(&mut self) {
+        self.sides = Sides::Separate(Side::ALL.map(|side| self.hand(side)));
+        self.refitted_image = None;
+    }
+
+    /// Its sides as a file can hold them: linked only if one is the other's mirror image.
+    pub(crate) fn plain_sides(&self) -> Sides<GripSide> {
+        let Some(image) = &self.refitted_image else { return self.sides.clone() };
+        let linked = |side| {
+            let hand = self.hand(side)?;
+            let is_mirrored =
+                hand.mirrored(self.mirror_plane()).placed == self.placed(side.other())?;
+            let has_same_layers = self.hand(Side::Right)?.layers == image.layers;
+            (is_mirrored && has_same_layers).then_some(Sides::Linked(side, hand))
+        };
+        let apart = || Sides::Separate(Side::ALL.map(|side| self.hand(side)));
+        linked(Side::Right).or_else(|| linked(Side::Left)).unwrap_or_else(apart)
+    }
+
+    pub(crate) fn hand(&self, side: Side) -> Option<GripSide> {
         let (hand, plane) = self.source(side)?;
         Some(plane.map_or_else(|| hand.clone(), |plane| hand.mirrored(plane)))
     }
 
-    pub fn placed(&self, side: Side) -> Option<Placed> {
+    pub fn placed(&self, side: Side) -> Option<AuthoredHold> {
         let (hand, plane) = self.source(side)?;
         Some(plane.map_or(hand.placed, |plane| hand.placed.mirrored(plane)))
     }
@@ -132,8 +176,8 @@ impl Grip {
         self.hand(side)?.surface
     }
 
-    /// The whole hand's posture with a layer fully blended in.
-    pub fn layer_posture(&self, side: Side, index: usize) -> Option<Posture> {
+    /// The whole hand's pose with a layer fully blended in.
+    pub fn layer_posture(&self, side: Side, index: usize) -> Option<AuthoredPose> {
         let (hand, _) = self.source(side)?;
         let moves = self.layers.get(index)?.layer.fingers;
         Some(with_fingers(&hand.placed.posture, &hand.layers[index], moves))
@@ -145,10 +189,10 @@ impl Grip {
         &self,
         prop: &Prop,
         index: usize,
-        (side, placed): (Side, Placed),
-        posture: &Posture,
+        (side, placed): (Side, AuthoredHold),
+        posture: &AuthoredPose,
         anatomy: &Anatomy,
-    ) -> Placed {
+    ) -> AuthoredHold {
         let GripLayer { layer, part, .. } = &self.layers[index];
         let part = part.as_deref().and_then(|node| prop.part(node));
         let placed = part.map_or(placed, |part| self.carried(placed, side, part));
@@ -156,16 +200,16 @@ impl Grip {
         // The grip's own pose says where this rig's palm goes, and a layer never moves it.
         let (prop_from_palm, anchor) =
             (placed.on(side, anatomy).1, anatomy.anchor(&posture.pose()));
-        Placed { posture, prop_from_palm, anchor, ..placed }
+        AuthoredHold { posture, prop_from_palm, anchor, ..placed }
     }
 
     /// A hand of this grip when a part is at the end of its travel.
-    pub fn carried(&self, placed: Placed, side: Side, part: &crate::Part) -> Placed {
+    pub fn carried(&self, placed: AuthoredHold, side: Side, part: &crate::Part) -> AuthoredHold {
         if self.part.as_ref() != Some(&part.node) {
             return placed;
         }
         let moved = part.motion.carrying(placed.hold().centre(side), 1.0);
-        Placed { prop_from_palm: moved * placed.prop_from_palm, ..placed }
+        AuthoredHold { prop_from_palm: moved * placed.prop_from_palm, ..placed }
     }
 
     /// The nodes of the parts that it refers to.
@@ -175,7 +219,11 @@ impl Grip {
 }
 
 /// `base` with some fingers from `other`. A contact goes with either of its two digits.
-pub(crate) fn with_fingers(base: &Posture, other: &Posture, fingers: [bool; 5]) -> Posture {
+pub(crate) fn with_fingers(
+    base: &AuthoredPose,
+    other: &AuthoredPose,
+    fingers: [bool; 5],
+) -> AuthoredPose {
     let mut posture = *base;
     for finger in Finger::ALL {
         let index = finger as usize;
@@ -191,25 +239,25 @@ pub(crate) fn with_fingers(base: &Posture, other: &Posture, fingers: [bool; 5]) 
     posture
 }
 
-/// What a layer that moves these fingers keeps of a posture.
-pub(crate) fn only_fingers(posture: &Posture, fingers: [bool; 5]) -> Posture {
-    with_fingers(&Shape::default().into(), posture, fingers)
+/// What a layer that moves these fingers keeps of a pose.
+pub(crate) fn only_fingers(posture: &AuthoredPose, fingers: [bool; 5]) -> AuthoredPose {
+    with_fingers(&JointAngles::default().into(), posture, fingers)
 }
 
 /// Rounded, so that files read and diff well.
-pub(crate) fn tidy(mut surface: Surface) -> Surface {
+pub(crate) fn rounded_surface(mut surface: Surface) -> Surface {
     let number = |value: f32, decimals| rounded(Vec3::splat(value), decimals).x;
     for point in surface.form.points_mut() {
         *point = rounded(*point, 6);
     }
     match &mut surface.form {
-        Form::Axis { direction, .. } => *direction = rounded(*direction, 6),
-        Form::Sphere { swing, .. } => *swing = number(*swing, 2),
-        Form::Box { prop_from_box, size, margin } => {
+        SurfaceShape::Axis { direction, .. } => *direction = rounded(*direction, 6),
+        SurfaceShape::Sphere { swing, .. } => *swing = number(*swing, 2),
+        SurfaceShape::Box { prop_from_box, size, margin } => {
             prop_from_box.rotation = rounded_rotation(Quat::normalize(prop_from_box.rotation));
             (*size, *margin) = (Vec2::map(*size, |side| number(side, 6)), number(*margin, 6));
         }
-        Form::Line(_) | Form::Curve { .. } => {}
+        SurfaceShape::Line(_) | SurfaceShape::Curve { .. } => {}
     }
     surface.turn = surface.turn.map(|degrees| number(degrees, 2));
     surface

@@ -94,6 +94,11 @@ impl History {
         self.saved = self.current.clone();
     }
 
+    /// Notes that a `state` was saved. Edits may have been made since.
+    pub fn mark_saved_at(&mut self, state: &Arc<Library>) {
+        self.saved = state.clone();
+    }
+
     /// For work that is in no file: it was recovered, or its file has gone.
     pub fn mark_unsaved(&mut self) {
         self.saved = Arc::new(Library::clone(&self.current));

@@ -2,7 +2,7 @@
 
 use glam::{Mat4, Vec3};
 use gripwright_behavior::internal::{AimBone, AimTarget, Glance, Look, Mark};
-use gripwright_model::lower_words;
+use gripwright_model::{lower_words, without_namespace};
 use serde::{Deserialize, Deserializer, de::Error};
 
 use crate::{Character, CharacterModel, EditError, Library};
@@ -19,7 +19,7 @@ pub(crate) fn check(look: Option<&Look>) -> Result<(), EditError> {
 impl Library {
     /// What keeps a look from working as it reads, in words. `model` is its character's, and the
     /// pointing finger has none.
-    pub fn look_troubles(&self, look: &Look, model: Option<&CharacterModel>) -> Vec<String> {
+    pub fn look_diagnostics(&self, look: &Look, model: Option<&CharacterModel>) -> Vec<String> {
         let mut found = Vec::new();
         if model.is_none() && look.bones.len() != 1 {
             found.push("it takes the settings of exactly one bone".into());
@@ -30,7 +30,8 @@ impl Library {
             } else if look.bones[..index].iter().any(|other| other.bone == *bone) {
                 found.push(format!("it aims the bone {bone:?} twice"));
             }
-            let is_lacking = |name: &&String| look.targets.iter().all(|own| own.name != **name);
+            let is_lacking =
+                |name: &&String| look.targets.iter().all(|target| target.name != **name);
             if let Some(name) = only.as_ref().filter(is_lacking) {
                 found.push(format!("the bone {bone:?} follows {name:?}, which is not a target"));
             }
@@ -59,7 +60,7 @@ impl CharacterModel {
         Look {
             bones: chest
                 .into_iter()
-                .chain(head.map(|own| self.facing_ahead(character, own)))
+                .chain(head.map(|bone| self.facing_ahead(character, bone)))
                 .collect(),
             targets: vec![AimTarget::new("player", Mark::Player)],
             // Far enough for a giant to notice a camera that shows all of it.
@@ -104,13 +105,13 @@ impl CharacterModel {
         let is_limb = is_aside && self.model.ancestors(node).all(|up| Some(up) != head);
         // Towards the middle finger and not the thumb. The last bone goes on as it came.
         let below =
-            (node..places.len()).filter(|&own| self.model.ancestors(own).any(|up| up == node));
-        let reach = |own: &usize| at(*own).distance(at(node));
+            (node..places.len()).filter(|&other| self.model.ancestors(other).any(|up| up == node));
+        let reach = |bone: &usize| at(*bone).distance(at(node));
         let way = below.max_by(|a, b| reach(a).total_cmp(&reach(b))).into_iter();
         let way = way.flat_map(|end| [end].into_iter().chain(self.model.ancestors(end)));
         let onward = way
-            .take_while(|&own| own != node)
-            .filter_map(|own| (at(own) - at(node)).try_normalize());
+            .take_while(|&step| step != node)
+            .filter_map(|step| (at(step) - at(node)).try_normalize());
         let arrival =
             || self.model.ancestors(node).find_map(|up| (at(node) - at(up)).try_normalize());
         match onward.last().or_else(arrival).filter(|_| is_limb) {
@@ -141,7 +142,7 @@ impl CharacterModel {
     }
 
     fn children(&self, node: usize) -> impl Iterator<Item = usize> {
-        (node..self.bones.len()).filter(move |&own| self.model.nodes[own].parent == Some(node))
+        (node..self.bones.len()).filter(move |&child| self.model.nodes[child].parent == Some(node))
     }
 
     fn trunk_of(&self, node: usize) -> usize {
@@ -150,7 +151,7 @@ impl CharacterModel {
 
     /// Whether a word of its name begins so, apart from any namespace.
     fn is_called(&self, node: usize, starts: &[&str]) -> bool {
-        let mut words = lower_words(self.bones[node].rsplit([':', '|']).next().unwrap_or_default());
+        let mut words = lower_words(without_namespace(&self.bones[node]));
         words.any(|word| starts.iter().any(|start| word.starts_with(start)))
     }
 

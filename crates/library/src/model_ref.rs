@@ -7,7 +7,7 @@ use std::{
 
 use serde::{Deserialize, Serialize};
 
-use crate::{EditError, Stamp, file_stem, stamp};
+use crate::{EditError, FileStamp, file_stem, stamp};
 
 /// Where a model or a script comes from.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -71,7 +71,7 @@ impl ModelRef {
         }
     }
 
-    pub(crate) fn stamp(&self) -> Option<Stamp> {
+    pub(crate) fn stamp(&self) -> Option<FileStamp> {
         self.file().and_then(stamp)
     }
 

@@ -73,7 +73,7 @@ impl PropModel {
             .positions
             .iter()
             .zip(lifted.positions)
-            .map(|(own, lifted)| lifted.y - own.y > 0.5)
+            .map(|(resting, lifted)| lifted.y - resting.y > 0.5)
             .collect()
     }
 
@@ -81,8 +81,9 @@ impl PropModel {
     pub fn middle_of(&self, node: &str) -> Option<Vec3> {
         let moved =
             self.soup.positions.iter().zip(self.moves_with(node)).filter(|(_, moves)| *moves);
-        let (min, max) =
-            moved.map(|(&own, _)| (own, own)).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))?;
+        let (min, max) = moved
+            .map(|(&position, _)| (position, position))
+            .reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))?;
         Some((min + max) / 2.0)
     }
 

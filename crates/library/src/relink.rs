@@ -10,7 +10,7 @@ use std::{
 use crate::{Library, ModelRef, format::paths::without_dots};
 
 /// A search ends after this many files and folders, nearest first, so that a whole disk can be chosen.
-const MOST_SEARCHED: usize = 200_000;
+const MAX_SEARCHED: usize = 200_000;
 
 /// Where a file was, and where it is.
 #[derive(Clone, Debug, PartialEq)]
@@ -64,7 +64,7 @@ impl Library {
         for file in missing {
             namesakes.entry(name_of(&file)).or_default()[0].push(file);
         }
-        let moved = moves.iter().map(|own| own.to.as_path());
+        let moved = moves.iter().map(|moved| moved.to.as_path());
         let used: HashSet<_> =
             self.files().chain(moved).filter_map(|file| dunce::canonicalize(file).ok()).collect();
         for file in files_below(folder) {
@@ -86,7 +86,7 @@ impl Library {
     }
 
     pub(crate) fn relink(&mut self, moves: &[Move]) {
-        let moves: HashMap<_, _> = moves.iter().map(|own| (&own.from, &own.to)).collect();
+        let moves: HashMap<_, _> = moves.iter().map(|moved| (&moved.from, &moved.to)).collect();
         for model in self.files_mut() {
             if let ModelRef::File(file) = model
                 && let Some(to) = moves.get(file)
@@ -122,7 +122,7 @@ fn best<'a>(file: &Path, among: &'a [PathBuf]) -> Option<&'a PathBuf> {
 /// Hidden folders hold engines' caches and version control, and a linked one may lead in a circle.
 fn files_below(folder: &Path) -> Vec<PathBuf> {
     let (mut folders, mut files) = (VecDeque::from([folder.to_owned()]), Vec::new());
-    let mut allowance = 0..MOST_SEARCHED;
+    let mut allowance = 0..MAX_SEARCHED;
     while let Some(folder) = folders.pop_front().filter(|_| !allowance.is_empty()) {
         for (entry, _) in fs::read_dir(folder).into_iter().flatten().flatten().zip(&mut allowance) {
             let (path, kind) = (entry.path(), entry.file_type());

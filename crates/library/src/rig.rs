@@ -37,11 +37,24 @@ pub struct RigHand {
     /// Bones that follow a joint by a weight.
     #[serde(default, skip_serializing_if = "Vec::is_empty", with = "crate::format::helpers")]
     pub helpers: Vec<Helper>,
+    /// As a [`Prop`](crate::Prop)'s.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub left_out: Vec<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub taken_back: Vec<String>,
 }
 
 impl RigHand {
     pub fn new(model: ModelRef) -> Self {
-        Self { model, scale: 1.0, thumb_roll_deg: 0.0, bones: None, helpers: Vec::new() }
+        Self {
+            model,
+            scale: 1.0,
+            thumb_roll_deg: 0.0,
+            bones: None,
+            helpers: Vec::new(),
+            left_out: Vec::new(),
+            taken_back: Vec::new(),
+        }
     }
 }
 

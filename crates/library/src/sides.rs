@@ -7,12 +7,12 @@ pub enum Sides<T> {
     /// The other side is always this one's mirror image.
     Linked(Side, T),
     /// Each side stands alone, by `side as usize`.
-    Apart([Option<T>; 2]),
+    Separate([Option<T>; 2]),
 }
 
 impl<T: Clone> Sides<T> {
     pub fn only(side: Side, value: T) -> Self {
-        Self::Apart(Side::ALL.map(|own| (own == side).then(|| value.clone())))
+        Self::Separate(Side::ALL.map(|each_side| (each_side == side).then(|| value.clone())))
     }
 
     pub fn is_linked(&self) -> bool {
@@ -27,14 +27,14 @@ impl<T: Clone> Sides<T> {
     pub fn stored(&self, side: Side) -> Option<&T> {
         match self {
             Self::Linked(own, value) => (*own == side).then_some(value),
-            Self::Apart(values) => values[side as usize].as_ref(),
+            Self::Separate(values) => values[side as usize].as_ref(),
         }
     }
 
     pub(crate) fn stored_mut(&mut self) -> Vec<(Side, &mut T)> {
         match self {
             Self::Linked(side, value) => vec![(*side, value)],
-            Self::Apart(values) => Side::ALL
+            Self::Separate(values) => Side::ALL
                 .into_iter()
                 .zip(values)
                 .filter_map(|(s, v)| Some((s, v.as_mut()?)))
@@ -46,14 +46,14 @@ impl<T: Clone> Sides<T> {
     pub(crate) fn source(&self, side: Side) -> Option<(&T, bool)> {
         match self {
             Self::Linked(own, value) => Some((value, *own != side)),
-            Self::Apart(values) => Some((values[side as usize].as_ref()?, false)),
+            Self::Separate(values) => Some((values[side as usize].as_ref()?, false)),
         }
     }
 
     pub(crate) fn source_mut(&mut self, side: Side) -> Option<(&mut T, bool)> {
         match self {
             Self::Linked(own, value) => Some((value, *own != side)),
-            Self::Apart(values) => Some((values[side as usize].as_mut()?, false)),
+            Self::Separate(values) => Some((values[side as usize].as_mut()?, false)),
         }
     }
 
@@ -61,7 +61,7 @@ impl<T: Clone> Sides<T> {
     pub(crate) fn set(&mut self, side: Side, value: T) {
         match self {
             Self::Linked(_, stored) => *stored = value,
-            Self::Apart(values) => values[side as usize] = Some(value),
+            Self::Separate(values) => values[side as usize] = Some(value),
         }
     }
 
@@ -70,6 +70,6 @@ impl<T: Clone> Sides<T> {
             self.source(side)
                 .map(|(value, is_image)| if is_image { mirror(value) } else { value.clone() })
         };
-        *self = Self::Apart(Side::ALL.map(own));
+        *self = Self::Separate(Side::ALL.map(own));
     }
 }

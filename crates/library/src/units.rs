@@ -4,14 +4,12 @@ use std::{fmt, ops::RangeInclusive};
 
 use gripwright_runtime::internal::Anatomy;
 
-/// What a model may really be measured in, with the metres in one unit.
-const UNITS: [(&str, f32); 5] = [
-    ("centimetres", 0.01),
-    ("millimetres", 0.001),
-    ("inches", 0.0254),
-    ("units of 100 m", 100.0),
-    ("kilometres", 1000.0),
-];
+/// What a model may be measured in, with the metres in one unit.
+pub const UNITS: [(&str, f32); 4] =
+    [("metres", 1.0), ("centimetres", 0.01), ("millimetres", 0.001), ("inches", 0.0254)];
+
+/// What a file is commonly out by. A size alone does not tell which, so no unit is ever named for it.
+const FACTORS: [f32; 7] = [0.01, 0.001, 0.0254, 100.0, 1000.0, 0.1, 10.0];
 
 /// A proposed change of size.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -20,7 +18,6 @@ pub struct SizeFix {
     pub size: f32,
     /// What to multiply the scale by.
     pub factor: f32,
-    unit: Option<&'static str>,
 }
 
 impl SizeFix {
@@ -32,9 +29,20 @@ impl SizeFix {
         Self::propose(anatomy.length(), 0.13..=0.26, 0.19).filter(|_| !human)
     }
 
-    /// For a prop whose longest side is too long or short to be held.
-    pub fn for_prop(longest: f32) -> Option<Self> {
-        Self::propose(longest, 0.02..=1.5, 0.25).filter(|_| !(0.008..=2.0).contains(&longest))
+    /// For a prop whose longest side is too long or short to be held: sizes to choose from, the largest
+    /// first. For any other prop there are none.
+    pub fn for_prop(longest: f32) -> Vec<Self> {
+        let Some(usual) =
+            Self::propose(longest, 0.02..=2.5, 0.25).filter(|_| !(0.008..=3.0).contains(&longest))
+        else {
+            return Vec::new();
+        };
+        let fixes = FACTORS.into_iter().map(|factor| Self { size: longest, factor });
+        let mut fixes: Vec<_> =
+            fixes.filter(|fix| (0.02..=2.5).contains(&fix.fixed_size())).collect();
+        fixes.extend(fixes.is_empty().then_some(usual));
+        fixes.sort_by(|a, b| b.factor.total_cmp(&a.factor));
+        fixes
     }
 
     /// For a character whose longest side is too long or short for a person or an animal.
@@ -43,15 +51,8 @@ impl SizeFix {
     }
 
     fn propose(size: f32, plausible: RangeInclusive<f32>, usual: f32) -> Option<Self> {
-        // A model a few metres long is more likely out of scale than a tiny thing in centimetres.
-        let unit = UNITS
-            .into_iter()
-            .find(|unit| plausible.contains(&(size * unit.1)) && !(2.0..5.0).contains(&size));
-        (size > 0.0).then(|| Self {
-            size,
-            factor: unit.map_or(usual / size, |unit| unit.1),
-            unit: unit.map(|unit| unit.0),
-        })
+        let factor = FACTORS.into_iter().find(|factor| plausible.contains(&(size * factor)));
+        (size > 0.0).then(|| Self { size, factor: factor.unwrap_or(usual / size) })
     }
 
     /// The size after the fix, in metres.
@@ -63,9 +64,8 @@ impl SizeFix {
 impl fmt::Display for SizeFix {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.size {
-            size if size >= 1.0 => write!(f, "is {size:.1} m long")?,
-            size => write!(f, "is {:.1} mm long", size * 1000.0)?,
+            size if size >= 1.0 => write!(f, "is {size:.1} m long"),
+            size => write!(f, "is {:.1} mm long", size * 1000.0),
         }
-        self.unit.map_or(Ok(()), |unit| write!(f, ", so its file seems to be in {unit}"))
     }
 }

@@ -154,7 +154,7 @@ impl Climb {
         inputs
     }
 
-    /// After the hands' update: notes new holds. The hand that does not lead is anchored afresh, so
+    /// After the hands' update: notes new holds. The hand that does not lead is anchored again, so
     /// that it can take over from just where the body is.
     pub fn settle(
         &mut self,

@@ -37,7 +37,7 @@ impl Displacement {
         self.shift + self.jump.unwrap_or_default()
     }
 
-    pub(crate) fn is_usable(self) -> bool {
+    pub(crate) fn is_valid(self) -> bool {
         is_bounded(self.shift.0) && is_bounded(self.way().0) && self.turn.abs() < 1e9
     }
 }

@@ -10,7 +10,7 @@ use crate::{
 const STEP: f32 = 0.35;
 /// A longer way is followed in strides of so many of those metres, or it would lead into a slope.
 const STRIDE: f32 = 0.25;
-const MOST_STRIDES: f32 = 64.0;
+const MAX_STRIDES: f32 = 64.0;
 /// Feet within this of the ground are only a rounding error off it.
 const SOLE: f32 = 0.001;
 /// In metres a second.
@@ -102,13 +102,13 @@ impl Fall {
     ) -> f32 {
         let ([up, down], end) = (self.reach(place, sinks), place.base());
         let strides = ((end - from).level().length() / (STRIDE * place.scale)).ceil();
-        let strides = strides.clamp(1.0, MOST_STRIDES);
+        let strides = strides.clamp(1.0, MAX_STRIDES);
         let (stride, mut height) = ((end - from) / strides, from.0.y);
         for left in (0..strides as u8).rev() {
             let at = |y| Point::of((end - stride * f32::from(left)).0.with_y(y));
             let top = height + stride.0.y.max(0.0) + up;
             height += stride.0.y;
-            let hit = terrain.cast(at(top), at(height - down)).filter(Hit::is_usable);
+            let hit = terrain.cast(at(top), at(height - down)).filter(Hit::is_valid);
             self.is_airborne = hit.is_none();
             if let Some(hit) = hit {
                 (height, self.speed) = (hit.point.0.y, 0.0);

@@ -100,7 +100,7 @@ impl Player {
     /// A release's velocity in the world, with the player's own added.
     pub fn throw(&self, mut velocity: Velocity) -> Velocity {
         let [linear, angular] = [velocity.linear, velocity.angular]
-            .map(|own| self.world_from_tracking() * Vector::from_array(own));
+            .map(|vector| self.world_from_tracking() * Vector::from_array(vector));
         velocity.linear = (linear + self.velocity()).to_array();
         velocity.angular = (angular / self.place.scale).to_array();
         velocity

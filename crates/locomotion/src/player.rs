@@ -61,7 +61,7 @@ impl Player {
 
     /// Adds a way of moving to the next update. One that is not finite is left out.
     pub fn displace(&mut self, by: Displacement) {
-        if (self.pending + by).is_usable() {
+        if (self.pending + by).is_valid() {
             self.pending += by;
         }
     }

@@ -53,12 +53,16 @@ pub struct Number {
 
 /// In the order of the pack's section.
 pub const NUMBERS: [Number; 6] = [
-    Number { key: "walk_m_s", range: 0.0..=20.0, field: |own| &mut own.walk_speed },
-    Number { key: "dead_zone", range: 0.0..=0.9, field: |own| &mut own.dead_zone },
-    Number { key: "snap_deg", range: 0.0..=180.0, field: |own| &mut own.snap_degrees },
-    Number { key: "teleport_m", range: 0.0..=100.0, field: |own| &mut own.teleport_range },
-    Number { key: "gravity_m_s2", range: 0.0..=100.0, field: |own| &mut own.gravity },
-    Number { key: "scale", range: 0.01..=100.0, field: |own| &mut own.scale },
+    Number { key: "walk_m_s", range: 0.0..=20.0, field: |settings| &mut settings.walk_speed },
+    Number { key: "dead_zone", range: 0.0..=0.9, field: |settings| &mut settings.dead_zone },
+    Number { key: "snap_deg", range: 0.0..=180.0, field: |settings| &mut settings.snap_degrees },
+    Number {
+        key: "teleport_m",
+        range: 0.0..=100.0,
+        field: |settings| &mut settings.teleport_range,
+    },
+    Number { key: "gravity_m_s2", range: 0.0..=100.0, field: |settings| &mut settings.gravity },
+    Number { key: "scale", range: 0.01..=100.0, field: |settings| &mut settings.scale },
 ];
 
 impl Number {

@@ -47,7 +47,7 @@ impl TeleportArc {
         });
         let mut arc = Self { points, count: points.len(), can_land: false };
         let hit = |end: usize| {
-            Some((end, terrain.cast(points[end - 1], points[end]).filter(Hit::is_usable)?))
+            Some((end, terrain.cast(points[end - 1], points[end]).filter(Hit::is_valid)?))
         };
         if let Some((end, hit)) = (1..points.len()).find_map(hit) {
             (arc.points[end], arc.count, arc.can_land) = (hit.point, end + 1, hit.can_land);

@@ -35,7 +35,7 @@ impl Hit {
         Self { point, can_land: normal.normalized().is_some_and(|normal| normal.0.y >= STEEPEST) }
     }
 
-    pub(crate) fn is_usable(&self) -> bool {
+    pub(crate) fn is_valid(&self) -> bool {
         is_bounded(self.point.0)
     }
 }

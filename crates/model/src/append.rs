@@ -13,6 +13,7 @@ impl Model {
         for node in &mut other.nodes {
             node.parent = Some(node.parent.map_or(root_index, |parent| parent + first_node));
             shift(&mut node.mesh, self.meshes.len());
+            shift(&mut node.omitted_mesh, self.meshes.len());
             shift(&mut node.skin, self.skins.len());
         }
         for primitive in other.meshes.iter_mut().flat_map(|mesh| &mut mesh.primitives) {
@@ -31,6 +32,7 @@ impl Model {
         for channel in other.animations.iter_mut().flat_map(|animation| &mut animation.channels) {
             channel.node += first_node;
         }
+        self.gltf = None;
         self.nodes.push(Node { name: root_name.into(), parent_from_node: root, ..Node::default() });
         self.nodes.extend(other.nodes);
         self.meshes.extend(other.meshes);

@@ -26,11 +26,10 @@ impl Model {
 
     pub(crate) fn check(&self) -> Result<(), Cause> {
         let last_joint = |mesh: &Mesh| {
-            mesh.primitives
-                .iter()
-                .flat_map(|p| p.joints.as_flattened())
-                .max()
-                .map(|&j| usize::from(j))
+            let strongest = mesh.primitives.iter().flat_map(|p| p.joints.as_flattened());
+            let further =
+                mesh.primitives.iter().flat_map(|p| p.further_influences.iter().flatten());
+            strongest.chain(further.map(|(joint, _)| joint)).max().map(|&joint| usize::from(joint))
         };
         let last_joints: Vec<Option<usize>> = self.meshes.iter().map(last_joint).collect();
         let model_from_nodes = self.world_from_nodes(Mat4::IDENTITY, &self.node_transforms());

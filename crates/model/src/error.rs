@@ -27,6 +27,8 @@ pub enum Cause {
     LfsPointer,
     #[error("it is damaged: {0}")]
     Damaged(String),
+    #[error("there is not enough memory for it")]
+    OutOfMemory,
     #[error(transparent)]
     TooLarge(#[from] Limit),
 }
@@ -39,8 +41,8 @@ pub(crate) use damaged;
 
 /// Adds a warning, unless it has been given or there are already more than anyone would read.
 pub(crate) fn warn(warnings: &mut Vec<String>, warning: String) {
-    const MOST: usize = 50;
-    if warnings.len() < MOST && !warnings.contains(&warning) {
+    const MAX_WARNINGS: usize = 50;
+    if warnings.len() < MAX_WARNINGS && !warnings.contains(&warning) {
         warnings.push(warning);
     }
 }
@@ -53,14 +55,4 @@ pub(crate) fn quoted(names: &[impl AsRef<str>]) -> String {
         0 => shown.join(", "),
         more => format!("{} and {more} more", shown.join(", ")),
     }
-}
-
-/// The warning for a mesh's morph targets, if it has any.
-pub(crate) fn ignored_morphs(mesh: &str, targets: &[impl AsRef<str>]) -> Option<String> {
-    (!targets.is_empty()).then(|| {
-        format!(
-            "{mesh:?} keeps its base shape; its morph targets are ignored: {}.",
-            quoted(targets)
-        )
-    })
 }

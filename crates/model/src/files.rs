@@ -2,27 +2,26 @@
 
 use std::{
     cell::RefCell,
-    fs,
-    io::{self, Read},
+    fs, io,
     path::{Path, PathBuf},
 };
 
 use percent_encoding::percent_decode_str;
 
 use crate::{
-    Cause,
+    Blob, Cause,
     limits::{Limit, MODEL_BYTES, Tally},
 };
 
 /// How many of a file's first bytes are looked at before the rest is read.
-const START: u64 = 256;
+pub(crate) const START: usize = 256;
 
 /// Refuses pipes and devices, which could block or never end, and what `allow` does, given the
 /// file's length and its first bytes.
-pub(crate) fn read_regular_file(
+pub(crate) fn open_regular_file(
     path: &Path,
     allow: impl FnOnce(usize, &[u8]) -> Result<(), Limit>,
-) -> Result<Vec<u8>, Cause> {
+) -> Result<Blob, Cause> {
     let not_regular = || Cause::Io("that is not a regular file".into());
     // On Windows, even asking for a device's metadata opens it.
     if cfg!(windows) && names_a_device(&path.to_string_lossy()) {
@@ -35,17 +34,13 @@ pub(crate) fn read_regular_file(
     if !metadata.is_file() {
         return Err(not_regular());
     }
-    let (length, mut bytes) = (usize::try_from(metadata.len()).unwrap_or(usize::MAX), Vec::new());
     // Some of a kernel's files pass for regular and empty, and yet never end.
-    let mut file = fs::File::open(path).map_err(describe)?.take(metadata.len());
-    file.by_ref().take(START).read_to_end(&mut bytes).map_err(describe)?;
-    allow(length, &bytes)?;
-    bytes.try_reserve_exact(length - bytes.len()).map_err(|error| describe(error.into()))?;
-    file.read_to_end(&mut bytes).map_err(describe)?;
-    Ok(bytes)
+    let file = Blob::of_file(path, &metadata)?;
+    allow(file.len(), &file.at_most(0, START).read()?)?;
+    Ok(file)
 }
 
-fn describe(error: io::Error) -> Cause {
+pub(crate) fn describe(error: io::Error) -> Cause {
     Cause::Io(match error.kind() {
         io::ErrorKind::NotFound => "there is no such file".to_owned(),
         _ => error.to_string(),
@@ -76,11 +71,23 @@ pub(crate) struct Sources {
     /// Each that was asked for, found or not.
     pub asked: RefCell<Vec<PathBuf>>,
     bytes: Tally,
+    /// Those that are kept open until the model is read.
+    opened: RefCell<Vec<Blob>>,
 }
 
 impl Default for Sources {
     fn default() -> Self {
-        Self { asked: RefCell::default(), bytes: Tally::new(MODEL_BYTES) }
+        Self {
+            asked: RefCell::default(),
+            bytes: Tally::new(MODEL_BYTES),
+            opened: RefCell::default(),
+        }
+    }
+}
+
+impl Drop for Sources {
+    fn drop(&mut self) {
+        self.opened.get_mut().iter().for_each(Blob::close);
     }
 }
 
@@ -102,24 +109,33 @@ impl<'a> Folder<'a> {
         Self::of(file, self.sources)
     }
 
-    /// Reads a file, which counts towards the model's size.
-    pub fn read(self, path: &Path) -> Result<Vec<u8>, Cause> {
-        self.read_within(path, MODEL_BYTES)
+    /// Opens a file, which counts towards the model's size.
+    pub fn open(self, path: &Path) -> Result<Blob, Cause> {
+        self.open_within(path, MODEL_BYTES)
     }
 
-    pub fn read_within(self, path: &Path, limit: Limit) -> Result<Vec<u8>, Cause> {
-        self.read_if(path, |length, _| limit.check(length))
+    pub fn open_within(self, path: &Path, limit: Limit) -> Result<Blob, Cause> {
+        self.open_if(path, |length, _| limit.check(length))
     }
 
-    /// `allow` is as for [`read_regular_file`].
-    pub fn read_if(
+    /// `allow` is as for [`open_regular_file`].
+    pub fn open_if(
         self,
         path: &Path,
         allow: impl FnOnce(usize, &[u8]) -> Result<(), Limit>,
-    ) -> Result<Vec<u8>, Cause> {
-        read_regular_file(path, |length, start| {
+    ) -> Result<Blob, Cause> {
+        /// A model may have more textures than a process may have open files.
+        const MAX_OPEN: usize = 8;
+        let file = open_regular_file(path, |length, start| {
             allow(length, start).and_then(|()| self.sources.bytes.add(length))
-        })
+        })?;
+        let mut opened = self.sources.opened.borrow_mut();
+        if opened.len() < MAX_OPEN {
+            opened.push(file.clone())
+        } else {
+            file.close()
+        }
+        Ok(file)
     }
 
     /// Finds the file that a URI means. An absolute path is from its author's machine, so only its

@@ -1,4 +1,4 @@
-//! The most that a file may hold. docs/limits.md gives the same figures.
+//! The most that a file may hold. docs/reference/limits.md gives the same figures.
 
 use std::{cell::Cell, fmt};
 
@@ -15,6 +15,8 @@ const BYTES: &str = "bytes";
 
 /// A model together with the files that it refers to, and its meshopt data once decoded.
 pub const MODEL_BYTES: Limit = Limit::new(2048 * MIB, BYTES);
+/// What a .glb file can state as its length.
+pub const GLB_BYTES: Limit = Limit::new(4095 * MIB, BYTES);
 pub const TAKE_BYTES: Limit = Limit::new(1024 * MIB, BYTES);
 pub const CAPTURE_BYTES: Limit = Limit::new(256 * MIB, BYTES);
 pub const MTL_BYTES: Limit = Limit::new(16 * MIB, BYTES);

@@ -2,6 +2,11 @@
 
 use std::ops::Range;
 
+/// A name without the namespace or path that Maya and Blender put before a colon or a bar.
+pub fn without_namespace(name: &str) -> &str {
+    name.rsplit([':', '|']).next().unwrap_or(name)
+}
+
 /// A name's words in lower case.
 pub fn lower_words(name: &str) -> impl Iterator<Item = String> {
     word_places(name).into_iter().map(|place| name[place].to_lowercase())

@@ -2,9 +2,29 @@
 
 use glam::{Vec3, Vec4};
 
-use crate::Primitive;
+use crate::{FileVertex, Primitive};
 
 impl Primitive {
+    /// Each joint that moves a vertex of a skinned primitive, with its weight.
+    pub fn influences(&self, vertex: usize) -> impl Iterator<Item = (u16, f32)> {
+        let strongest = self.joints[vertex].into_iter().zip(self.weights[vertex]);
+        let further = self.further_influences.get(vertex).into_iter().flatten().copied();
+        strongest.chain(further).filter(|&(_, weight)| weight > 0.0)
+    }
+
+    /// Gives the next vertex its joints and weights, in any order and of any sum.
+    pub(crate) fn push_influences(&mut self, influences: &mut Vec<(u16, f32)>) {
+        normalize_influences(influences);
+        let slot = |index: usize| influences.get(index).copied().unwrap_or_default();
+        let further = influences.get(4..).unwrap_or_default();
+        if !further.is_empty() || !self.further_influences.is_empty() {
+            self.further_influences.resize(self.joints.len(), Vec::new());
+            self.further_influences.push(further.into());
+        }
+        self.joints.push([0, 1, 2, 3].map(|index| slot(index).0));
+        self.weights.push([0, 1, 2, 3].map(|index| slot(index).1));
+    }
+
     /// The triangles that pass, and only the vertices that they use, in the same order.
     pub(crate) fn keeping(&self, keep: impl Fn(&[u32; 3]) -> bool) -> Self {
         let triangles: Vec<[u32; 3]> = self.triangles.iter().copied().filter(keep).collect();
@@ -65,20 +85,27 @@ impl Primitive {
             self.colors.push(Vec4::from(self.colors[a]).lerp(self.colors[b].into(), t).into());
         }
         if !self.joints.is_empty() {
-            let part = |v: usize, share: f32| {
-                self.joints[v].into_iter().zip(self.weights[v].map(|w| w * share))
+            let part = |vertex: usize, share: f32| {
+                self.influences(vertex).map(move |(joint, weight)| (joint, weight * share))
             };
-            let (joints, weights) =
-                strongest_four(&mut part(a, 1.0 - t).chain(part(b, t)).collect());
-            self.joints.push(joints);
-            self.weights.push(weights);
+            let mut influences = part(a, 1.0 - t).chain(part(b, t)).collect();
+            normalize_influences(&mut influences);
+            // A cut must not give a second set of weights to a mesh that engines skin with one.
+            if self.further_influences.is_empty() {
+                influences.truncate(4);
+            }
+            self.push_influences(&mut influences);
+        }
+        if !self.file_vertices.is_empty() {
+            let [from, to] = [a, b].map(|vertex| self.file_vertices[vertex].from);
+            self.file_vertices.push(FileVertex { from, to, share: t });
         }
         self.positions.len() as u32 - 1
     }
 
     fn gather(&self, vertices: &[u32], triangles: Vec<[u32; 3]>) -> Self {
-        fn pick<T: Copy>(attribute: &[T], vertices: &[u32]) -> Vec<T> {
-            vertices.iter().filter_map(|&vertex| attribute.get(vertex as usize).copied()).collect()
+        fn pick<T: Clone>(attribute: &[T], vertices: &[u32]) -> Vec<T> {
+            vertices.iter().filter_map(|&vertex| attribute.get(vertex as usize).cloned()).collect()
         }
         Self {
             positions: pick(&self.positions, vertices),
@@ -87,8 +114,11 @@ impl Primitive {
             colors: pick(&self.colors, vertices),
             joints: pick(&self.joints, vertices),
             weights: pick(&self.weights, vertices),
+            further_influences: pick(&self.further_influences, vertices),
+            file_vertices: pick(&self.file_vertices, vertices),
             triangles,
             material: self.material,
+            file_index: self.file_index,
         }
     }
 }
@@ -98,9 +128,9 @@ pub(crate) fn unit(vector: Vec3) -> Option<Vec3> {
     vector.try_normalize().filter(|unit| unit.is_normalized())
 }
 
-/// The four largest of a vertex's (joint, weight) pairs, largest first and summing to one. Each
-/// joint occurs once, and unused places hold joint 0. A vertex with no weight follows joint 0.
-pub(crate) fn strongest_four(influences: &mut Vec<(u16, f32)>) -> ([u16; 4], [f32; 4]) {
+/// Makes a vertex's (joint, weight) pairs sum to one, with the largest first and each joint once. A vertex
+/// with no weight follows joint 0.
+pub(crate) fn normalize_influences(influences: &mut Vec<(u16, f32)>) {
     influences.retain(|&(_, weight)| weight > 0.0);
     influences.sort_by_key(|&(joint, _)| joint);
     influences.dedup_by(|next, kept| {
@@ -108,14 +138,15 @@ pub(crate) fn strongest_four(influences: &mut Vec<(u16, f32)>) -> ([u16; 4], [f3
         next.0 == kept.0
     });
     influences.sort_by(|a, b| b.1.total_cmp(&a.1));
-    influences.resize(4, (0, 0.0));
     let sum: f32 = influences.iter().map(|&(_, weight)| weight).sum();
     if !sum.is_normal() {
-        return ([0; 4], [1.0, 0.0, 0.0, 0.0]);
+        *influences = vec![(0, 1.0)];
+        return;
     }
     // Dividing by a sum that is one but for rounding would change the weights on every pass.
     // The glTF validator allows a lone weight less.
-    let rounding = if influences[1].1 > 0.0 { 2.0 * f32::EPSILON } else { 0.0 };
-    let sum = if (sum - 1.0).abs() <= rounding { 1.0 } else { sum };
-    ([0, 1, 2, 3].map(|i| influences[i].0), [0, 1, 2, 3].map(|i| influences[i].1 / sum))
+    let rounding = if influences.len() > 1 { 2.0 * f32::EPSILON } else { 0.0 };
+    if (sum - 1.0).abs() > rounding {
+        influences.iter_mut().for_each(|(_, weight)| *weight /= sum);
+    }
 }

@@ -1,8 +1,10 @@
 //! What a model file holds, whatever its format.
 
-use std::sync::Arc;
+use std::{path::PathBuf, sync::Arc};
 
 use glam::{Mat4, Quat, Vec2, Vec3};
+
+use crate::{Blob, Image};
 
 /// A model file's default scene. Every index in it is in range and every number is finite.
 #[derive(Clone, Debug, Default)]
@@ -16,6 +18,33 @@ pub struct Model {
     pub animations: Vec<Animation>,
     /// What was left out while reading, in words for the user.
     pub warnings: Vec<String>,
+    /// The warnings that are about a material, each with that material.
+    pub material_warnings: Vec<(usize, String)>,
+    /// What an FBX or OBJ file holds that a conversion to glTF does not keep.
+    pub unconverted: Vec<String>,
+    /// The file, if it is glTF.
+    pub gltf: Option<GltfFile>,
+}
+
+#[derive(Clone, Debug)]
+pub struct GltfFile {
+    pub(crate) bytes: Blob,
+    /// A built-in model has none.
+    pub(crate) path: Option<PathBuf>,
+}
+
+/// Why a node is left out unless the author takes it back.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Omission {
+    Collider,
+    LowerDetail,
+    Hidden,
+}
+
+impl Omission {
+    pub const fn name(self) -> &'static str {
+        ["collider", "lower LOD", "hidden"][self as usize]
+    }
 }
 
 #[derive(Clone, Debug, Default)]
@@ -25,6 +54,11 @@ pub struct Node {
     pub parent_from_node: Trs,
     pub mesh: Option<usize>,
     pub skin: Option<usize>,
+    pub omission: Option<Omission>,
+    /// The mesh that it would have but for that.
+    pub omitted_mesh: Option<usize>,
+    /// Its index in a glTF file.
+    pub file_index: Option<usize>,
 }
 
 /// A scale, then a rotation, then a translation.
@@ -62,12 +96,25 @@ pub struct Primitive {
     pub uvs: Vec<Vec2>,
     /// Linear RGBA.
     pub colors: Vec<[f32; 4]>,
-    /// Indices into the skin's `bones`.
+    /// The four strongest of each vertex, as indices into the skin's `bones`.
     pub joints: Vec<[u16; 4]>,
-    /// Each set sums to one.
+    /// A vertex's sum to one, with its further ones.
     pub weights: Vec<[f32; 4]>,
+    /// Each vertex's joints and weights after the fourth.
+    pub further_influences: Vec<Vec<(u16, f32)>>,
     pub triangles: Vec<[u32; 3]>,
     pub material: Option<usize>,
+    /// In a glTF file, the index of its mesh and its own in that mesh.
+    pub file_index: Option<[usize; 2]>,
+    pub file_vertices: Vec<FileVertex>,
+}
+
+/// Where a vertex is among its file's: a `share` of the way from one to another.
+#[derive(Clone, Copy, Debug)]
+pub struct FileVertex {
+    pub from: u32,
+    pub to: u32,
+    pub share: f32,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -124,17 +171,6 @@ pub enum Alpha {
     Blend,
 }
 
-/// A texture, decoded for drawing and as it was stored for writing it again.
-#[derive(Clone, Debug)]
-pub struct Image {
-    pub width: u32,
-    pub height: u32,
-    /// Rows from the top.
-    pub rgba: Vec<[u8; 4]>,
-    /// The PNG or JPEG file. It is empty if the picture came in another format.
-    pub encoded: Vec<u8>,
-}
-
 #[derive(Clone, Debug, Default)]
 pub struct Animation {
     pub name: String,
@@ -171,6 +207,15 @@ impl Model {
     /// Each node's own transform, as the file has it.
     pub fn node_transforms(&self) -> Vec<Trs> {
         self.nodes.iter().map(|node| node.parent_from_node).collect()
+    }
+
+    /// Each node's children.
+    pub(crate) fn children(&self) -> Vec<Vec<usize>> {
+        let mut children = vec![Vec::new(); self.nodes.len()];
+        for (index, node) in self.nodes.iter().enumerate() {
+            node.parent.into_iter().for_each(|parent| children[parent].push(index));
+        }
+        children
     }
 
     /// Where every node is, given where the model is and one transform a node.

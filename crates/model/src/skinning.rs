@@ -44,9 +44,9 @@ impl Posed {
         let palette = self.palette(&self.model.nodes[node], primitive);
         let world_from_vertex = |vertex: usize| match &palette {
             None => self.world_from_node[node],
-            Some(palette) => (primitive.joints[vertex].iter().zip(primitive.weights[vertex]))
-                .filter(|(_, weight)| *weight > 0.0)
-                .map(|(&joint, weight)| palette[usize::from(joint)] * weight)
+            Some(palette) => primitive
+                .influences(vertex)
+                .map(|(joint, weight)| palette[usize::from(joint)] * weight)
                 .sum(),
         };
         let (count, mut votes) = (primitive.positions.len().min(primitive.normals.len()), 0i64);

@@ -63,8 +63,8 @@ impl Export {
         let channels = (1..=BONES.len()).flat_map(|node| {
             let own = frames.each_ref().map(|frame| frame[node]);
             [
-                Keys::Translation(own.map(|own| own.translation).into()),
-                Keys::Rotation(own.map(|own| own.rotation).into()),
+                Keys::Translation(own.map(|transform| transform.translation).into()),
+                Keys::Rotation(own.map(|transform| transform.rotation).into()),
             ]
             .map(|keys| Channel { node, times: times.into(), keys, stepped: false })
         });
@@ -211,12 +211,12 @@ fn human(
 
 /// In a second its root goes two metres ahead, and every other bone turns.
 fn with_clip(mut model: Model) -> Model {
-    let channels = model.nodes.iter().enumerate().map(|(node, own)| {
+    let channels = model.nodes.iter().enumerate().map(|(node, entry)| {
         let turn = Quat::from_scaled_axis(Vec3::new(0.3, (node as f32).sin() * 0.4, 0.2));
         let keys = match node {
             0 => Keys::Translation(vec![Vec3::ZERO, Vec3::Z * 2.0]),
             _ => Keys::Rotation(
-                [Quat::IDENTITY, turn].map(|by| own.parent_from_node.rotation * by).into(),
+                [Quat::IDENTITY, turn].map(|by| entry.parent_from_node.rotation * by).into(),
             ),
         };
         Channel { node, times: vec![0.0, 1.0], keys, stepped: false }
@@ -241,7 +241,7 @@ fn a_humanoid_plays_the_clips_of_one_with_other_names_axes_arms_and_facing() {
                 [(&source, Mat4::IDENTITY), (&target, file_from_body)].map(|(model, file)| {
                     let world =
                         model.world_from_nodes(file.inverse(), &model.animated_transforms(0, 1.0));
-                    Vec::from_iter(world.iter().map(|own| own.w_axis.truncate()))
+                    Vec::from_iter(world.iter().map(|matrix| matrix.w_axis.truncate()))
                 });
             assert!(played[1].distance(wanted[1]) < 1e-3, "{from} on {to}: {}", played[1]);
             for (side, bone) in nodes.iter().flat_map(|side| (2..13).map(move |bone| (side, bone)))
@@ -259,7 +259,7 @@ fn limbs_that_a_clip_would_leave_stiff_are_gaps() {
         (with_clip(human(0, Mat4::IDENTITY, 0.0, 1.0).0), human(0, Mat4::IDENTITY, 0.0, 1.0).0);
     target.nodes[12].name = "claw".into();
     assert_eq!(Retarget::new(&source, &target).unwrap().gaps(), [""; 0]);
-    target.nodes[6..].iter_mut().for_each(|own| own.name = "tentacle".into());
+    target.nodes[6..].iter_mut().for_each(|node| node.name = "tentacle".into());
     assert_eq!(Retarget::new(&source, &target).unwrap().gaps()[..2], ["LeftArm", "LeftForeArm"]);
 }
 
@@ -276,7 +276,7 @@ fn names_that_pair_every_limb_go_before_a_rigs_controls() {
     source
         .nodes
         .iter_mut()
-        .flat_map(|own| &mut own.parent)
+        .flat_map(|parent| &mut parent.parent)
         .filter(|up| **up > 3)
         .for_each(|up| *up += 3);
     let controls = ["arm_fk.L", "forearm_fk.L", "hand_fk.L"].into_iter().zip(3..);

@@ -100,14 +100,22 @@ fn every_model_loads_and_survives_being_written() {
     let paths = models_in(&corpus());
     assert!(paths.len() > 80);
     for (path, model) in paths.iter().map(|path| (path, load(path))) {
-        let bytes = model.to_glb();
+        let bytes = model.to_glb().unwrap();
         let again = Model::from_bytes(&bytes, "written").unwrap();
         // The Khronos validator allows this much for each weight.
-        let is_whole = |weights: &[f32; 4]| {
-            let used = weights.iter().filter(|&&weight| weight > 0.0);
-            (used.clone().sum::<f32>() - 1.0).abs() <= 2e-7 * used.count() as f32
+        let is_whole = |weights: Vec<f32>| {
+            (weights.iter().sum::<f32>() - 1.0).abs() <= 2e-7 * weights.len() as f32
         };
-        assert!(again.primitives().all(|(_, p)| p.weights.iter().all(is_whole)), "{path:?}");
+        for (_, primitive) in again.primitives() {
+            let weights = |vertex| {
+                primitive
+                    .influences(vertex)
+                    .map(|(_, weight)| weight)
+                    .filter(|&weight| weight > 0.0)
+                    .collect()
+            };
+            assert!((0..primitive.weights.len()).map(weights).all(is_whole), "{path:?}");
+        }
         assert_eq!(again.hands(), model.hands(), "{path:?}");
         assert_eq!(again.images.len(), model.images.len(), "{path:?}");
         let [before, after] = [model, again].map(|m| Posed::at(m.into(), Mat4::IDENTITY).soup());
@@ -171,7 +179,7 @@ fn a_binary_fbx_file_that_is_cut_short_is_refused_and_changed_bytes_never_panic(
     let survivors = (0..500).filter_map(|_| {
         let mut bytes = whole.clone();
         bytes[random.usize(..whole.len())] = random.u8(..);
-        Some(Model::from_bytes(&bytes, "a.fbx").ok()?.to_glb())
+        Some(Model::from_bytes(&bytes, "a.fbx").ok()?.to_glb().unwrap())
     });
     assert!(survivors.filter(|glb| Model::from_bytes(glb, "a.glb").is_ok()).count() > 50);
 }

@@ -159,7 +159,10 @@ fn materials_and_textures_are_read_and_missing_ones_are_warnings() {
         [0, 1].map(|i| &model.materials[model.meshes[0].primitives[i].material.unwrap()]);
     assert_eq!((glass.base_color, glass.alpha), ([0.5, 0.25, 1.0, 0.5], Alpha::Blend));
     assert_eq!(wood.base_color, [1.0; 4]);
-    assert_eq!(model.images[wood.base_color_texture.unwrap()].rgba, [[9, 8, 7, 255]]);
+    assert_eq!(
+        model.images[wood.base_color_texture.unwrap()].decode(64).unwrap().as_chunks::<4>().0,
+        [[9, 8, 7, 255]]
+    );
     assert_eq!(model.meshes[0].primitives[1].uvs[0], Vec2::new(0.75, 0.75));
 }
 
@@ -289,7 +292,7 @@ fn changed_or_cut_files_never_panic_and_what_loads_is_sound() {
             bytes.truncate(random.usize(..4 * whole.len()));
             let Ok(model) = Model::from_bytes(&bytes, "a.stl") else { continue };
             assert!(model.primitives().all(|(_, it)| it.normals.iter().all(|n| n.is_normalized())));
-            assert_eq!(triangles(read(model.to_glb())), triangles(model));
+            assert_eq!(triangles(read(model.to_glb().unwrap())), triangles(model));
             survivors += 1;
         }
     }

@@ -5,8 +5,8 @@ use std::sync::{Arc, OnceLock};
 use glam::{Mat4, Quat, Vec3};
 use gripwright_model::{Material, Model, Posed, Trs};
 use gripwright_runtime::{
-    BindError, BoneTransform, Finger, Ghost, Hand, Side, Skeleton,
-    internal::{Anatomy, Fingertip, HandMap, HandPose, Rig, Rigid, Tuning},
+    BindError, BoneTransform, Finger, Ghost, Hand, Joint, Side, Skeleton,
+    internal::{Anatomy, BindOptions, Fingertip, HandMap, HandPose, Helper, Rig, Rigid},
 };
 
 use crate::SpareBone;
@@ -21,6 +21,8 @@ pub struct HandSkin {
     /// Each node's transform, with the hand in its bind pose.
     pub bind: Vec<Trs>,
     pub skeleton: Skeleton,
+    /// A glove's own copies of the hand's bones, and their joints.
+    followers: Vec<(usize, Joint)>,
     fingertips: [Option<Fingertip>; 5],
     tip_vertices: [Vec<Vec3>; 5],
     ghostly: OnceLock<Arc<Model>>,
@@ -40,9 +42,11 @@ impl HandSkin {
             world_from_node: whole.world_from_nodes(Mat4::IDENTITY, &bind),
             model: cropped.clone(),
         };
+        let followers = whole.followers(&map);
         Self {
             fingertips: posed.fingertips(&map),
-            tip_vertices: tip_vertices(&posed, &map),
+            tip_vertices: tip_vertices(&posed, &map, &followers),
+            followers,
             skeleton: whole.skeleton(Mat4::IDENTITY, &bind),
             whole,
             cropped,
@@ -76,27 +80,31 @@ impl HandSkin {
 }
 
 /// For each finger, the vertices that mostly move with its last phalanx.
-fn tip_vertices(posed: &Posed, map: &HandMap) -> [Vec<Vec3>; 5] {
-    let last_bones = Finger::ALL.map(|finger| {
-        let last = finger.phalanges().into_iter().filter_map(|joint| map.bone(joint)).next_back();
-        [last, map.bone(finger.tip())]
+fn tip_vertices(posed: &Posed, map: &HandMap, followers: &[(usize, Joint)]) -> [Vec<Vec3>; 5] {
+    let last_bones = Finger::ALL.map(|finger| -> Vec<usize> {
+        let last = finger.phalanges().into_iter().rfind(|&joint| map.bone(joint).is_some());
+        let joints = [last, Some(finger.tip())];
+        let copies = followers.iter().filter(|(_, joint)| joints.contains(&Some(*joint)));
+        let own = joints.into_iter().filter_map(|joint| map.bone(joint?));
+        own.chain(copies.map(|&(bone, _)| bone)).collect()
     });
     let mut vertices = <[Vec<Vec3>; 5]>::default();
     for (node, primitive) in posed.model.primitives() {
         let Some(skin) = posed.model.nodes[node].skin else { continue };
-        let influences = primitive.joints.iter().zip(&primitive.weights);
-        for (position, (joints, weights)) in
-            posed.deform(node, primitive).positions.into_iter().zip(influences)
-        {
-            let bones =
-                joints.map(|joint| posed.model.skins[skin].bones.get(usize::from(joint)).copied());
-            let share = |own: &[Option<usize>; 2]| -> f32 {
-                (0..4)
-                    .filter(|&i| bones[i].is_some() && own.contains(&bones[i]))
-                    .map(|i| weights[i])
+        let bones = &posed.model.skins[skin].bones;
+        let positions = posed.deform(node, primitive).positions;
+        for (vertex, position) in positions.into_iter().enumerate().take(primitive.joints.len()) {
+            let share = |ends: &[usize]| -> f32 {
+                let is_end = |joint: u16| {
+                    bones.get(usize::from(joint)).is_some_and(|bone| ends.contains(bone))
+                };
+                primitive
+                    .influences(vertex)
+                    .filter(|&(joint, _)| is_end(joint))
+                    .map(|(_, weight)| weight)
                     .sum()
             };
-            if let Some(finger) = last_bones.iter().position(|own| share(own) > 0.5) {
+            if let Some(finger) = last_bones.iter().position(|ends| share(ends) > 0.5) {
                 vertices[finger].push(position);
             }
         }
@@ -115,11 +123,18 @@ pub struct HandModel {
 impl HandModel {
     /// `scale` is the metres in one unit of the file. `thumb_roll` is in degrees.
     pub fn bind(skin: Arc<HandSkin>, scale: f32, thumb_roll: f32) -> Result<Self, BindError> {
-        Self::tuned(skin, Tuning { scale, thumb_roll, ..Tuning::default() })
+        Self::tuned(skin, BindOptions { scale, thumb_roll, ..BindOptions::default() })
     }
 
-    /// The fingertips are measured on the skin, whatever `tuning` says of them.
-    pub fn tuned(skin: Arc<HandSkin>, tuning: Tuning) -> Result<Self, BindError> {
+    /// The fingertips are measured on the skin, whatever `tuning` says of them. A glove's own bones become
+    /// helpers that follow their joints in full.
+    pub fn tuned(skin: Arc<HandSkin>, mut tuning: BindOptions) -> Result<Self, BindError> {
+        let follower = |&(bone, joint): &(usize, Joint)| Helper {
+            bone: skin.whole.nodes[bone].name.clone(),
+            joint,
+            weight: 1.0,
+        };
+        tuning.helpers.extend(skin.followers.iter().map(follower).filter(Helper::is_valid));
         let rig = Rig::bind(&skin.skeleton, skin.map.clone(), tuning)?;
         let rig = rig.with_skin(&skin.skeleton, skin.fingertips, &skin.tip_vertices)?;
         Ok(Self { rig, skin, spare: OnceLock::new() })

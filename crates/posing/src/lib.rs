@@ -2,12 +2,12 @@
 
 mod hand_model;
 mod helpers;
+mod joint_angles;
 mod presets;
 mod reach;
-mod shape;
 mod sliders;
 
 pub use hand_model::{HandModel, HandSkin};
 pub use helpers::SpareBone;
+pub use joint_angles::{Axis, JointAngles, Limits};
 pub use presets::{PRESETS, Preset};
-pub use shape::{Axis, Limits, Shape};

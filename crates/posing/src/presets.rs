@@ -2,7 +2,7 @@
 
 use gripwright_runtime::{Finger, Joint, internal::Anatomy};
 
-use crate::Shape;
+use crate::JointAngles;
 
 /// The base's bend, spread and twist, then the bends of the other two joints.
 type Thumb = [f32; 5];
@@ -69,8 +69,8 @@ impl Preset {
     );
 
     /// The angles as they were written, for no rig in particular.
-    pub fn shape(&self) -> Shape {
-        let mut shape = Shape::default();
+    pub fn shape(&self) -> JointAngles {
+        let mut shape = JointAngles::default();
         let [bend, spread, twist, proximal, distal] = self.thumb;
         shape.set_angles(Joint::ThumbMetacarpal, [bend, spread, twist]);
         shape.set_angles(Joint::ThumbProximal, [proximal, 0.0, 0.0]);
@@ -86,19 +86,19 @@ impl Preset {
     }
 
     /// The shape on one rig, with fingertips that should touch brought together.
-    pub fn on(&self, anatomy: &Anatomy) -> Shape {
+    pub fn on(&self, anatomy: &Anatomy) -> JointAngles {
         let mut pose = self.shape().pose();
         let joints = anatomy.solve(&pose);
         for &finger in self.touching {
             let pads = anatomy.pad(&joints, finger).zip(anatomy.pad(&joints, Finger::Thumb));
-            let direction = pads.and_then(|(own, thumb)| (own.0 - thumb.0).try_normalize());
+            let direction = pads.and_then(|(pad, thumb)| (pad.0 - thumb.0).try_normalize());
             pose.contacts[finger as usize] =
                 direction.map(|d| joints.hand_from_palm().rotation.conjugate() * d * 0.95);
         }
         if self.touching.is_empty() {
             self.shape()
         } else {
-            Shape::from_pose(&anatomy.adapt(&pose))
+            JointAngles::from_pose(&anatomy.adapt(&pose))
         }
     }
 }

@@ -3,7 +3,7 @@
 use glam::{Mat3, Vec3};
 use gripwright_runtime::{Finger, internal::Anatomy};
 
-use crate::{Axis, Limits, Shape};
+use crate::{Axis, JointAngles, Limits};
 
 /// A finger's last joint bends this much for each degree of its middle one.
 const COUPLING: f32 = 0.65;
@@ -23,7 +23,7 @@ const THUMB: &[Freedom] = &[
     &[(2, Axis::Bend, 1.0)],
 ];
 
-impl Shape {
+impl JointAngles {
     /// Brings a fingertip as near as it goes to `target`, a point of the anatomy's hand space.
     pub fn reach(&mut self, anatomy: &Anatomy, finger: Finger, target: Vec3, limits: Limits) {
         let tip = |shape: &Self| anatomy.solve(&shape.pose())[finger.tip()].position;

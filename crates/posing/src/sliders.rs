@@ -2,7 +2,7 @@
 
 use gripwright_runtime::Finger;
 
-use crate::{Axis, Limits, Preset, Shape};
+use crate::{Axis, JointAngles, Limits, Preset};
 
 /// How much of the whole hand's spread each finger takes.
 const FAN: [(Finger, f32); 4] =
@@ -18,7 +18,7 @@ fn progress(axis: Axis, curl: f32) -> f32 {
     }
 }
 
-impl Shape {
+impl JointAngles {
     fn total_bend(&self, fingers: &[Finger]) -> f32 {
         fingers
             .iter()

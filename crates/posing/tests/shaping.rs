@@ -5,7 +5,7 @@ use std::{path::Path, sync::Arc};
 use fastrand::Rng;
 use glam::{Quat, Vec3};
 use gripwright_model::Model;
-use gripwright_posing::{Axis, HandModel, HandSkin, Limits, PRESETS, Preset, Shape};
+use gripwright_posing::{Axis, HandModel, HandSkin, JointAngles, Limits, PRESETS, Preset};
 use gripwright_runtime::{
     Finger, Joint,
     internal::{Anatomy, HandPose},
@@ -18,8 +18,8 @@ fn hand() -> HandModel {
     HandModel::bind(Arc::new(HandSkin::new(model, map)), 1.0, 0.0).expect("a bound hand")
 }
 
-fn random_shape(random: &mut Rng) -> Shape {
-    let mut shape = Shape::default();
+fn random_shape(random: &mut Rng) -> JointAngles {
+    let mut shape = JointAngles::default();
     for (joint, axis) in HandPose::joints().flat_map(|joint| Axis::ALL.map(|axis| (joint, axis))) {
         let (low, high) = axis.range(joint).into_inner();
         shape.set(joint, axis, low + (high - low) * random.f32(), Limits::Anatomical);
@@ -27,18 +27,18 @@ fn random_shape(random: &mut Rng) -> Shape {
     shape
 }
 
-fn at(anatomy: &Anatomy, shape: &Shape, joint: Joint) -> Vec3 {
+fn at(anatomy: &Anatomy, shape: &JointAngles, joint: Joint) -> Vec3 {
     anatomy.solve(&shape.pose())[joint].position
 }
 
-fn degrees_apart(a: &Shape, b: &Shape) -> f32 {
+fn degrees_apart(a: &JointAngles, b: &JointAngles) -> f32 {
     let each = HandPose::joints()
         .map(|joint| (Vec3::from(a.angles(joint)) - Vec3::from(b.angles(joint))).abs());
     each.map(Vec3::max_element).fold(0.0, f32::max)
 }
 
 /// The least distance between the axes of two different fingers' last two phalanges.
-fn nearest_fingers(anatomy: &Anatomy, shape: &Shape) -> f32 {
+fn nearest_fingers(anatomy: &Anatomy, shape: &JointAngles) -> f32 {
     let joints = anatomy.solve(&shape.pose());
     let axes = Finger::ALL.map(|finger| {
         let [_, middle, last] = finger.phalanges().map(|joint| joints[joint].position);
@@ -60,10 +60,10 @@ fn angles_come_back_from_a_pose_and_from_the_models_bones() {
     let (hand, random) = (hand(), &mut Rng::with_seed(1));
     for _ in 0..100 {
         let shape = random_shape(random);
-        assert!(degrees_apart(&Shape::from_pose(&shape.pose()), &shape) < 0.002);
+        assert!(degrees_apart(&JointAngles::from_pose(&shape.pose()), &shape) < 0.002);
         let joints = hand.anatomy().solve(&shape.pose());
         let (read, _) = hand.read(&hand.node_transforms(hand.rig.bone_transforms(&joints)));
-        assert!(degrees_apart(&Shape::from_pose(&read), &shape) < 0.02);
+        assert!(degrees_apart(&JointAngles::from_pose(&read), &shape) < 0.02);
     }
 }
 
@@ -81,7 +81,7 @@ fn an_angle_turns_its_joint_about_the_axis_that_a_gizmo_shows() {
 
 #[test]
 fn limits_hold_unless_they_are_off_and_do_not_pull_an_imported_angle_back() {
-    let (mut shape, joint) = (Shape::default(), Joint::IndexIntermediate);
+    let (mut shape, joint) = (JointAngles::default(), Joint::IndexIntermediate);
     let steps = [
         (170.0, Limits::Anatomical, 105.0),
         (-30.0, Limits::Anatomical, 0.0),
@@ -146,7 +146,7 @@ fn curling_the_whole_hand_takes_the_thumb_round_the_fingers_in_either_direction(
 #[test]
 fn the_spread_slider_fans_the_fingers_within_their_limits() {
     let (hand, mut shape) = (hand(), Preset::FLAT.shape());
-    let width = |shape: &Shape| {
+    let width = |shape: &JointAngles| {
         at(hand.anatomy(), shape, Joint::IndexTip).distance(at(
             hand.anatomy(),
             shape,

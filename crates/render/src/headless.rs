@@ -5,6 +5,9 @@ use std::sync::Arc;
 use crate::context::{self, Context, NativeHandles};
 use crate::{RenderError, Renderer};
 
+/// The OpenGL version that the renderer needs.
+const MIN_VERSION: [u32; 2] = [3, 3];
+
 /// An OpenGL context of its own, with a renderer. It stays on the thread that made it, which must
 /// not be one that draws a window.
 pub struct Headless {
@@ -18,19 +21,20 @@ pub struct Headless {
 impl Headless {
     /// On Linux this needs no display where EGL is installed.
     pub fn new() -> Result<Self, RenderError> {
-        Self::first_of(context::ANY)
+        Self::first_of(context::ANY, MIN_VERSION)
     }
 
     /// A context of the window system's own kind, which another library can be given through
-    /// [`Self::handles`]. On Linux it needs an X server, or XWayland.
-    pub fn native() -> Result<Self, RenderError> {
-        Self::first_of(context::NATIVE)
+    /// [`Self::handles`]. On Linux it needs an X server, or XWayland. The driver is asked for
+    /// `min_version` of OpenGL, or for the renderer's own minimum if that is newer.
+    pub fn native(min_version: [u32; 2]) -> Result<Self, RenderError> {
+        Self::first_of(context::NATIVE, min_version.max(MIN_VERSION))
     }
 
-    fn first_of(ways: &[context::Open]) -> Result<Self, RenderError> {
+    fn first_of(ways: &[context::Open], min_version: [u32; 2]) -> Result<Self, RenderError> {
         let mut causes = Vec::new();
         for open in ways {
-            match open() {
+            match open(min_version) {
                 Ok((context, gl)) => {
                     let version = glow::HasContext::version(&gl);
                     let version = [version.major, version.minor];

@@ -6,7 +6,7 @@
 #[expect(unsafe_code, reason = "three-d makes several times the calls that a mesh needs")]
 mod batch;
 mod cache;
-mod camera;
+mod contact_sheet;
 #[expect(unsafe_code, reason = "contexts come from the platform's C interface")]
 mod context;
 mod error;
@@ -17,19 +17,25 @@ mod headless;
 mod light;
 mod parts;
 mod renderer;
-mod scene;
 mod screen;
 mod shader;
 mod shells;
-mod signs;
 mod skin;
 #[expect(unsafe_code, reason = "three-d cannot read pixels without waiting for them")]
 mod snapshot;
 mod surface;
+mod text;
+mod textures;
+mod ui_quads;
 
+pub use contact_sheet::sheet;
 pub use context::NativeHandles;
 pub use error::RenderError;
 pub use glow;
+pub use gripwright_model::{draw::*, png};
 pub use headless::Headless;
 pub use renderer::{Encoding, Eye, Renderer};
-pub use scene::*;
+pub use text::{
+    TextRasterizer,
+    fonts::{SystemFont, find_fonts, is_built_in},
+};

@@ -5,7 +5,7 @@ use glam::{Mat3, Mat4, Vec3};
 use three_d::core::Context;
 
 use crate::RenderError;
-use crate::camera::axes_looking_back_along;
+use crate::axes_looking_back_along;
 use crate::framebuffer::{self, Canvas, Holds};
 use crate::parts::{Bounds, Part};
 use crate::shader::Shader;
@@ -17,7 +17,7 @@ const FILL: Vec3 = Vec3::new(0.8, -0.05, 0.6);
 const RIM: Vec3 = Vec3::new(0.55, 0.4, -0.73);
 /// The side of a shadow texel in metres, at the scale of a hand. It sets how soft shadows are.
 const TEXEL: f32 = 0.0008;
-const MOST_TEXELS: f32 = 2048.0;
+const MAX_TEXELS: f32 = 2048.0;
 /// Texels left empty round the casters, so that filtering finds nothing beyond the edge.
 const MARGIN: f32 = 16.0;
 
@@ -91,9 +91,9 @@ impl Lights {
 
 /// The side of a texel in metres and the side of the map in texels, to cover a width in metres.
 fn resolution(width: f32) -> (f32, u32) {
-    let doublings = (width / TEXEL / (MOST_TEXELS - MARGIN)).log2().ceil().max(0.0);
+    let doublings = (width / TEXEL / (MAX_TEXELS - MARGIN)).log2().ceil().max(0.0);
     let texel = (TEXEL * doublings.exp2()).min(width / 100.0).max(1e-9);
-    (texel, ((width / texel + MARGIN).min(MOST_TEXELS).ceil() as u32).next_power_of_two())
+    (texel, ((width / texel + MARGIN).min(MAX_TEXELS).ceil() as u32).next_power_of_two())
 }
 
 #[cfg(test)]

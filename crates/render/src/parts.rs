@@ -4,13 +4,13 @@ use std::sync::Arc;
 
 use glam::{Mat4, Vec2, Vec3, Vec3A, Vec4};
 use gripwright_model::{Alpha, Image, Material, Model, Primitive};
-use image::imageops::{FilterType, resize};
-use three_d::core::{Context, CpuTexture, Cull, Texture2D, TextureData};
+use three_d::core::{Context, Cull, Texture2D};
 
 use crate::batch::{Buffer, Vertices};
 use crate::cache::Cache;
 use crate::skin::{Bones, Skin};
-use crate::{Object, framebuffer, shells};
+use crate::textures::Textures;
+use crate::{Camera, Object, shells};
 
 /// An axis-aligned box.
 #[derive(Clone, Copy)]
@@ -109,7 +109,7 @@ pub(crate) struct Mesh {
     pub one_sided: usize,
     pub material: Material,
     /// Base colour, metallic and roughness, normal, occlusion and emissive.
-    pub textures: [Option<Arc<Texture2D>>; 5],
+    images: [Option<Arc<Image>>; 5],
 }
 
 /// One primitive of one object, ready to draw.
@@ -123,6 +123,32 @@ pub(crate) struct Part<'a> {
     pub world_from_mesh: Mat4,
     /// What to cull to leave out the backs of its triangles, which a reflection turns round.
     pub backs: Cull,
+    /// One for each of the mesh's images, once it is decoded.
+    pub textures: [Option<Arc<Texture2D>>; 5],
+}
+
+impl Part<'_> {
+    /// Gives it textures that are sharp enough for a picture that is `height` pixels high.
+    pub fn add_textures(
+        &mut self,
+        gl: &Context,
+        textures: &mut Textures,
+        camera: &Camera,
+        height: u32,
+    ) {
+        if self.mesh.images.iter().all(Option::is_none) {
+            return;
+        }
+        let clip_from_mesh = camera.clip_from_world() * self.world_from_mesh;
+        if self.bounds.is_beside_view(clip_from_mesh) {
+            return;
+        }
+        let radius = self.world_from_mesh.transform_vector3(self.bounds.size()).length() / 2.0;
+        let depth = (clip_from_mesh * self.bounds.center().extend(1.0)).w.abs().max(1e-3);
+        let pixels = radius * camera.clip_from_camera.y_axis.y.abs() * height as f32 / depth;
+        self.textures =
+            self.mesh.images.each_ref().map(|image| textures.get(gl, image.as_ref()?, pixels));
+    }
 }
 
 /// A model's meshes, and each one's primitives. One with no triangles is `None`.
@@ -131,18 +157,14 @@ pub(crate) type Meshes = Vec<Vec<Option<Mesh>>>;
 #[derive(Default)]
 pub(crate) struct Uploads {
     models: Cache<Model, Meshes>,
-    images: Cache<Image, Texture2D>,
 }
 
 impl Uploads {
     /// The meshes of each object. Those of models that are gone are freed.
     pub fn meshes(&mut self, gl: &Context, objects: &[Object]) -> Vec<Arc<Meshes>> {
         self.models.evict_dead();
-        self.images.evict_dead();
         let models = objects.iter().map(|object| &object.posed.model);
-        models
-            .map(|model| self.models.get(model, || upload_model(gl, model, &mut self.images)))
-            .collect()
+        models.map(|model| self.models.get(model, || upload_model(gl, model))).collect()
     }
 }
 
@@ -168,8 +190,15 @@ pub(crate) fn place<'a>(
             let Some(mesh) = mesh else { continue };
             let (shape, bounds) = (mesh.rest.clone(), mesh.rest.bounds);
             let (world_from_mesh, own_backs) = (world_from_node, backs([world_from_node]));
-            let rigid =
-                Part { mesh, shape, bounds, bones: None, world_from_mesh, backs: own_backs };
+            let rigid = Part {
+                mesh,
+                shape,
+                bounds,
+                bones: None,
+                world_from_mesh,
+                backs: own_backs,
+                textures: Default::default(),
+            };
             let Some(palette) = palette.as_ref().filter(|_| !primitive.joints.is_empty()) else {
                 parts.push(rigid);
                 continue;
@@ -202,7 +231,7 @@ fn backs(matrices: impl IntoIterator<Item = Mat4>) -> Cull {
     each.reduce(|a, b| if a == b { a } else { Cull::None }).unwrap_or(Cull::None)
 }
 
-fn upload_model(gl: &Context, model: &Model, images: &mut Cache<Image, Texture2D>) -> Meshes {
+fn upload_model(gl: &Context, model: &Model) -> Meshes {
     let opaque = |it: &Primitive| {
         it.material.is_none_or(|index| model.materials[index].alpha == Alpha::Opaque)
     };
@@ -211,7 +240,7 @@ fn upload_model(gl: &Context, model: &Model, images: &mut Cache<Image, Texture2D
         let mut enclosed = shells::enclosed(&walls).into_iter();
         let primitives = mesh.primitives.iter().map(|primitive| {
             let enclosed = if opaque(primitive) { enclosed.next() } else { None };
-            upload_primitive(gl, model, primitive, &enclosed.unwrap_or_default(), images)
+            upload_primitive(gl, model, primitive, &enclosed.unwrap_or_default())
         });
         primitives.collect()
     });
@@ -223,7 +252,6 @@ fn upload_primitive(
     model: &Model,
     primitive: &Primitive,
     enclosed: &[bool],
-    images: &mut Cache<Image, Texture2D>,
 ) -> Option<Mesh> {
     primitive.triangles.first()?;
     let material =
@@ -261,26 +289,7 @@ fn upload_primitive(
         unskinned,
         triangle_count: triangles.len(),
         one_sided: chosen(true).count(),
-        textures: textures.map(|index| {
-            let image = &model.images[index?];
-            Some(images.get(image, || upload_image(gl, image)))
-        }),
+        images: textures.map(|index| Some(model.images[index?].clone())),
         material,
     })
-}
-
-fn upload_image(gl: &Context, image: &Image) -> Texture2D {
-    let [width, height] =
-        [image.width, image.height].map(|side| side.min(framebuffer::longest_side(gl)));
-    let pixels = if [width, height] == [image.width, image.height] {
-        image.rgba.clone()
-    } else {
-        let pixel = |x, y| image::Rgba(image.rgba[y as usize * image.width as usize + x as usize]);
-        let whole = image::RgbaImage::from_fn(image.width, image.height, pixel);
-        resize(&whole, width, height, FilterType::Triangle).pixels().map(|pixel| pixel.0).collect()
-    };
-    Texture2D::new(
-        gl,
-        &CpuTexture { data: TextureData::RgbaU8(pixels), width, height, ..Default::default() },
-    )
 }

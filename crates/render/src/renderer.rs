@@ -13,9 +13,10 @@ use crate::ground::Floor;
 use crate::light::Lights;
 use crate::parts::{self, Bounds, Meshes, Part, Uploads};
 use crate::screen::Screen;
-use crate::signs::Signs;
 use crate::snapshot::Snapshot;
 use crate::surface::{Surfaces, View};
+use crate::textures::Textures;
+use crate::ui_quads::UiQuads;
 use crate::{Camera, RenderError, Scene};
 
 /// What the numbers in somebody else's texture mean.
@@ -66,7 +67,8 @@ impl Renderer {
                 lights: Lights::new(gl)?,
                 floor: Floor::new(gl)?,
                 screen: Screen::new(gl)?,
-                signs: Signs::new(gl)?,
+                signs: UiQuads::new(gl)?,
+                textures: Textures::default(),
             },
             uploads: Uploads::default(),
             viewport: Target::new(gl)?,
@@ -79,6 +81,21 @@ impl Renderer {
     /// The OpenGL version and the name of the device.
     pub fn description(&self) -> String {
         framebuffer::describe(&self.painter.gl)
+    }
+
+    /// From now on a picture does not wait for large textures. See [`Self::is_waiting_for_textures`].
+    pub fn decode_in_background(&mut self) {
+        self.painter.textures.in_background = true;
+    }
+
+    /// Whether the last picture would be better if it were drawn again soon.
+    pub fn is_waiting_for_textures(&self) -> bool {
+        self.painter.textures.is_waiting
+    }
+
+    /// The textures that could not be decoded since the last call, in words.
+    pub fn take_texture_errors(&mut self) -> Vec<String> {
+        std::mem::take(&mut self.painter.textures.errors)
     }
 
     /// Draws into the renderer's own texture, whose name never changes. It holds premultiplied
@@ -115,7 +132,9 @@ impl Renderer {
     pub fn draw_to_eyes(&mut self, scene: &Scene, eyes: &[Eye]) {
         framebuffer::take_over(&self.painter.gl);
         let meshes = self.uploads.meshes(&self.painter.gl, &scene.objects);
-        let placed = self.painter.prepare(scene, &meshes, Mat3::IDENTITY);
+        self.decode_in_background();
+        let views: Vec<_> = eyes.iter().map(|eye| (eye.camera, eye.size[1])).collect();
+        let placed = self.painter.prepare(scene, &meshes, Mat3::IDENTITY, &views);
         for eye in eyes {
             self.painter.paint(scene, &placed, &eye.camera, self.scratch.bind(eye.size));
             self.scratch.resolve();
@@ -157,7 +176,8 @@ struct Painter {
     lights: Lights,
     floor: Floor,
     screen: Screen,
-    signs: Signs,
+    signs: UiQuads,
+    textures: Textures,
 }
 
 impl Painter {
@@ -171,17 +191,23 @@ impl Painter {
     ) {
         framebuffer::take_over(&self.gl);
         let meshes = uploads.meshes(&self.gl, &scene.objects);
-        let placed = self.prepare(scene, &meshes, Mat3::from_mat4(camera.world_from_camera));
+        let placed = self.prepare(
+            scene,
+            &meshes,
+            Mat3::from_mat4(camera.world_from_camera),
+            &[(*camera, size[1])],
+        );
         self.paint(scene, &placed, camera, target.bind(size));
         target.resolve();
     }
 
-    /// Does what no point of view changes: skinning and shadows.
+    /// Does what all `views` share: skinning, textures and shadows. Each is a camera and a height in pixels.
     fn prepare<'a>(
         &mut self,
         scene: &Scene,
         meshes: &'a [Arc<Meshes>],
         world_from_studio: Mat3,
+        views: &[(Camera, u32)],
     ) -> Placed<'a> {
         let mut placed = Placed::default();
         for (object, meshes) in scene.objects.iter().zip(meshes) {
@@ -190,6 +216,14 @@ impl Painter {
                 placed.solid.extend(parts());
             } else if object.opacity > 0.0 {
                 placed.ghosts.push((parts(), object.opacity));
+            }
+        }
+        self.textures.begin_picture(&self.gl);
+        for part in
+            placed.solid.iter_mut().chain(placed.ghosts.iter_mut().flat_map(|(parts, _)| parts))
+        {
+            for (camera, height) in views {
+                part.add_textures(&self.gl, &mut self.textures, camera, *height);
             }
         }
         self.surfaces.bones.upload(&self.gl);

@@ -7,8 +7,8 @@ use three_d::core::Context;
 use crate::{batch::Buffer, parts::Bounds};
 
 /// As in `surface.glsl`. A block of them is a multiple of 256 bytes, as a driver may require.
-const MOST_BONES: usize = 64;
-const BLOCK_ROWS: usize = 3 * MOST_BONES;
+const MAX_BONES: usize = 64;
+const BLOCK_ROWS: usize = 3 * MAX_BONES;
 
 /// The bones of all of a scene's skins, a block for each primitive.
 #[derive(Default)]
@@ -49,17 +49,17 @@ pub(crate) struct Skin {
 }
 
 impl Skin {
-    /// `None` for a primitive that has no skin, or too many bones.
+    /// `None` for a primitive that has no skin, too many bones, or over four weights on a vertex.
     pub fn new(gl: &Context, primitive: &Primitive) -> Option<Self> {
         let Primitive { joints, weights, positions, .. } = primitive;
-        joints.first()?;
+        joints.first().filter(|_| primitive.further_influences.is_empty())?;
         let mut bones: Vec<(usize, Bounds)> = Vec::new();
         let mut indices = vec![[0.0; 4]; positions.len()];
         for (vertex, &position) in positions.iter().enumerate() {
             for slot in (0..4).filter(|&slot| weights[vertex][slot] > 0.0) {
                 let joint = usize::from(joints[vertex][slot]);
-                let index = bones.iter().position(|own| own.0 == joint).unwrap_or(bones.len());
-                if index == MOST_BONES {
+                let index = bones.iter().position(|bone| bone.0 == joint).unwrap_or(bones.len());
+                if index == MAX_BONES {
                     return None;
                 } else if index == bones.len() {
                     bones.push((joint, Bounds { min: position, max: position }));
@@ -79,7 +79,7 @@ impl Skin {
             let Mat4 { x_axis, y_axis, z_axis, .. } = palette[joint].transpose();
             [x_axis, y_axis, z_axis].map(|row| row.to_array())
         });
-        let corners = self.bones.iter().flat_map(|&(joint, own)| own.corners_in(palette[joint]));
+        let corners = self.bones.iter().flat_map(|&(joint, hull)| hull.corners_in(palette[joint]));
         Some((all.add(rows), Bounds::of(corners.map(Vec3A::from_vec4))?))
     }
 }

@@ -140,14 +140,14 @@ impl Surfaces {
     fn draw<'a>(&self, pair: &Pair, parts: impl IntoIterator<Item = &'a Part<'a>>, pass: Pass) {
         let lit = std::ptr::eq(pair, &self.lit);
         let mut batch = Batch::begin(&self.gl, pass.states, pass.view.viewport);
-        for Part { mesh, shape, bounds, bones, world_from_mesh, backs } in parts {
+        for Part { mesh, shape, bounds, bones, world_from_mesh, backs, textures } in parts {
             let clip_from_mesh = pass.view.clip_from_world * *world_from_mesh;
             if bounds.is_beside_view(clip_from_mesh) {
                 continue;
             }
             let material = &mesh.material;
             let textured =
-                material.alpha != Alpha::Opaque || lit && mesh.textures.iter().any(Option::is_some);
+                material.alpha != Alpha::Opaque || lit && textures.iter().any(Option::is_some);
             if textured {
                 let (cutoff, blended) = match material.alpha {
                     Alpha::Opaque => (0.0, false),
@@ -157,7 +157,7 @@ impl Surfaces {
                 let shader = &pair.textured.shader;
                 shader.set("cutoff", cutoff);
                 shader.set("blended", i32::from(blended));
-                self.set_textures(shader, &mesh.textures);
+                self.set_textures(shader, textures);
                 batch.forget_shader();
             }
             let normals = if lit { world_from_normal(*world_from_mesh) } else { Mat4::IDENTITY };

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use glam::camera::rh::proj::opengl::orthographic;
 use glam::{Mat4, Vec2, Vec3};
 use gripwright_model::{Alpha, Image, Material, Mesh, Model, Node, Posed, Primitive, Skin};
-use gripwright_render::{Backdrop, Camera, Ground, Headless, Object, Scene, Sheet, Sign};
+use gripwright_render::{Backdrop, Camera, Ground, Headless, Object, Scene, Sheet, UiQuad};
 use image::{GrayImage, RgbaImage};
 
 const RED: [f32; 4] = [0.8, 0.0, 0.0, 1.0];
@@ -125,8 +125,8 @@ fn a_closed_shape_shows_its_near_side_under_any_winding_or_reflection() {
 #[ignore = "needs OpenGL"]
 fn a_texture_is_upright_and_its_alpha_masks_or_blends() {
     let quarters = [[[255, 0, 0, 255], [0, 255, 0, 255]], [[0, 0, 255, 255], [255, 255, 255, 64]]];
-    let rgba = (0..64 * 64).map(|i| quarters[i / 64 / 32][i % 64 / 32]).collect();
-    let image = Arc::new(Image { width: 64, height: 64, rgba, encoded: Vec::new() });
+    let pixel = |x: u32, y: u32| image::Rgba(quarters[y as usize / 32][x as usize / 32]);
+    let image = Arc::new(Image::from_pixels(&image::RgbaImage::from_fn(64, 64, pixel)).unwrap());
     for (alpha, faint) in [(Alpha::Opaque, 255), (Alpha::Mask(0.5), 0), (Alpha::Blend, 64)] {
         let mut model = Model { images: vec![image.clone()], ..card([1.0; 4]) };
         (model.materials[0].base_color_texture, model.materials[0].alpha) = (Some(0), alpha);
@@ -203,7 +203,7 @@ fn a_skin_of_few_or_many_bones_looks_as_its_deformed_mesh_does() {
         (own.positions, own.normals) = (deformed.positions, deformed.normals);
         (own.joints, own.weights) = Default::default();
         let [seen, wanted] =
-            [Object::solid(posed), at(rigid, [0.0; 3])].map(|own| draw(&scene([own])));
+            [Object::solid(posed), at(rigid, [0.0; 3])].map(|object| draw(&scene([object])));
         assert_near(seen[(50, 50)], wanted[(50, 50)].0);
         let pairs = seen.pixels().zip(wanted.pixels());
         assert!(wanted[(50, 50)][3] == 255 && pairs.filter(|(a, b)| a[3] != b[3]).count() < 4);
@@ -273,9 +273,9 @@ fn the_viewport_texture_keeps_its_name_at_any_size() {
 fn a_sign_is_unlit_rounded_masked_upright_and_hidden_by_what_is_nearer() {
     let [plate, ink] = [[40, 90, 200, 255], [250, 240, 20, 255]];
     let (world_from_sign, size) = (Mat4::IDENTITY, Vec2::splat(0.18));
-    let sign = Sign { world_from_sign, size, rounding: 0.04, color: plate, mask: None };
+    let sign = UiQuad { world_from_sign, size, rounding: 0.04, color: plate, mask: None };
     let top_left = GrayImage::from_fn(9, 9, |x, y| [if x < 4 && y < 4 { 255 } else { 0 }].into());
-    let lettering = Sign { color: ink, mask: Some(Arc::new(top_left)), ..sign.clone() };
+    let lettering = UiQuad { color: ink, mask: Some(Arc::new(top_left)), ..sign.clone() };
     let picture =
         draw(&Scene { signs: vec![sign, lettering], ..scene([at(card(RED), [0.06, -0.06, 0.1])]) });
     assert_near(picture[(25, 25)], ink);

@@ -14,7 +14,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use gripwright_review::{Card, Review};
+use gripwright_review::{PeerInfo, Review};
 use gripwright_runtime::Side;
 use gripwright_sync::{Fingerprint, Frame};
 use stats_alloc::{INSTRUMENTED_SYSTEM, StatsAlloc};
@@ -33,7 +33,8 @@ fn kilobytes() -> usize {
 
 fn main() {
     let pack = motion::pack(false);
-    let (mut player, card) = (motion::Player::plain(&pack), Card::new("", Fingerprint::of(&pack)));
+    let (mut player, card) =
+        (motion::Player::plain(&pack), PeerInfo::new("", Fingerprint::of(&pack)));
     let capture = |sample: gripwright_sync::Sample| {
         player.hands.update(sample.seconds, &sample.inputs, &mut []);
         Frame::capture(sample.head, &player.hands)

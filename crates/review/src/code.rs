@@ -59,10 +59,13 @@ impl FromStr for Code {
                 'I' | 'L' => '1',
                 other => other,
             };
-            ALPHABET.iter().position(|&own| char::from(own) == letter).map(|digit| digit as u8)
+            ALPHABET
+                .iter()
+                .position(|&symbol| char::from(symbol) == letter)
+                .map(|digit| digit as u8)
         };
         let digits: Option<Vec<u8>> =
-            text.chars().filter(|own| own.is_alphanumeric()).map(digit).collect();
+            text.chars().filter(|letter| letter.is_alphanumeric()).map(digit).collect();
         let code = digits.and_then(|digits| digits.try_into().ok()).map(Self);
         code.filter(|code| check(&code.0) == 0).ok_or(ReviewError::Code)
     }

@@ -11,9 +11,9 @@ use renetcode::{
 };
 
 use crate::{
-    Card, Code, NAP, PORT, ReviewError, Shared,
+    Code, NAP, PORT, PeerInfo, ReviewError, Shared,
     message::{Message, Refusal},
-    wire::{self, HOST_NAME, PATIENCE, PROTOCOL},
+    wire::{self, HOST_NAME, PROTOCOL, TIMEOUT},
 };
 
 /// Seconds between reports of the library's fingerprint.
@@ -55,7 +55,7 @@ pub struct Guest {
     reported: f64,
 }
 
-pub fn run(address: &str, code: Code, card: &Card, shared: &Shared) -> Result<(), ReviewError> {
+pub fn run(address: &str, code: Code, card: &PeerInfo, shared: &Shared) -> Result<(), ReviewError> {
     let mut guest = Guest::new(find(address)?, code, card)?;
     let mut then = shared.now();
     while !shared.room().is_leaving {
@@ -71,27 +71,19 @@ pub fn run(address: &str, code: Code, card: &Card, shared: &Shared) -> Result<()
 }
 
 impl Guest {
-    pub fn new(host: SocketAddr, code: Code, card: &Card) -> Result<Self, ReviewError> {
+    pub fn new(host: SocketAddr, code: Code, card: &PeerInfo) -> Result<Self, ReviewError> {
         let (id, start) = (u64::from_le_bytes(generate_random_bytes()), Duration::ZERO);
         let (names, card, key) = (vec![HOST_NAME], card.to_bytes(), code.key());
-        let connect_token = ConnectToken::generate(
-            start,
-            PROTOCOL,
-            FOREVER,
-            id,
-            PATIENCE,
-            names,
-            Some(&card),
-            &key,
-        )
-        .map_err(failure)?;
+        let connect_token =
+            ConnectToken::generate(start, PROTOCOL, FOREVER, id, TIMEOUT, names, Some(&card), &key)
+                .map_err(failure)?;
         let client = NetcodeClient::new(start, ClientAuthentication::Secure { connect_token })
             .map_err(failure)?;
         let socket = socket_to(host).map_err(failure)?;
         Ok(Self { host, socket, client, frames: 0, roster: 0, reported: 0.0 })
     }
 
-    fn listen(&mut self, card: &Card, shared: &Shared) -> Result<bool, ReviewError> {
+    fn listen(&mut self, card: &PeerInfo, shared: &Shared) -> Result<bool, ReviewError> {
         let mut refused = None;
         let is_busy = wire::drain(&self.socket, |_, datagram| {
             match self.client.process_packet(datagram).and_then(Message::read) {
@@ -168,7 +160,7 @@ mod tests {
     /// Only the inside of this crate can send a host nonsense that is properly sealed.
     #[test]
     fn a_member_that_floods_its_host_with_nonsense_stops_nobody() {
-        let card = Card::new("one", Fingerprint::from_bits(1));
+        let card = PeerInfo::new("one", Fingerprint::from_bits(1));
         let host = Review::host((Ipv4Addr::LOCALHOST, 0).into(), card.clone()).unwrap();
         let (address, code) = host.hosted().unwrap();
         let (mut rogue, deadline) = (Guest::new(address, code, &card).unwrap(), Instant::now());

@@ -9,8 +9,9 @@ mod error;
 mod guest;
 mod host;
 mod message;
-mod referee;
+mod ownership;
 mod room;
+mod stage_link;
 mod wire;
 
 use std::{
@@ -23,16 +24,17 @@ use std::{
 pub use code::Code;
 pub use error::ReviewError;
 use gripwright_sync::{Fingerprint, Frame};
-pub use message::{Card, Member};
+pub use message::{Member, PeerInfo};
 use room::Room;
-pub use room::{News, Status, View};
+pub use room::{ReviewEvent, Status, View};
+pub use stage_link::{LiveOptions, StageLink};
 
 /// The UDP port of an address that names none.
 pub const PORT: u16 = 27460;
 /// Where a host listens unless it is told otherwise: only this computer can reach it.
 pub const LOOPBACK: SocketAddr = SocketAddr::new(IpAddr::V4(Ipv4Addr::LOCALHOST), PORT);
 /// The most people in a review, with the host.
-pub const MOST_MEMBERS: usize = 12;
+pub const MAX_MEMBERS: usize = 12;
 /// How long the thread sleeps when there is nothing to read.
 const NAP: Duration = Duration::from_millis(2);
 
@@ -61,7 +63,7 @@ pub struct Review {
 
 impl Review {
     /// Listens at `address`, with a new code.
-    pub fn host(address: SocketAddr, card: Card) -> Result<Self, ReviewError> {
+    pub fn host(address: SocketAddr, card: PeerInfo) -> Result<Self, ReviewError> {
         let code = Code::random();
         let (host, address) = host::Host::listen(address, code, card.clone())
             .map_err(|error| ReviewError::Listen(address, error.to_string()))?;
@@ -76,13 +78,13 @@ impl Review {
 
     /// Returns at once, and [`status`](Self::status) says how it goes. `address` is a name or a number,
     /// with or without a port.
-    pub fn join(address: &str, code: Code, card: Card) -> Self {
+    pub fn join(address: &str, code: Code, card: PeerInfo) -> Self {
         let (shared, address) = (Self::share(&card), address.trim().to_owned());
         let thread = Self::spawn(&shared, move |shared| guest::run(&address, code, &card, shared));
         Self { shared, thread, hosted: None }
     }
 
-    fn share(card: &Card) -> Arc<Shared> {
+    fn share(card: &PeerInfo) -> Arc<Shared> {
         Arc::new(Shared { room: Mutex::new(Room::new(card.fingerprint)), start: Instant::now() })
     }
 
@@ -107,7 +109,10 @@ impl Review {
         if !address.ip().is_unspecified() {
             return vec![address];
         }
-        let own = if_addrs::get_if_addrs().unwrap_or_default().into_iter().map(|own| own.ip());
+        let own = if_addrs::get_if_addrs()
+            .unwrap_or_default()
+            .into_iter()
+            .map(|interface| interface.ip());
         let own = own.filter(|ip| !ip.is_loopback() && ip.is_ipv4() == address.is_ipv4());
         own.map(|ip| SocketAddr::new(ip, address.port())).collect()
     }
@@ -122,7 +127,7 @@ impl Review {
     }
 
     /// What has happened since the last call.
-    pub fn take_news(&self) -> Vec<News> {
+    pub fn take_news(&self) -> Vec<ReviewEvent> {
         self.shared.room().news.drain(..).collect()
     }
 

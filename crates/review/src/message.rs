@@ -3,7 +3,7 @@
 use gripwright_sync::Fingerprint;
 use renetcode::NETCODE_USER_DATA_BYTES;
 
-use crate::MOST_MEMBERS;
+use crate::MAX_MEMBERS;
 
 /// No frame is longer, however its fingers are bent.
 pub const LONGEST_FRAME: usize = 800;
@@ -12,16 +12,16 @@ const LONGEST_TEXT: usize = 32;
 /// What a person says of themselves. Its layout and a refusal's never change, so that any two versions
 /// can tell each other apart.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Card {
+pub struct PeerInfo {
     pub version: String,
     pub name: String,
     pub fingerprint: Fingerprint,
 }
 
-impl Card {
+impl PeerInfo {
     /// With no name, the one that the person logged in with.
     pub fn new(name: &str, fingerprint: Fingerprint) -> Self {
-        let given = [name.into(), Self::usual_name()].map(|name: String| tidy(&name));
+        let given = [name.into(), Self::usual_name()].map(|name: String| sanitized(&name));
         let name = given.into_iter().find(|name| !name.is_empty()).unwrap_or("Guest".into());
         Self { version: env!("CARGO_PKG_VERSION").into(), name, fingerprint }
     }
@@ -142,7 +142,7 @@ impl<'a> Message<'a> {
                 let members = (0..members).map(|_| member(input)).collect::<Option<Vec<_>>>()?;
                 let owner = |_| Some((u64::from_le_bytes(array(input)?), word(input)?));
                 let owners = (0..owners).map(owner).collect::<Option<_>>()?;
-                (members.len() <= MOST_MEMBERS)
+                (members.len() <= MAX_MEMBERS)
                     .then_some(Self::Roster(you, Roster { number, members, owners }))?
             }
             [2] => {
@@ -161,13 +161,13 @@ impl<'a> Message<'a> {
 }
 
 /// Short, and with nothing that would steer a terminal.
-fn tidy(text: &str) -> String {
+fn sanitized(text: &str) -> String {
     let text: String = text.trim().chars().filter(|letter| !letter.is_control()).collect();
     text[..text.floor_char_boundary(LONGEST_TEXT)].into()
 }
 
 fn write_text(out: &mut Vec<u8>, text: &str) {
-    let text = tidy(text);
+    let text = sanitized(text);
     out.push(text.len() as u8);
     out.extend(text.bytes());
 }
@@ -182,7 +182,7 @@ fn word(input: &mut &[u8]) -> Option<u32> {
 
 fn text(input: &mut &[u8]) -> Option<String> {
     let length = usize::from(*input.split_off_first()?);
-    Some(tidy(&String::from_utf8_lossy(input.split_off(..length)?)))
+    Some(sanitized(&String::from_utf8_lossy(input.split_off(..length)?)))
 }
 
 fn fingerprint(input: &mut &[u8]) -> Option<Fingerprint> {
@@ -224,8 +224,8 @@ mod tests {
 
     #[test]
     fn a_name_is_cut_between_letters_and_loses_its_control_codes() {
-        let card = Card::new(&format!("\x1b\n{}", "の".repeat(99)), Fingerprint::from_bits(1));
+        let card = PeerInfo::new(&format!("\x1b\n{}", "の".repeat(99)), Fingerprint::from_bits(1));
         assert_eq!(card.name, "の".repeat(10));
-        assert_eq!(Card::read(&card.to_bytes()), Some(card));
+        assert_eq!(PeerInfo::read(&card.to_bytes()), Some(card));
     }
 }

@@ -11,8 +11,8 @@ use crate::{
 
 /// The fewest seconds between two frames. A faster screen sends only some of its own.
 const SPACING: f64 = 0.0075;
-const MOST_NEWS: usize = 64;
-const MOST_WAITING: usize = 8;
+const MAX_EVENTS: usize = 64;
+const MAX_WAITING: usize = 8;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Status {
@@ -24,7 +24,7 @@ pub enum Status {
 
 /// Each has a member's name.
 #[derive(Clone, Debug, PartialEq)]
-pub enum News {
+pub enum ReviewEvent {
     Joined(String),
     Left(String),
     /// Their library and this one are no longer, or were never, the same.
@@ -33,7 +33,7 @@ pub enum News {
     Refused(String, String),
 }
 
-impl std::fmt::Display for News {
+impl std::fmt::Display for ReviewEvent {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match self {
             Self::Joined(name) => write!(f, "{name} is in the review."),
@@ -64,7 +64,7 @@ pub(crate) struct Room {
     pub fingerprint: Fingerprint,
     pub others: Vec<(Member, JitterBuffer)>,
     owners: Vec<(u64, Option<u32>)>,
-    pub news: VecDeque<News>,
+    pub news: VecDeque<ReviewEvent>,
     /// This person's packets that the thread has yet to send, and when the last was made.
     pub outbox: VecDeque<Vec<u8>>,
     posted: f64,
@@ -84,9 +84,9 @@ impl Room {
         }
     }
 
-    pub fn tell(&mut self, news: News) {
+    pub fn push_event(&mut self, news: ReviewEvent) {
         self.news.push_back(news);
-        self.news.drain(..self.news.len().saturating_sub(MOST_NEWS));
+        self.news.drain(..self.news.len().saturating_sub(MAX_EVENTS));
     }
 
     pub fn end(&mut self, error: ReviewError) {
@@ -95,10 +95,12 @@ impl Room {
 
     pub fn set_fingerprint(&mut self, fingerprint: Fingerprint) {
         let before = std::mem::replace(&mut self.fingerprint, fingerprint);
-        let parted =
-            self.others.iter().filter(|own| own.0.fingerprint == before && before != fingerprint);
-        let names: Vec<_> = parted.map(|own| own.0.name.clone()).collect();
-        names.into_iter().for_each(|name| self.tell(News::Differs(name)));
+        let parted = self
+            .others
+            .iter()
+            .filter(|other| other.0.fingerprint == before && before != fingerprint);
+        let names: Vec<_> = parted.map(|member| member.0.name.clone()).collect();
+        names.into_iter().for_each(|name| self.push_event(ReviewEvent::Differs(name)));
     }
 
     pub fn take_roster(&mut self, you: u32, roster: &Roster) {
@@ -108,25 +110,25 @@ impl Room {
                 self.status = Status::Seated(member.seat);
                 continue;
             }
-            let known = earlier.iter().position(|own| own.0.id == member.id);
+            let known = earlier.iter().position(|known| known.0.id == member.id);
             let (before, buffer) = known.map(|index| earlier.swap_remove(index)).unzip();
             if before.is_none() {
-                self.tell(News::Joined(member.name.clone()));
+                self.push_event(ReviewEvent::Joined(member.name.clone()));
             }
             let was_same = before.is_none_or(|before| before.fingerprint == self.fingerprint);
             if was_same && member.fingerprint != self.fingerprint {
-                self.tell(News::Differs(member.name.clone()));
+                self.push_event(ReviewEvent::Differs(member.name.clone()));
             }
             self.others.push((member.clone(), buffer.unwrap_or_default()));
         }
-        earlier.into_iter().for_each(|(gone, _)| self.tell(News::Left(gone.name)));
+        earlier.into_iter().for_each(|(gone, _)| self.push_event(ReviewEvent::Left(gone.name)));
         let owners =
             roster.owners.iter().map(|&(key, owner)| (key, (owner != you).then_some(owner)));
         self.owners = owners.collect();
     }
 
     pub fn take_packet(&mut self, now: f64, member: u32, packet: &[u8]) {
-        if let Some((_, buffer)) = self.others.iter_mut().find(|own| own.0.id == member) {
+        if let Some((_, buffer)) = self.others.iter_mut().find(|other| other.0.id == member) {
             buffer.push(now, packet).ok();
         }
     }
@@ -136,7 +138,7 @@ impl Room {
             let mut packet = Vec::new();
             frame.encode(now, &mut packet);
             self.outbox.push_back(packet);
-            self.outbox.drain(..self.outbox.len().saturating_sub(MOST_WAITING));
+            self.outbox.drain(..self.outbox.len().saturating_sub(MAX_WAITING));
             self.posted = now;
         }
     }

@@ -14,14 +14,15 @@ use std::{
 };
 
 use gripwright_review::{
-    Card, Code, LOOPBACK, MOST_MEMBERS, News, Review, ReviewError, Status, listening_address,
+    Code, LOOPBACK, MAX_MEMBERS, PeerInfo, Review, ReviewError, ReviewEvent, Status,
+    listening_address,
 };
 use gripwright_runtime::Side;
 use gripwright_sync::{Fingerprint, Frame};
 use motion::{DT, KEY, Player};
 
-fn card(name: &str) -> Card {
-    Card::new(name, Fingerprint::of(&motion::pack(false)))
+fn card(name: &str) -> PeerInfo {
+    PeerInfo::new(name, Fingerprint::of(&motion::pack(false)))
 }
 
 fn host() -> (Review, SocketAddr, Code) {
@@ -30,7 +31,7 @@ fn host() -> (Review, SocketAddr, Code) {
     (host, address, code)
 }
 
-fn join(host: &Review, card: Card) -> Review {
+fn join(host: &Review, card: PeerInfo) -> Review {
     let (address, code) = host.hosted().expect("a host");
     Review::join(&address.to_string(), code, card)
 }
@@ -59,20 +60,20 @@ fn frame(squeeze: f32) -> Frame {
 #[test]
 fn everybody_in_a_full_review_sees_everybody_else_and_one_more_is_told_that_it_is_full() {
     let mut all = vec![host().0];
-    for number in 1..MOST_MEMBERS {
+    for number in 1..MAX_MEMBERS {
         all.push(join(&all[0], card(&number.to_string())));
         assert_eq!(outcome(&all[number]), Status::Seated(number));
     }
     let frame = frame(0.0);
     until(|| {
-        let views = all.iter().map(|own| own.exchange(&frame).frames);
+        let views = all.iter().map(|peer| peer.exchange(&frame).frames);
         let seen =
             views.flatten().filter(|(_, far)| far.head().and(far.palm(Side::Right)).is_some());
-        seen.count() == MOST_MEMBERS * (MOST_MEMBERS - 1)
+        seen.count() == MAX_MEMBERS * (MAX_MEMBERS - 1)
     });
     assert_eq!(outcome(&join(&all[0], card("late"))), Status::Ended(ReviewError::Full));
     drop(all.remove(3));
-    until(|| all[1].take_news().contains(&News::Left("3".into())));
+    until(|| all[1].take_news().contains(&ReviewEvent::Left("3".into())));
     assert_eq!(outcome(&join(&all[0], card("later"))), Status::Seated(3));
     drop(all.remove(0));
     until(|| all[0].status() == Status::Ended(ReviewError::Closed));
@@ -89,7 +90,7 @@ fn the_host_gives_a_prop_to_the_first_who_holds_it_and_to_the_next_when_that_one
         first.exchange(&holding);
         let view = second.exchange(&holding);
         let is_shown =
-            view.frames.iter().any(|own| (own.0, own.1.held(Side::Right)) == (id, Some(KEY)));
+            view.frames.iter().any(|frame| (frame.0, frame.1.held(Side::Right)) == (id, Some(KEY)));
         is_shown && view.owners == [(KEY, Some(id))]
     });
     until(|| second.exchange(&holding).owners == [(KEY, None)]);
@@ -107,12 +108,13 @@ fn a_wrong_code_gets_no_answer() {
 #[test]
 fn another_version_or_pack_is_told_so_and_so_is_the_host() {
     let (host, ..) = host();
-    let newer = join(&host, Card { version: "9.9.9".into(), ..card("newer") });
+    let newer = join(&host, PeerInfo { version: "9.9.9".into(), ..card("newer") });
     let versions = ReviewError::Version { host: card("").version, own: "9.9.9".into() };
     assert_eq!(outcome(&newer), Status::Ended(versions));
-    let other = join(&host, Card::new("other", Fingerprint::of(&fixture::load(&fixture::data()))));
+    let other =
+        join(&host, PeerInfo::new("other", Fingerprint::of(&fixture::load(&fixture::data()))));
     assert_eq!(outcome(&other), Status::Ended(ReviewError::Pack));
-    let news: Vec<_> = host.take_news().iter().map(News::to_string).collect();
+    let news: Vec<_> = host.take_news().iter().map(ReviewEvent::to_string).collect();
     assert!(news[0].contains("9.9.9") && news[1].starts_with("other could not join"), "{news:?}");
     assert!(host.members().is_empty());
 }
@@ -121,14 +123,14 @@ fn another_version_or_pack_is_told_so_and_so_is_the_host() {
 fn both_ends_hear_of_an_edit_once_and_stay() {
     let (host, ..) = host();
     let guest = join(&host, card("guest"));
-    until(|| guest.take_news() == [News::Joined("host".into())]);
-    assert_eq!(host.take_news(), [News::Joined("guest".into())]);
+    until(|| guest.take_news() == [ReviewEvent::Joined("host".into())]);
+    assert_eq!(host.take_news(), [ReviewEvent::Joined("guest".into())]);
     let edited = Fingerprint::of(&motion::pack(true));
     guest.set_fingerprint(edited);
     until(|| host.members()[0].fingerprint == edited);
     sleep(Duration::from_millis(300));
-    assert_eq!(host.take_news(), [News::Differs("guest".into())]);
-    assert_eq!(guest.take_news(), [News::Differs("host".into())]);
+    assert_eq!(host.take_news(), [ReviewEvent::Differs("guest".into())]);
+    assert_eq!(guest.take_news(), [ReviewEvent::Differs("host".into())]);
     assert_eq!(guest.status(), Status::Seated(1));
 }
 
@@ -161,11 +163,11 @@ fn malformed_oversized_and_replayed_datagrams_stop_neither_end_and_names_are_not
             }
         }
         let seen = [&host, &guest]
-            .map(|own| own.exchange(&frame).frames.iter().any(|far| far.1.head().is_some()));
+            .map(|peer| peer.exchange(&frame).frames.iter().any(|far| far.1.head().is_some()));
         rounds += u32::from(seen == [true; 2]);
         rounds > 100
     });
-    assert_eq!(host.take_news(), [News::Joined("a secret name".into())]);
+    assert_eq!(host.take_news(), [ReviewEvent::Joined("a secret name".into())]);
 }
 
 #[test]

@@ -69,25 +69,26 @@
 
 extern crate alloc;
 
-mod chase;
 mod choose;
+mod controller;
 mod detect;
 mod grip;
 mod hand;
 mod hands;
 mod hold;
 mod joint;
-mod lanes;
 mod pack;
 mod pose;
 mod prop;
+mod prop_transform;
 mod rig;
 mod rigid;
 mod skeleton;
-mod stance;
+mod smoothing;
+mod soa;
 mod transition;
 
-pub use grip::Tracking;
+pub use grip::{Aim, Tracking};
 pub use hand::{Controls, Ghost, GrabError, Hand, Input, Velocity};
 pub use hands::{Choice, Event, Hands};
 pub use joint::{Finger, Joint, Side};
@@ -103,15 +104,16 @@ pub use transition::{Easing, Transition};
 #[doc(hidden)]
 pub mod internal {
     pub use crate::{
-        choose::{Found, Seeker, choose},
+        choose::{GrabHit, GrabQuery, choose},
+        controller::ControllerKind,
         detect::find_hands,
         grip::{
-            Curve, Driver, Form, Freedom, Handling, Layer, MOST_LAYERS, MOST_PARTS, MOST_POINTS,
-            Manner, Mark, Motion, Surface, Track,
+            AimAxes, BoundSurface, Curve, Driver, FingerMode, GrabSettings, Layer, MAX_LAYERS,
+            MAX_PARTS, MAX_POINTS, PartMotion, PropSettings, Surface, SurfaceCoords, SurfaceShape,
         },
         hand::{
-            Grasp, HandState, LET_GO, TrackedHand, grip_from_palm, hand_rig, hand_shape,
-            hand_state, shape_fingers, show_shape, usable_seconds,
+            AIMED_STEERING, HandState, HeldGrip, LET_GO, TrackedHand, grip_from_palm, hand_rig,
+            hand_shape, hand_state, shape_fingers, show_shape, usable_seconds,
         },
         hands::show_hands,
         hold::Hold,
@@ -122,8 +124,8 @@ pub mod internal {
         pose::HandPose,
         prop::relocate,
         rig::{
-            Anatomy, BoundHelper, FINGER_ROLLS, Helper, Joints, ListedHand, Rig, TipHint, Tuning,
-            is_spare, map_by_names,
+            Anatomy, BindOptions, BoundHelper, FINGER_ROLLS, Helper, Joints, PackedHand, Rig,
+            TipHint, is_spare, map_by_names,
         },
         rigid::{Rigid, is_bounded, reflection, rotation_of},
         skeleton::{Fingertip, HandMap},

@@ -4,7 +4,7 @@ use glam::{Quat, Vec3, Vec4};
 
 use crate::{
     Finger, Joint,
-    lanes::{self, Quats},
+    soa::{self, Quats},
 };
 
 const THUMB_ROW: usize = 4;
@@ -50,14 +50,14 @@ impl HandPose {
         if weight >= 1.0 {
             *self = *other;
         } else if weight > 0.0 {
-            lanes::blend(&mut self.rows, &other.rows, weight);
+            soa::blend(&mut self.rows, &other.rows, weight);
         }
     }
 
     /// [`blend`](Self::blend) with a weight for each `Finger as usize`.
     pub fn blend_fingers(&mut self, other: &Self, weights: [f32; 5]) {
         let [thumb, fingers @ ..] = weights;
-        lanes::blend_each(&mut self.rows[..THUMB_ROW], &other.rows[..THUMB_ROW], fingers.into());
+        soa::blend_each(&mut self.rows[..THUMB_ROW], &other.rows[..THUMB_ROW], fingers.into());
         self.blend_thumb(other, [thumb; 3]);
         for (finger, weight) in weights.into_iter().enumerate() {
             if weight >= 1.0 {
@@ -70,7 +70,7 @@ impl HandPose {
     #[inline]
     pub(crate) fn blend_thumb(&mut self, other: &Self, [a, b, c]: [f32; 3]) {
         let weights = Vec4::new(0.0, a, b, c);
-        lanes::blend_each(&mut self.rows[THUMB_ROW..], &other.rows[THUMB_ROW..], weights);
+        soa::blend_each(&mut self.rows[THUMB_ROW..], &other.rows[THUMB_ROW..], weights);
     }
 }
 

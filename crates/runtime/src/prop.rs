@@ -6,7 +6,7 @@ use crate::{
     Grip, Id, Pack,
     grip::Parts,
     pack::PropEntry,
-    stance::{self, Stance},
+    prop_transform::{self, PropTransform},
 };
 
 /// One copy of a pack's prop, somewhere in the world.
@@ -96,7 +96,7 @@ impl Prop {
     }
 
     pub(crate) fn place(&mut self, world_from_prop: Mat4) {
-        self.is_placed = stance::is_usable(&world_from_prop);
+        self.is_placed = prop_transform::is_valid(&world_from_prop);
         self.is_present = self.is_placed;
         if self.is_placed {
             self.world_from_prop = world_from_prop;
@@ -115,8 +115,8 @@ impl Prop {
         );
     }
 
-    pub(crate) fn stance(&self) -> Stance {
-        Stance::of(&self.world_from_prop)
+    pub(crate) fn transform(&self) -> PropTransform {
+        PropTransform::of(&self.world_from_prop)
     }
 
     /// Whether it can be grabbed: its matrix is usable, and the pack of the last update has it.

@@ -14,18 +14,18 @@ pub(crate) const IN_FRONT: usize = COLUMNS * ROWS.len();
 
 /// Where the player's eyes were when the stage was set, and which way they faced.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Standpoint {
+pub struct StageOrigin {
     pub eyes: Vec3,
     facing: Quat,
 }
 
-impl Default for Standpoint {
+impl Default for StageOrigin {
     fn default() -> Self {
         Self { eyes: Vec3::new(0.0, 1.6, 0.0), facing: Quat::IDENTITY }
     }
 }
 
-impl Standpoint {
+impl StageOrigin {
     /// From the player to the props, in metres.
     pub const REACH: f32 = 0.48;
 
@@ -46,8 +46,8 @@ impl Standpoint {
         Self { eyes: world_from_own.position, facing: world_from_own.rotation }
     }
 
-    /// Where somebody in a review stands, from the standpoint that the props are laid out for. The first
-    /// is at that standpoint, and the others face it across the props.
+    /// Where somebody in a review stands, from the stage origin that the props are laid out for. The first
+    /// is at that stage origin, and the others face it across the props.
     pub fn seat(number: usize) -> Rigid {
         const DEGREES: [f32; 5] = [180.0, 135.0, -135.0, 90.0, -90.0];
         let Some(index) = number.checked_sub(1) else { return Rigid::IDENTITY };

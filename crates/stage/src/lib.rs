@@ -2,23 +2,24 @@
 //!
 //! Every preview plays the compiled pack through the runtime crate, as a game would.
 
-mod actor;
-mod cast;
-mod echo;
-mod figure;
+mod character;
 mod layout;
-mod packing;
+mod loopback;
+mod loose_prop;
+mod record;
 mod replay;
-mod sight;
+mod seat;
+mod slots;
 mod stage;
-mod troupe;
+mod view;
 mod wall;
 
-pub use cast::{Cast, Still, upright_palm};
-pub use echo::Echo;
-pub use gripwright_behavior::internal::Watch;
-pub use layout::Standpoint;
+pub use gripwright_behavior::internal::DebugState;
+pub use layout::StageOrigin;
+pub use loopback::LoopbackPeer;
+pub use record::{Recorder, TAKE_EXTENSION, is_take, open_take};
 pub use replay::Replay;
-pub use sight::Hint;
-pub use stage::{Devices, Event, Order, Stage};
+pub use seat::ControllerSeat;
+pub use stage::{BehaviorCommand, Devices, Event, Stage};
+pub use view::*;
 pub use wall::Wall;

@@ -2,14 +2,15 @@
 
 use std::sync::Arc;
 
+use gripwright_authoring::CompiledLibrary;
 use gripwright_runtime::Transform;
 use gripwright_sync::Take;
 
-use crate::{Cast, Event, Stage, Standpoint};
+use crate::{Event, Stage, StageOrigin};
 
 /// A copy of the stage is kept at least so many frames apart, and at most so many times.
 const SPACING: usize = 90;
-const MOST_COPIES: usize = 400;
+const MAX_COPIES: usize = 400;
 
 /// The stage always steps by the take's own frames, so a moment looks the same however it is reached.
 pub struct Replay {
@@ -24,9 +25,9 @@ pub struct Replay {
 }
 
 impl Replay {
-    pub fn new(take: Arc<Take>, cast: Arc<Cast>) -> Self {
+    pub fn new(take: Arc<Take>, compiled: Arc<CompiledLibrary>) -> Self {
         let (stage, spacing) =
-            (Stage::new(cast, Standpoint::default()), SPACING.max(take.frames() / MOST_COPIES));
+            (Stage::new(compiled, StageOrigin::default()), SPACING.max(take.frames() / MAX_COPIES));
         Self { take, copies: vec![stage.clone()], stage, played: 0, head: None, spacing }
     }
 
@@ -44,9 +45,10 @@ impl Replay {
 
     /// Goes back to the start if the library has been edited, since any grab may now go otherwise.
     /// It then gives the stage as it was.
-    pub fn recast(&mut self, cast: &Arc<Cast>) -> Option<Stage> {
-        let is_edited = !Arc::ptr_eq(cast, &self.stage.cast);
-        is_edited.then(|| std::mem::replace(self, Self::new(self.take.clone(), cast.clone())).stage)
+    pub fn reload(&mut self, compiled: &Arc<CompiledLibrary>) -> Option<Stage> {
+        let is_edited = !Arc::ptr_eq(compiled, &self.stage.compiled);
+        is_edited
+            .then(|| std::mem::replace(self, Self::new(self.take.clone(), compiled.clone())).stage)
     }
 
     /// Goes to where so many `frames` have been played, or as near as `most` steps get. Gives what
@@ -58,15 +60,16 @@ impl Replay {
             (self.stage, self.played) = (self.copies[copy].clone(), copy * self.spacing);
         }
         let (notes, mut events) = (self.take.notes(), Vec::new());
-        let mut notes = notes[notes.partition_point(|own| own.0 < self.played)..].iter().peekable();
+        let mut notes =
+            notes[notes.partition_point(|note| note.0 < self.played)..].iter().peekable();
         for sample in self.take.samples(self.played).take(most.min(frames - self.played)) {
-            while let Some((_, note)) = notes.next_if(|own| own.0 == self.played) {
+            while let Some((_, note)) = notes.next_if(|note| note.0 == self.played) {
                 self.stage.follow(note);
             }
             let happened = self.stage.step(&sample);
             events.extend(happened.into_iter().map(|event| (self.played, event)));
             (self.played, self.head) = (self.played + 1, sample.head);
-            // What visitors did is no part of the take.
+            // What remote players did is no part of the take.
             if self.played == self.copies.len() * self.spacing && !self.stage.is_open() {
                 self.copies.push(self.stage.clone());
             }

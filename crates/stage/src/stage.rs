@@ -1,24 +1,28 @@
 //! Two hands among props that float in their slots.
 
-mod acting;
+mod behavior_players;
 mod body;
-mod looking;
-mod notes;
-mod visitors;
+mod look_at;
+mod remote_players;
+mod replay_state;
 
 use std::{collections::HashMap, sync::Arc};
 
 use glam::{Mat4, Quat, Vec3};
+use gripwright_authoring::CompiledLibrary;
 use gripwright_library::ItemName;
 use gripwright_runtime::{
     self as runtime, Grip, Hand, Hands, Id, Input, Prop, Side, Transition, Velocity,
     internal::{Driver, Rigid, grip_entry},
 };
-use gripwright_sync::{Sample, internal::Note};
+use gripwright_sync::{Sample, internal::TakeEvent};
 
-pub use self::acting::{Devices, Order};
-use self::{acting::Acting, body::Body, looking::Looking, notes::Notes, visitors::Company};
-use crate::{Cast, Standpoint, Wall, actor::Actor};
+pub use self::behavior_players::{BehaviorCommand, Devices};
+use self::{
+    behavior_players::BehaviorPlayers, body::PlayerBody, look_at::LookAtState,
+    remote_players::RemotePlayers, replay_state::ReplayState,
+};
+use crate::{StageOrigin, Wall, loose_prop::LooseProp};
 
 /// A squeeze within this many metres of a slot takes the prop in it.
 const SLOT_RADIUS: f32 = 0.04;
@@ -33,31 +37,31 @@ pub enum Event {
 
 #[derive(Clone)]
 pub struct Stage {
-    pub(crate) cast: Arc<Cast>,
-    standpoint: Standpoint,
+    pub(crate) compiled: Arc<CompiledLibrary>,
+    stage_origin: StageOrigin,
     focus: Option<Id>,
     hands: Hands,
-    /// These two are in the order of the cast's props, whose keys are their ids. The wall's copies follow.
+    /// These two are in the order of the compiled library's props, whose keys are their ids. The wall's copies follow.
     pub(crate) props: Vec<Prop>,
-    actors: Vec<Actor>,
+    actors: Vec<LooseProp>,
     wall: Option<Wall>,
     /// The name of each hand's grip, which may be gone from the library by the time of its release.
     held: [Option<ItemName>; 2],
     profiles: [Option<String>; 2],
     game_values: [f32; 2],
-    body: Body,
-    pub(crate) acting: Acting,
-    looking: Looking,
-    notes: Notes,
-    company: Company,
+    body: PlayerBody,
+    pub(crate) acting: BehaviorPlayers,
+    looking: LookAtState,
+    notes: ReplayState,
+    company: RemotePlayers,
 }
 
 impl Stage {
-    pub fn new(cast: Arc<Cast>, standpoint: Standpoint) -> Self {
+    pub fn new(compiled: Arc<CompiledLibrary>, stage_origin: StageOrigin) -> Self {
         let mut stage = Self {
-            hands: Hands::new(&cast.pack, cast.hands.clone()),
-            cast,
-            standpoint,
+            hands: Hands::new(&compiled.pack, compiled.hands.clone()),
+            compiled,
+            stage_origin,
             focus: None,
             props: Vec::new(),
             actors: Vec::new(),
@@ -65,11 +69,11 @@ impl Stage {
             held: [None, None],
             profiles: [None, None],
             game_values: [0.0; 2],
-            body: Body::new(),
-            acting: Acting::default(),
-            looking: Looking::default(),
-            notes: Notes::default(),
-            company: Company::default(),
+            body: PlayerBody::new(),
+            acting: BehaviorPlayers::default(),
+            looking: LookAtState::default(),
+            notes: ReplayState::default(),
+            company: RemotePlayers::default(),
         };
         stage.return_to_start();
         stage.lay_out();
@@ -78,24 +82,24 @@ impl Stage {
 
     /// Plays a newer state of the library from the next step on. Hands keep what they hold. `focus`
     /// is a prop that must be in front of the player.
-    pub fn recast(&mut self, cast: &Arc<Cast>, focus: Option<Id>) {
+    pub fn reload(&mut self, compiled: &Arc<CompiledLibrary>, focus: Option<Id>) {
         // A hold that glided to the front would drag its climber along.
         let climbs = Side::ALL.into_iter().any(|side| self.player().is_climbing(side));
         let focus = if climbs { self.focus } else { focus };
-        if Arc::ptr_eq(cast, &self.cast) && focus == self.focus {
+        if Arc::ptr_eq(compiled, &self.compiled) && focus == self.focus {
             return;
         }
-        let earlier = std::mem::replace(&mut self.cast, cast.clone());
+        let earlier = std::mem::replace(&mut self.compiled, compiled.clone());
         self.focus = focus;
-        self.hands.reload(&cast.pack);
+        self.hands.reload(&compiled.pack);
         self.lay_out();
         for side in Side::ALL
             .into_iter()
-            .filter(|&side| !Arc::ptr_eq(cast.hand_model(side), earlier.hand_model(side)))
+            .filter(|&side| !Arc::ptr_eq(compiled.hand_model(side), earlier.hand_model(side)))
         {
             let held = self.hand(side).held();
             self.body.wanted[side as usize] = self.hands.held(side);
-            *self.hands.hand_mut(side) = cast.hands[side as usize].clone();
+            *self.hands.hand_mut(side) = compiled.hands[side as usize].clone();
             if let Some(profile) = &self.profiles[side as usize] {
                 self.hands.hand_mut(side).set_controller(profile);
             }
@@ -108,16 +112,18 @@ impl Stage {
         self.take_settings();
         self.place_figures();
         self.ready_fingers();
-        let (cast, slots) = (&self.cast, self.slots());
+        let (compiled, slots) = (&self.compiled, self.slots());
         self.notes.touch();
         let known = self.props.drain(..).zip(self.actors.drain(..));
         let mut earlier: HashMap<_, _> =
             known.map(|(prop, actor)| (prop.key(), (prop, actor))).collect();
-        for (own, slot) in cast.props.iter().zip(slots) {
-            let Some(fresh) = Prop::by_id(&cast.pack, own.id, own.id.0.into()) else { continue };
-            let handle = fresh.grips().next().map_or(own.model.centre(), middle);
+        for (entry, slot) in compiled.props.iter().zip(slots) {
+            let Some(fresh) = Prop::by_id(&compiled.pack, entry.id, entry.id.0.into()) else {
+                continue;
+            };
+            let handle = fresh.grips().next().map_or(entry.model.centre(), middle);
             let in_slot = slot * Rigid::new(-handle, Quat::IDENTITY);
-            let new = Actor::new(self.notes.home(own.id).unwrap_or(in_slot), handle);
+            let new = LooseProp::new(self.notes.home(entry.id).unwrap_or(in_slot), handle);
             let (mut prop, mut actor) = (fresh, new);
             prop.set_world_from_prop(new.home.matrix().to_cols_array());
             if let Some((known, before)) = earlier.remove(&prop.key()) {
@@ -136,21 +142,22 @@ impl Stage {
 
     fn build_wall(&mut self) {
         let is_chosen =
-            |prop: &Prop| Some(prop.id()) == self.cast.locomotion.wall && prop.is_fixed();
+            |prop: &Prop| Some(prop.id()) == self.compiled.locomotion.wall && prop.is_fixed();
         let index = self.props.iter().position(is_chosen);
         let scale = self.player().settings().scale;
-        self.wall =
-            index.map(|at| Wall::behind(self.actors[at].home, &self.cast.props[at].model, scale));
+        self.wall = index
+            .map(|at| Wall::behind(self.actors[at].home, &self.compiled.props[at].model, scale));
         let Some((index, wall)) = index.zip(self.wall) else { return };
         let (id, handle) = (self.props[index].id(), self.actors[index].handle);
         for (home, number) in wall.homes().zip(1_u64..) {
-            let Some(mut copy) = Prop::by_id(&self.cast.pack, id, number << 32 | u64::from(id.0))
+            let Some(mut copy) =
+                Prop::by_id(&self.compiled.pack, id, number << 32 | u64::from(id.0))
             else {
                 continue;
             };
             copy.set_world_from_prop(home.matrix().to_cols_array());
             self.props.push(copy);
-            self.actors.push(Actor::new(home, handle));
+            self.actors.push(LooseProp::new(home, handle));
         }
     }
 
@@ -177,16 +184,20 @@ impl Stage {
         self.look(seconds);
         self.notes.cues.clear();
         let events: Vec<_> = self.hands.events().copied().collect();
-        events.into_iter().filter_map(|event| self.hear(event)).collect()
+        events.into_iter().filter_map(|event| self.handle_event(event)).collect()
     }
 
     /// A first grip's two sides can be far apart, and its slot is between them. A squeeze there takes
     /// it though neither is within reach.
     fn take_from_slot(&mut self, side: Side, input: &Input) {
         let hand = self.hand(side);
-        let begins = input.grab != Some(false)
-            && input.controls.is_some_and(|now| now.squeeze > GRAB)
-            && hand.controls().squeeze <= GRAB;
+        let begins = match input.grab {
+            Some(grabs) => grabs && self.inputs()[side as usize].grab != Some(true),
+            None => {
+                input.controls.is_some_and(|now| now.squeeze > GRAB)
+                    && hand.controls().squeeze <= GRAB
+            }
+        };
         let Some(fist) = input.world_from_grip.filter(|_| begins && hand.held().is_none()) else {
             return;
         };
@@ -208,7 +219,8 @@ impl Stage {
     }
 
     fn drive_game_layers(&mut self, side: Side) {
-        let Some(grip) = self.hand(side).held().and_then(|id| self.cast.pack.grip_by_id(id)) else {
+        let Some(grip) = self.hand(side).held().and_then(|id| self.compiled.pack.grip_by_id(id))
+        else {
             return;
         };
         for entry in
@@ -218,17 +230,17 @@ impl Stage {
         }
     }
 
-    fn hear(&mut self, event: runtime::Event) -> Option<Event> {
+    fn handle_event(&mut self, event: runtime::Event) -> Option<Event> {
         match event {
             runtime::Event::Grab { side, grip, .. } => {
-                let grip = self.cast.pack.grip_by_id(grip)?;
+                let grip = self.compiled.pack.grip_by_id(grip)?;
                 let name =
                     ItemName { prop: Some(grip.prop_name().into()), name: grip.name().into() };
                 Some(Event::Grab(side, self.held[side as usize].insert(name).clone()))
             }
             runtime::Event::Release { side, prop, throw, .. } => {
                 if let Some((index, velocity)) =
-                    self.props.iter().position(|own| own.key() == prop).zip(throw)
+                    self.props.iter().position(|other| other.key() == prop).zip(throw)
                 {
                     let velocity = self.player().throw(velocity);
                     self.actors[index].set_off(place_of(&self.props[index]), velocity);
@@ -245,13 +257,13 @@ impl Stage {
     }
 
     pub fn release(&mut self, side: Side) {
-        self.notes.cues.push(Note::Release(side));
+        self.notes.cues.push(TakeEvent::Release(side));
         self.hands.hand_mut(side).release();
     }
 
     fn take_with(&mut self, side: Side, grip: Id, transition: Option<Transition>) -> bool {
-        self.notes.cues.push(Note::Take(side, grip));
-        let grip = self.cast.pack.grip_by_id(grip);
+        self.notes.cues.push(TakeEvent::Take(side, grip));
+        let grip = self.compiled.pack.grip_by_id(grip);
         let copies = self.props.iter().filter(|prop| Some(prop.id()) == grip.map(Grip::prop_id));
         let wanted = self.body.wanted[side as usize].or(self.hands.held(side));
         let prop = copies.min_by_key(|prop| Some(prop.key()) != wanted);
@@ -285,18 +297,18 @@ impl Stage {
     /// Stands in for a game: the value of every layer of a hand's grip that a game would drive.
     pub fn set_game_value(&mut self, side: Side, value: f32) {
         if std::mem::replace(&mut self.game_values[side as usize], value) != value {
-            self.notes.cues.push(Note::Value(side, value));
+            self.notes.cues.push(TakeEvent::Value(side, value));
         }
     }
 
     /// Each prop that has a grip, with the point at which a squeeze takes it from its home.
     pub fn grab_points(&self) -> impl Iterator<Item = (&str, Vec3)> {
-        let all = self.cast.props.iter().zip(&self.actors);
-        all.filter(|(own, _)| {
-            Prop::by_id(&self.cast.pack, own.id, 0)
+        let all = self.compiled.props.iter().zip(&self.actors);
+        all.filter(|(entry, _)| {
+            Prop::by_id(&self.compiled.pack, entry.id, 0)
                 .is_some_and(|prop| prop.grips().next().is_some())
         })
-        .map(|(own, actor)| (own.name.as_str(), actor.home * actor.handle))
+        .map(|(compiled, actor)| (compiled.name.as_str(), actor.home * actor.handle))
     }
 
     /// The points at which a squeeze takes each prop where it is now, the wall's holds among them.
@@ -308,8 +320,8 @@ impl Stage {
         self.wall.as_ref()
     }
 
-    pub fn standpoint(&self) -> Standpoint {
-        self.standpoint
+    pub fn stage_origin(&self) -> StageOrigin {
+        self.stage_origin
     }
 
     /// The player's own, in tracking space.
@@ -322,7 +334,7 @@ impl Stage {
     }
 
     pub fn world_from_prop(&self, prop: Id) -> Option<Rigid> {
-        self.props.iter().find(|own| own.id() == prop).map(place_of)
+        self.props.iter().find(|other| other.id() == prop).map(place_of)
     }
 }
 

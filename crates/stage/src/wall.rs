@@ -69,9 +69,9 @@ impl Wall {
 }
 
 /// The stage's floor, and its wall. That stops a teleport, but nobody who walks.
-pub(crate) struct Grounds<'a>(pub Option<&'a Wall>);
+pub(crate) struct StageTerrain<'a>(pub Option<&'a Wall>);
 
-impl Terrain for Grounds<'_> {
+impl Terrain for StageTerrain<'_> {
     fn cast(&self, from: Point<World>, to: Point<World>) -> Option<Hit> {
         // A falling player slips past it.
         let wall = self.0.filter(|_| (to - from).level() != Vector::ZERO);

@@ -1,4 +1,4 @@
-//! The figures in docs/sync.md and docs/takes.md: `cargo bench -p gripwright-sync`, with the corpus's
+//! The figures in docs/dev/benchmarks.md: `cargo bench -p gripwright-sync`, with the corpus's
 //! folder in `GRIPWRIGHT_CORPUS`.
 
 #[path = "../tests/sync/corpus.rs"]
@@ -15,7 +15,7 @@ use std::{f32::consts::FRAC_1_SQRT_2, hint::black_box, time::Instant};
 use glam::{Quat, Vec3, Vec4};
 use gripwright_runtime::{
     Finger, Side,
-    internal::{HandPose, HandState, Rigid, Tuning, hand_state},
+    internal::{BindOptions, HandPose, HandState, Rigid, hand_state},
 };
 use gripwright_sync::{Frame, Sample, Take, TakeWriter};
 use motion::{DT, Player};
@@ -43,8 +43,10 @@ struct Baseline(Option<u32>);
 impl Baseline {
     fn write(&self, state: &HandState, out: &mut Vec<u8>) {
         out.extend(state.world_from_palm.position.to_array().map(f32::to_le_bytes).as_flattened());
-        let bends =
-            Finger::ALL.into_iter().flat_map(Finger::phalanges).map(|own| state.pose.rotation(own));
+        let bends = Finger::ALL
+            .into_iter()
+            .flat_map(Finger::phalanges)
+            .map(|joint| state.pose.rotation(joint));
         for rotation in bends.chain([state.world_from_palm.rotation]).map(Vec4::from) {
             let Some(bits) = self.0 else {
                 out.extend(rotation.to_array().map(f32::to_le_bytes).as_flattened());
@@ -63,7 +65,7 @@ impl Baseline {
         let float = |bytes: &[u8], index: usize| f32::from_le_bytes(bytes.as_chunks().0[index]);
         let mut rotations = bytes[12..].chunks((bytes.len() - 12) / 16).map(|chunk| {
             let Some(bits) = self.0 else {
-                return Quat::from_array([0, 1, 2, 3].map(|own| float(chunk, own)));
+                return Quat::from_array([0, 1, 2, 3].map(|index| float(chunk, index)));
             };
             let word = chunk.iter().rev().fold(0, |word, &byte| word << 8 | u64::from(byte));
             let (largest, most, mut rotation) =
@@ -86,11 +88,12 @@ impl Baseline {
     }
 
     fn report(&self, name: &str, states: &[HandState]) {
-        let rig = fixture::Model::plain(Side::Right).rig(Tuning::default());
+        let rig = fixture::Model::plain(Side::Right).rig(BindOptions::default());
         let tips = |(palm, pose): (Rigid, HandPose)| {
             let joints = rig.anatomy().solve(&pose);
-            Finger::ALL
-                .map(|own| palm * joints.hand_from_palm().inverse() * joints[own.tip()].position)
+            Finger::ALL.map(|finger| {
+                palm * joints.hand_from_palm().inverse() * joints[finger.tip()].position
+            })
         };
         let packet = |state| {
             let mut packet = Vec::new();
@@ -99,7 +102,7 @@ impl Baseline {
         };
         let (packets, mut out): (Vec<_>, _) = (states.iter().map(packet).collect(), Vec::new());
         let sent: Vec<_> =
-            states.iter().flat_map(|own| tips((own.world_from_palm, own.pose))).collect();
+            states.iter().flat_map(|state| tips((state.world_from_palm, state.pose))).collect();
         let shown: Vec<_> = packets.iter().flat_map(|packet| tips(self.read(packet))).collect();
         let encode = time(states, |state| {
             out.clear();

@@ -3,15 +3,15 @@
 use glam::Quat;
 use gripwright_runtime::{
     Finger, Hands, Prop, Side, Transform,
-    internal::{Grasp, HandState, Rigid, hand_state, show_hands},
+    internal::{HandState, HeldGrip, Rigid, hand_state, show_hands},
 };
 
 /// Marks farther apart than this many metres are on either side of a seam.
 const SEAM: f32 = 0.1;
 /// The most that a head or a palm moves between two frames: metres, and more for each second.
-const MOST_WAY: (f32, f32) = (0.15, 15.0);
+const MAX_TRAVEL: (f32, f32) = (0.15, 15.0);
 /// Likewise in radians, for the head and the two palms.
-const MOST_TURNS: [(f32, f32); 3] = [(0.15, 12.0), (0.3, 40.0), (0.3, 40.0)];
+const MAX_TURNS: [(f32, f32); 3] = [(0.15, 12.0), (0.3, 40.0), (0.3, 40.0)];
 
 /// A head and two hands: poses for no rig in particular, and what each hand holds. The default shows
 /// nobody.
@@ -66,9 +66,9 @@ impl Frame {
     /// Whether nobody could move from this frame to `next` in `seconds`, as in a teleport or a snap turn.
     pub(crate) fn cuts_to(&self, next: &Self, seconds: f32) -> bool {
         let most = |(at_once, rate): (f32, f32)| at_once + rate * seconds;
-        self.places().into_iter().zip(next.places()).zip(MOST_TURNS).any(|((from, to), turn)| {
+        self.places().into_iter().zip(next.places()).zip(MAX_TURNS).any(|((from, to), turn)| {
             from.zip(to).is_some_and(|(from, to)| {
-                from.position.distance(to.position) > most(MOST_WAY)
+                from.position.distance(to.position) > most(MAX_TRAVEL)
                     || from.rotation.angle_between(to.rotation) > most(turn)
             })
         })
@@ -109,7 +109,9 @@ pub fn forget_grasps(frame: &mut Frame) {
 pub fn scale_frame(frame: &mut Frame, scale: f32) {
     frame.places_mut().into_iter().flatten().for_each(|place| place.position *= scale);
     let grasps = frame.hands.iter_mut().flatten().filter_map(|hand| hand.grasp.as_mut());
-    grasps.filter_map(|grasp| grasp.palm_from_body.as_mut()).for_each(|own| own.position *= scale);
+    grasps
+        .filter_map(|grasp| grasp.palm_from_body.as_mut())
+        .for_each(|offset| offset.position *= scale);
 }
 
 fn turned(own: Quat, from: Quat, to: Quat, share: f32) -> Quat {
@@ -135,8 +137,8 @@ fn add_hand(own: &mut HandState, from: &HandState, to: &HandState, share: f32) {
     }
 }
 
-fn add_grasp(own: &mut Grasp, from: &Grasp, to: &Grasp, share: f32) {
-    let ends = |grasp: &Grasp| grasp.weights.into_iter().chain(grasp.parts);
+fn add_grasp(own: &mut HeldGrip, from: &HeldGrip, to: &HeldGrip, share: f32) {
+    let ends = |grasp: &HeldGrip| grasp.weights.into_iter().chain(grasp.parts);
     let values = own.weights.iter_mut().chain(&mut own.parts);
     for (own, (from, to)) in values.zip(ends(from).zip(ends(to))) {
         *own += (to - from) * share;

@@ -67,8 +67,8 @@ impl JitterBuffer {
         }
         let newest = self.frames.back().map(|newest| newest.0);
         let sent = timestamp.near(newest.unwrap_or(0.0));
-        let index = self.frames.partition_point(|own| own.0 < sent - TICK / 2.0);
-        let is_doubled = self.frames.get(index).is_some_and(|own| own.0 < sent + TICK / 2.0);
+        let index = self.frames.partition_point(|frame| frame.0 < sent - TICK / 2.0);
+        let is_doubled = self.frames.get(index).is_some_and(|frame| frame.0 < sent + TICK / 2.0);
         // A sender whose clock has leapt is picked up again after the silence that this makes.
         let is_astray = newest.is_some() && (now - sent - self.transit).abs() > SILENCE;
         if is_doubled || is_astray {
@@ -133,7 +133,7 @@ impl JitterBuffer {
     }
 
     fn index_at(&self, time: f64) -> usize {
-        self.frames.partition_point(|own| own.0 <= time).saturating_sub(1)
+        self.frames.partition_point(|frame| frame.0 <= time).saturating_sub(1)
     }
 
     /// Whether the sender leapt between two times on its own clock.
@@ -154,7 +154,7 @@ impl JitterBuffer {
                 frame.add(known, next, (since / (next_sent - sent)) as f32);
             }
         } else if let Some((earlier_sent, earlier)) =
-            self.frames.iter().rfind(|own| own.0 <= sent - COAST.0 / 2.0)
+            self.frames.iter().rfind(|frame| frame.0 <= sent - COAST.0 / 2.0)
             && !self.has_cut(*earlier_sent, *sent)
         {
             // Fingers do not coast, since they would bend past their limits.

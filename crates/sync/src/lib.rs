@@ -58,7 +58,7 @@ pub use take::{Sample, Take, TakeError, TakeWriter};
 pub mod internal {
     pub use crate::{
         frame::{forget_grasps, scale_frame},
-        link::{Link, Weather},
-        take::{Note, Placement, Setting, Stance},
+        link::{NetworkConditions, SimulatedLink},
+        take::{Placement, PlayerState, StageSetup, TakeEvent},
     };
 }

@@ -3,7 +3,7 @@
 /// How bad a network is.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[allow(missing_docs)]
-pub struct Weather {
+pub struct NetworkConditions {
     /// A packet takes `delay ± jitter` seconds, evenly spread.
     pub delay: f64,
     pub jitter: f64,
@@ -14,13 +14,13 @@ pub struct Weather {
 
 /// Packets on their way. The same seed treats them the same.
 #[derive(Clone, Debug)]
-pub struct Link {
+pub struct SimulatedLink {
     seed: u64,
     flying: Vec<(f64, Vec<u8>)>,
 }
 
 #[allow(missing_docs)]
-impl Link {
+impl SimulatedLink {
     pub fn new(seed: u64) -> Self {
         Self { seed, flying: Vec::new() }
     }
@@ -31,20 +31,22 @@ impl Link {
         (self.seed >> 32) as f64 / (1u64 << 32) as f64
     }
 
-    pub fn send(&mut self, now: f64, packet: &[u8], weather: Weather) {
-        if self.chance() < weather.loss {
+    pub fn send(&mut self, now: f64, packet: &[u8], conditions: NetworkConditions) {
+        if self.chance() < conditions.loss {
             return;
         }
-        for _ in 0..1 + usize::from(self.chance() < weather.doubling) {
-            let delay = weather.delay + weather.jitter * (2.0 * self.chance() - 1.0);
+        for _ in 0..1 + usize::from(self.chance() < conditions.doubling) {
+            let delay = conditions.delay + conditions.jitter * (2.0 * self.chance() - 1.0);
             let due = now + delay.max(0.0);
-            self.flying
-                .insert(self.flying.partition_point(|own| own.0 <= due), (due, packet.into()));
+            self.flying.insert(
+                self.flying.partition_point(|packet| packet.0 <= due),
+                (due, packet.into()),
+            );
         }
     }
 
     /// The packets that have arrived by now, each with its time.
     pub fn receive(&mut self, now: f64) -> impl Iterator<Item = (f64, Vec<u8>)> {
-        self.flying.drain(..self.flying.partition_point(|own| own.0 <= now))
+        self.flying.drain(..self.flying.partition_point(|packet| packet.0 <= now))
     }
 }

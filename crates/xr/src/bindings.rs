@@ -5,6 +5,8 @@ pub(crate) struct Profile {
     title: &'static str,
     /// A runtime reads a click as 0 or 1.
     pub squeeze: &'static str,
+    /// For a controller whose `squeeze` only senses that the fingers are round its handle.
+    pub squeeze_force: Option<&'static str>,
     pub trigger: Option<&'static str>,
     /// By `Side as usize`. A runtime reports whether any of them is on.
     pub thumb: [&'static [&'static str]; 2],
@@ -21,6 +23,7 @@ pub(crate) const PROFILES: [Profile; 5] = [
         name: "/interaction_profiles/oculus/touch_controller",
         title: "Meta Touch",
         squeeze: "squeeze/value",
+        squeeze_force: None,
         trigger: Some("trigger/value"),
         thumb: [
             &["thumbstick/touch", "thumbrest/touch", "x/touch", "y/touch"],
@@ -34,6 +37,7 @@ pub(crate) const PROFILES: [Profile; 5] = [
         name: "/interaction_profiles/valve/index_controller",
         title: "Valve Index",
         squeeze: "squeeze/value",
+        squeeze_force: Some("squeeze/force"),
         trigger: Some("trigger/value"),
         thumb: [&["thumbstick/touch", "trackpad/touch", "a/touch", "b/touch"]; 2],
         trigger_touch: Some("trigger/touch"),
@@ -44,6 +48,7 @@ pub(crate) const PROFILES: [Profile; 5] = [
         name: "/interaction_profiles/htc/vive_controller",
         title: "HTC Vive",
         squeeze: "squeeze/click",
+        squeeze_force: None,
         trigger: Some("trigger/value"),
         thumb: [&["trackpad/touch", "menu/click"]; 2],
         trigger_touch: None,
@@ -54,6 +59,7 @@ pub(crate) const PROFILES: [Profile; 5] = [
         name: "/interaction_profiles/microsoft/motion_controller",
         title: "Windows Mixed Reality",
         squeeze: "squeeze/click",
+        squeeze_force: None,
         trigger: Some("trigger/value"),
         thumb: [&["trackpad/touch", "thumbstick/click", "menu/click"]; 2],
         trigger_touch: None,
@@ -64,6 +70,7 @@ pub(crate) const PROFILES: [Profile; 5] = [
         name: SIMPLE,
         title: "OpenXR simple controller",
         squeeze: "select/click",
+        squeeze_force: None,
         trigger: None,
         thumb: [&["menu/click"]; 2],
         trigger_touch: None,

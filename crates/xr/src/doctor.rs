@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use crate::error::{During, XrError};
 use crate::install;
-use crate::runtime::{Loader, find_headset};
+use crate::runtime::{Loader, find_headset, min_opengl};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Level {
@@ -43,7 +43,7 @@ impl Finding {
 /// Checks the loader, the active runtime, the headset, OpenGL and hand tracking, as far as each
 /// can be reached. It needs no display.
 pub fn diagnose() -> Vec<Finding> {
-    let loader = match Loader::open(Duration::from_secs(1)) {
+    let mut loader = match Loader::open(Duration::from_secs(1)) {
         Ok(loader) => loader,
         Err(error) => return vec![Finding::of(LOADER, Err(error))],
     };
@@ -53,6 +53,7 @@ pub fn diagnose() -> Vec<Finding> {
         Err(error) => return [findings, vec![runtime_failure(error)]].concat(),
     };
     let mut headset_tracks_hands = None;
+    let mut min_version = None;
     match loader.instance(&offered) {
         Err(error) => findings.push(runtime_failure(error)),
         Ok(instance) => {
@@ -64,13 +65,15 @@ pub fn diagnose() -> Vec<Finding> {
             let system = find_headset(&instance);
             headset_tracks_hands =
                 system.as_ref().ok().and_then(|&id| instance.supports_hand_tracking(id).ok());
+            if let Some(&system) = system.as_ref().ok().filter(|_| offered.khr_opengl_enable) {
+                min_version = min_opengl(&instance, system).ok();
+            }
             let properties =
                 system.and_then(|id| instance.system_properties(id).during("describe the headset"));
             findings.push(Finding::of(HEADSET, properties.map(|it| it.system_name)));
         }
     }
-    let opengl = offered.khr_opengl_enable.then(|| "Offered (XR_KHR_opengl_enable)".into());
-    findings.push(Finding::of(OPENGL, opengl.ok_or(XrError::NoOpenGl)));
+    findings.push(opengl(offered.khr_opengl_enable, min_version));
     findings.push(hand_tracking(
         offered.ext_hand_tracking,
         offered.ext_hand_tracking_data_source,
@@ -87,6 +90,14 @@ fn runtime_failure(error: XrError) -> Finding {
     finding
 }
 
+fn opengl(is_offered: bool, min_version: Option<[u32; 2]>) -> Finding {
+    let mut text = String::from("Offered (XR_KHR_opengl_enable)");
+    if let Some([major, minor]) = min_version {
+        text += &format!(", for OpenGL {major}.{minor} or newer");
+    }
+    Finding::of(OPENGL, is_offered.then_some(text).ok_or(XrError::NoOpenGl))
+}
+
 fn hand_tracking(
     runtime_offers: bool,
     names_source: bool,
@@ -95,7 +106,7 @@ fn hand_tracking(
     let text = match (runtime_offers, headset_offers) {
         (true, None | Some(true)) => {
             let text = if names_source {
-                "Offered (XR_EXT_hand_tracking, XR_EXT_hand_tracking_data_source)"
+                "Offered (XR_EXT_hand_tracking, XR_EXT_hand_tracking_data_source). The runtime says whether a hand is bare."
             } else {
                 "Offered (XR_EXT_hand_tracking). While a controller is on, move the fingers to switch to the bare hand."
             };
@@ -117,6 +128,17 @@ fn hand_tracking(
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_runtime_without_opengl_fails_and_the_remedy_names_those_that_lack_it() {
+        let finding = opengl(false, None);
+        let remedy = finding.remedy.unwrap();
+        assert_eq!(finding.level, Level::Failure);
+        for name in ["Windows Mixed Reality", "Meta XR Simulator", "through SteamVR"] {
+            assert!(remedy.contains(name), "{remedy}");
+        }
+        assert!(opengl(true, Some([4, 3])).text.ends_with("OpenGL 4.3 or newer"));
+    }
 
     #[test]
     fn missing_hand_tracking_is_a_warning_with_a_remedy() {

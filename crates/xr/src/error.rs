@@ -21,8 +21,10 @@ pub enum XrError {
     Graphics(String),
     /// The runtime or the headset went away.
     Lost,
-    /// An earlier session of this process has not let go of the runtime.
+    /// An earlier session of this process is still open.
     Busy,
+    /// An earlier session has ended, but the runtime has not returned from closing it.
+    Hung,
     /// The runtime gave an error that has no better name.
     Refused {
         step: &'static str,
@@ -47,6 +49,7 @@ impl XrError {
             Self::Graphics(cause) => format!("The headset cannot be drawn to: {cause}."),
             Self::Lost => "The connection to the headset was lost.".into(),
             Self::Busy => "Another headset session of this program is still open.".into(),
+            Self::Hung => "The OpenXR runtime hung while closing the last headset session.".into(),
             Self::Refused { step, cause } => {
                 format!("The OpenXR runtime failed to {step}: {cause}.")
             }
@@ -79,7 +82,8 @@ impl XrError {
                 "Connect the headset and wake it; on a Quest, start Link. Then try again."
             }
             Self::NoOpenGl => {
-                "Make a runtime that does the active one: SteamVR, Meta Quest Link or Monado."
+                "Windows Mixed Reality's own runtime and Meta XR Simulator have none. Make SteamVR, Meta Quest \
+                 Link or Monado the active runtime; a Windows Mixed Reality headset runs through SteamVR."
             }
             Self::Graphics(_) => {
                 "Run Gripwright on the graphics card that drives the headset, with a current driver."
@@ -87,7 +91,11 @@ impl XrError {
             Self::Lost => {
                 "Check the cable and that the runtime is running, then start the headset again."
             }
-            Self::Busy => "Stop it first. If it does not stop, save and restart Gripwright.",
+            Self::Busy => "Stop it first.",
+            Self::Hung => {
+                "No new session can start until it returns, which SteamVR on Linux may never do. Save your work \
+                 and restart Gripwright."
+            }
             Self::Refused { .. } => {
                 "Restart the runtime and try again. `gripwright doctor` checks the set-up."
             }

@@ -5,7 +5,7 @@ use gripwright_render::Scene;
 use gripwright_runtime::Joint;
 use openxr::SpaceLocationFlags;
 
-/// A place in STAGE space, where the floor is y = 0.
+/// A place in tracking space, where the floor is y = 0. That is STAGE space if it can be located.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Pose {
     pub position: Vec3,
@@ -35,6 +35,8 @@ impl Pose {
 pub struct Controls {
     /// From 0 to 1.
     pub squeeze: f32,
+    /// From 0 to 1, on an Index controller. Its `squeeze` reads 1 on a handle that is merely held.
+    pub squeeze_force: Option<f32>,
     /// From 0 to 1.
     pub trigger: f32,
     /// Whether the thumb rests on a stick, a trackpad, a button or a thumb rest.
@@ -50,7 +52,8 @@ pub struct Controls {
 }
 
 /// A pose is `None` while it is invalid, and the controls while their actions are inactive. A bare
-/// hand has only `joints` and `aim`, and a hand that holds a controller has no `joints`.
+/// hand has `joints`, `aim`, and `controls` only while they are in use. A hand on a controller has no
+/// `joints`.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Controller {
     pub grip: Option<Pose>,
@@ -67,14 +70,19 @@ pub struct Frame {
     /// Since the last frame. Time in which the headset showed nothing is not counted.
     pub seconds: f32,
     pub head: Option<Pose>,
+    /// Whether the session has the focus and the runtime senses a wearer. Many runtimes cannot sense
+    /// one, and then a headset on a desk counts as worn.
+    pub is_worn: bool,
+    /// Whether the user has just recentred, or tracking space has a new origin from this frame on.
+    pub is_recentred: bool,
     /// By `Side as usize`.
     pub controllers: [Controller; 2],
 }
 
 #[derive(Clone, Debug, Default)]
-pub struct Reply {
+pub struct FrameOutput {
     pub scene: Scene,
-    /// Where STAGE space is in the scene. It may hold a uniform scale.
+    /// Where tracking space is in the scene. It may hold a uniform scale.
     pub world_from_tracking: Mat4,
     /// Which controllers give a tick, by `Side as usize`.
     pub haptic: [bool; 2],

@@ -9,9 +9,10 @@ use std::time::{Duration, Instant};
 
 use image::RgbaImage;
 
-use crate::session::{self, EXIT_PATIENCE};
+use crate::session::{self, EXIT_TIMEOUT};
+use crate::turn::LOADER_TURNS;
 use crate::view::ViewCopies;
-use crate::{Frame, Reply, XrError};
+use crate::{Frame, FrameOutput, XrError};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Status {
@@ -58,7 +59,7 @@ impl Headset {
     /// for each frame that is shown, and `on_status` for each change of status. `Ended` and
     /// `Failed` are final: start another headset to reconnect.
     pub fn start(
-        mut app: impl FnMut(&Frame) -> Reply + Send + 'static,
+        mut app: impl FnMut(&Frame) -> FrameOutput + Send + 'static,
         on_status: impl Fn(&Status) + Send + 'static,
     ) -> Self {
         Self::spawn(Box::new(on_status), move |shared| {
@@ -122,13 +123,15 @@ impl Drop for Headset {
     fn drop(&mut self) {
         self.shared.stop.store(true, Ordering::Relaxed);
         let Some(thread) = self.thread.take() else { return };
-        let deadline = Instant::now() + EXIT_PATIENCE + Duration::from_secs(1);
+        let deadline = Instant::now() + EXIT_TIMEOUT + Duration::from_secs(1);
         while !thread.is_finished() && Instant::now() < deadline {
             thread::sleep(Duration::from_millis(5));
         }
         // A thread that a runtime holds is left behind.
         if thread.is_finished() {
             let _ = thread.join();
+        } else {
+            LOADER_TURNS.give_up_on(thread.thread().id());
         }
     }
 }

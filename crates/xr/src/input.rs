@@ -1,19 +1,18 @@
-//! The head and the hands: their actions, their spaces, their joints and the floor.
+//! The head and the hands: their actions, their spaces and their joints.
 
 use glam::Vec2;
 use gripwright_runtime::Side;
 use openxr::{
     Action, ActionSet, Binding, Haptic, HapticVibration, Instance, OpenGL, Path, Posef,
-    ReferenceSpaceType, Result, Session, Space, Time, Vector2f, Vector3f,
+    ReferenceSpaceType, Result, Session, Space, Time, Vector2f,
 };
 
-use crate::bare::{Arbiter, Reported};
 use crate::bindings::{PROFILES, Profile};
+use crate::floor::Floor;
+use crate::hand_tracking::{InputSourceSelector, Reported};
 use crate::joints::Tracker;
 use crate::{Controller, Controls, Frame, Pose};
 
-/// Metres from the floor to the eyes, for a runtime that does not know where the floor is.
-const GUESSED_EYE_HEIGHT: f32 = 1.6;
 const TICK_NANOSECONDS: i64 = 30_000_000;
 const TICK_AMPLITUDE: f32 = 0.6;
 
@@ -24,6 +23,7 @@ struct Actions {
     grip: Action<Posef>,
     aim: Action<Posef>,
     squeeze: Action<f32>,
+    squeeze_force: Action<f32>,
     trigger: Action<f32>,
     thumb: Action<bool>,
     trigger_touch: Action<bool>,
@@ -43,6 +43,7 @@ impl Actions {
             grip: set.create_action("grip", "Hand pose", &hands)?,
             aim: set.create_action("aim", "Aim pose", &hands)?,
             squeeze: set.create_action("squeeze", "Grab", &hands)?,
+            squeeze_force: set.create_action("squeeze_force", "Grab force", &hands)?,
             trigger: set.create_action("trigger", "Index finger", &hands)?,
             thumb: set.create_action("thumb", "Thumb", &hands)?,
             trigger_touch: set.create_action("trigger_touch", "Finger on the trigger", &hands)?,
@@ -69,6 +70,9 @@ impl Actions {
                 Binding::new(&self.squeeze, input(profile.squeeze)?),
                 Binding::new(&self.tick, path("output/haptic")?),
             ]);
+            if let Some(force) = profile.squeeze_force {
+                bindings.push(Binding::new(&self.squeeze_force, input(force)?));
+            }
             if let Some(trigger) = profile.trigger {
                 bindings.push(Binding::new(&self.trigger, input(trigger)?));
             }
@@ -91,13 +95,12 @@ impl Actions {
 }
 
 pub(crate) struct Input {
-    /// Its floor is y = 0.
-    pub stage: Space,
+    pub floor: Floor,
     head: Space,
     /// The grip and the aim of each side.
     hands: [[Space; 2]; 2],
     trackers: [Option<Tracker>; 2],
-    arbiters: [Arbiter; 2],
+    arbiters: [InputSourceSelector; 2],
     /// Each profile that was suggested, with its name.
     profiles: Vec<(Path, &'static str)>,
     actions: Actions,
@@ -121,9 +124,8 @@ impl Input {
         let profiles = PROFILES
             .iter()
             .map(|profile| Ok((session.instance().string_to_path(profile.name)?, profile.name)));
-        let (kind, floor) = floor(&session.enumerate_reference_spaces()?);
         Ok(Self {
-            stage: session.create_reference_space(kind, floor)?,
+            floor: Floor::new(session)?,
             head: session.create_reference_space(ReferenceSpaceType::VIEW, Posef::IDENTITY)?,
             hands: [spaces(Side::Left)?, spaces(Side::Right)?],
             trackers: Side::ALL.map(|side| Tracker::new(session, side)),
@@ -135,15 +137,16 @@ impl Input {
     }
 
     /// Everything as it will be when a frame is shown.
-    pub fn read(&mut self, time: Time, seconds: f32) -> Result<Frame> {
+    pub fn read(&mut self, time: Time, seconds: f32, is_worn: bool) -> Result<Frame> {
         self.session.sync_actions(&[(&self.actions.set).into()])?;
+        let is_recentred = self.floor.follow(&self.head, time, seconds);
         let head = self.locate(&self.head, time)?;
         let mut controller = |side: Side| -> Result<Controller> {
             let reported = self.reported(side, time)?;
             Ok(self.arbiters[side as usize].decide(side, seconds, head, &reported))
         };
         let controllers = [controller(Side::Left)?, controller(Side::Right)?];
-        Ok(Frame { seconds, head, controllers })
+        Ok(Frame { seconds, head, is_worn, is_recentred, controllers })
     }
 
     fn reported(&self, side: Side, time: Time) -> Result<Reported> {
@@ -159,12 +162,13 @@ impl Input {
                 profile: self.profiles.iter().find(|known| known.0 == current).map(|known| known.1),
                 joints: None,
             },
-            joints: tracker.and_then(|tracker| tracker.locate(&self.stage, time)),
+            joints: tracker.and_then(|tracker| tracker.locate(self.floor.space(), time)),
         })
     }
 
     fn controls(&self, hand: Path) -> Result<Option<Controls>> {
         let squeeze = self.actions.squeeze.state(&self.session, hand)?;
+        let force = self.actions.squeeze_force.state(&self.session, hand)?;
         let trigger = self.actions.trigger.state(&self.session, hand)?;
         let thumb = self.actions.thumb.state(&self.session, hand)?;
         let trigger_touch = self.actions.trigger_touch.state(&self.session, hand)?;
@@ -176,6 +180,7 @@ impl Input {
         let unit = |value: f32| if value > 0.0 { value.min(1.0) } else { 0.0 };
         Ok((squeeze.is_active || trigger.is_active).then(|| Controls {
             squeeze: unit(squeeze.current_state),
+            squeeze_force: force.is_active.then(|| unit(force.current_state)),
             trigger: unit(trigger.current_state),
             thumb_touch: thumb.current_state,
             trigger_touch: trigger_touch.current_state,
@@ -186,7 +191,7 @@ impl Input {
     }
 
     fn locate(&self, space: &Space, time: Time) -> Result<Option<Pose>> {
-        let location = space.locate(&self.stage, time)?;
+        let location = space.locate(self.floor.space(), time)?;
         Ok(Pose::if_valid(location.pose, location.location_flags))
     }
 
@@ -196,34 +201,5 @@ impl Input {
             .duration(openxr::Duration::from_nanos(TICK_NANOSECONDS))
             .frequency(openxr::FREQUENCY_UNSPECIFIED);
         self.actions.tick.apply_feedback(&self.session, self.actions.hands[side as usize], &tick)
-    }
-}
-
-/// The best of the spaces on offer, and where the floor is in it.
-fn floor(offered: &[ReferenceSpaceType]) -> (ReferenceSpaceType, Posef) {
-    match [ReferenceSpaceType::STAGE, ReferenceSpaceType::LOCAL_FLOOR]
-        .into_iter()
-        .find(|kind| offered.contains(kind))
-    {
-        Some(kind) => (kind, Posef::IDENTITY),
-        None => {
-            let position = Vector3f { x: 0.0, y: -GUESSED_EYE_HEIGHT, z: 0.0 };
-            (ReferenceSpaceType::LOCAL, Posef { position, ..Posef::IDENTITY })
-        }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use openxr::ReferenceSpaceType as Kind;
-
-    use super::*;
-
-    #[test]
-    fn the_floor_is_guessed_only_when_the_runtime_has_none() {
-        let choose = |offered: &[Kind]| (floor(offered).0, floor(offered).1.position.y);
-        assert_eq!(choose(&[Kind::LOCAL, Kind::LOCAL_FLOOR, Kind::STAGE]), (Kind::STAGE, 0.0));
-        assert_eq!(choose(&[Kind::LOCAL, Kind::LOCAL_FLOOR]), (Kind::LOCAL_FLOOR, 0.0));
-        assert_eq!(choose(&[Kind::VIEW, Kind::LOCAL]), (Kind::LOCAL, -GUESSED_EYE_HEIGHT));
     }
 }

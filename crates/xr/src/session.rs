@@ -12,26 +12,26 @@ use openxr::{
 };
 
 use crate::error::{During, XrError};
-use crate::eyes::{Eyes, STEREO};
 use crate::input::Input;
-use crate::runtime::{Loader, find_headset};
+use crate::runtime::{Loader, find_headset, min_opengl};
+use crate::swapchains::{STEREO, Swapchains};
 use crate::view::ViewCopies;
-use crate::{Frame, Reply, Status};
+use crate::{Frame, FrameOutput, Status};
 
 /// How long a runtime gets to wind a session down before the session is simply destroyed.
-pub(crate) const EXIT_PATIENCE: Duration = Duration::from_secs(2);
+pub(crate) const EXIT_TIMEOUT: Duration = Duration::from_secs(2);
 const IDLE_POLL: Duration = Duration::from_millis(20);
 
-pub(crate) type App<'a> = &'a mut dyn FnMut(&Frame) -> Reply;
+pub(crate) type App<'a> = &'a mut dyn FnMut(&Frame) -> FrameOutput;
 
-/// Returns when the session has ended and the runtime is free for another.
+/// Returns when the session has ended, and the runtime is free for another or has hung.
 pub(crate) fn run(
     app: App,
     stop: &AtomicBool,
     copies: &ViewCopies,
     report: &dyn Fn(Status),
 ) -> Result<(), XrError> {
-    let loader = Loader::open(2 * EXIT_PATIENCE)?;
+    let mut loader = Loader::open(2 * EXIT_TIMEOUT)?;
     let offered = loader.extensions()?;
     if !offered.khr_opengl_enable {
         return Err(XrError::NoOpenGl);
@@ -46,7 +46,7 @@ pub(crate) fn run(
             exit_asked = Some(Instant::now());
         }
         match exit_asked {
-            Some(asked) if asked.elapsed() > EXIT_PATIENCE => break,
+            Some(asked) if asked.elapsed() > EXIT_TIMEOUT => break,
             Some(_) => {}
             None if stop.load(Ordering::Relaxed) => break,
             None => report(if session.showing { Status::Running } else { Status::Waiting }),
@@ -66,7 +66,7 @@ pub(crate) fn run(
 
 /// Fields are dropped in order, and the context must outlive all that the runtime made in it.
 struct Session {
-    eyes: Eyes,
+    eyes: Swapchains,
     input: Input,
     waiter: FrameWaiter,
     stream: FrameStream<OpenGL>,
@@ -75,22 +75,16 @@ struct Session {
     blend: EnvironmentBlendMode,
     begun: bool,
     showing: bool,
+    is_focused: bool,
+    /// It stays true on a runtime or a headset that cannot sense its wearer.
+    is_user_present: bool,
     last_shown: Option<Time>,
 }
 
 impl Session {
     #[expect(unsafe_code, reason = "the runtime is given raw handles")]
     fn new(instance: &Instance, system: SystemId) -> Result<Self, XrError> {
-        let needs =
-            instance.graphics_requirements::<OpenGL>(system).during("say which OpenGL it needs")?;
-        let gl = Headless::native().map_err(|error| XrError::Graphics(error.to_string()))?;
-        let least = needs.min_api_version_supported;
-        if gl.version() < [least.major(), least.minor()].map(u32::from) {
-            let (major, minor, found) = (least.major(), least.minor(), gl.description());
-            return Err(XrError::Graphics(format!(
-                "the runtime needs OpenGL {major}.{minor}, and this is {found}"
-            )));
-        }
+        let gl = context_for(min_opengl(instance, system)?)?;
         let binding = gl.handles().and_then(binding).ok_or(XrError::Unsupported)?;
         // SAFETY: the handles are those of a context that is current on this thread alone, and
         // that is dropped after the session.
@@ -101,7 +95,7 @@ impl Session {
             .during("describe the display")?;
         let opaque = EnvironmentBlendMode::OPAQUE;
         Ok(Self {
-            eyes: Eyes::new(&xr, system)?,
+            eyes: Swapchains::new(&xr, system)?,
             input: Input::new(&xr).during("bind the controllers")?,
             waiter,
             stream,
@@ -110,6 +104,8 @@ impl Session {
             blend: blends.first().copied().filter(|_| !blends.contains(&opaque)).unwrap_or(opaque),
             begun: false,
             showing: false,
+            is_focused: false,
+            is_user_present: true,
             last_shown: None,
         })
     }
@@ -123,9 +119,18 @@ impl Session {
             let state = match event {
                 Event::SessionStateChanged(change) => change.state(),
                 Event::InstanceLossPending(_) => return Err(XrError::Lost),
+                Event::UserPresenceChangedEXT(change) => {
+                    self.is_user_present = change.is_user_present();
+                    continue;
+                }
+                Event::ReferenceSpaceChangePending(change) => {
+                    self.input.floor.expect_change(change);
+                    continue;
+                }
                 _ => continue,
             };
             self.showing = matches!(state, SessionState::VISIBLE | SessionState::FOCUSED);
+            self.is_focused = state == SessionState::FOCUSED;
             match state {
                 SessionState::READY => {
                     self.xr.begin(STEREO).during("begin the session")?;
@@ -151,8 +156,10 @@ impl Session {
         let mut pictures = Vec::new();
         if state.should_render {
             let reply = self.step(app, &state)?;
-            let (flags, views) =
-                self.xr.locate_views(STEREO, time, &self.input.stage).during("locate the eyes")?;
+            let (flags, views) = self
+                .xr
+                .locate_views(STEREO, time, self.input.floor.space())
+                .during("locate the eyes")?;
             if flags.contains(ViewStateFlags::ORIENTATION_VALID | ViewStateFlags::POSITION_VALID) {
                 pictures =
                     self.eyes.draw(self.gl.renderer(), &reply, &views).during("lend a picture")?;
@@ -161,26 +168,41 @@ impl Session {
             self.last_shown = None;
             self.gl.renderer();
         }
-        let layer = CompositionLayerProjection::new().space(&self.input.stage).views(&pictures);
+        let layer =
+            CompositionLayerProjection::new().space(self.input.floor.space()).views(&pictures);
         let layers = if pictures.is_empty() { &[][..] } else { &[&*layer] };
         self.stream.end(time, self.blend, layers).during("show a frame")?;
         Ok(!pictures.is_empty())
     }
 
-    fn step(&mut self, app: App, state: &FrameState) -> Result<Reply, XrError> {
+    fn step(&mut self, app: App, state: &FrameState) -> Result<FrameOutput, XrError> {
         let time = state.predicted_display_time;
         let elapsed = self
             .last_shown
             .replace(time)
             .map_or(state.predicted_display_period, |last| time - last);
         let seconds = elapsed.as_nanos().max(0) as f32 * 1e-9;
-        let reply = app(&self.input.read(time, seconds).during("read the controllers")?);
+        let is_worn = self.is_focused && self.is_user_present;
+        let frame = self.input.read(time, seconds, is_worn).during("read the controllers")?;
+        let reply = app(&frame);
         for side in Side::ALL.into_iter().filter(|&side| reply.haptic[side as usize]) {
             // A controller that cannot vibrate is no reason to stop. A lost runtime fails the next call too.
             let _ = self.input.tick(side);
         }
         Ok(reply)
     }
+}
+
+fn context_for(min_version: [u32; 2]) -> Result<Headless, XrError> {
+    let [major, minor] = min_version;
+    let unsuitable = |found: String| {
+        XrError::Graphics(format!("the runtime needs OpenGL {major}.{minor} or newer; {found}"))
+    };
+    let gl = Headless::native(min_version).map_err(|error| unsuitable(error.to_string()))?;
+    if gl.version() < min_version {
+        return Err(unsuitable(format!("this is {}", gl.description())));
+    }
+    Ok(gl)
 }
 
 fn binding(handles: NativeHandles) -> Option<SessionCreateInfo> {

@@ -15,7 +15,9 @@ use std::{env, fs, thread};
 use glam::{Quat, Vec2, Vec3};
 use gripwright_render::{Backdrop, Color, Scene, Sheet};
 use gripwright_runtime::Joint;
-use gripwright_xr::{Controls, Frame, Headset, Level, Pose, Reply, Status, XrError, diagnose};
+use gripwright_xr::{
+    Controls, Frame, FrameOutput, Headset, Level, Pose, Status, XrError, diagnose,
+};
 
 /// The service that `tools/xr-runtime` started for this run. Without it, a test would reach
 /// whatever runtime the machine has.
@@ -50,7 +52,7 @@ fn eventually(mut check: impl FnMut() -> Result<(), String>) {
 struct Log {
     frames: Vec<Frame>,
     statuses: Vec<Status>,
-    reply: Reply,
+    reply: FrameOutput,
 }
 
 struct Preview {
@@ -97,6 +99,11 @@ impl Preview {
     }
 }
 
+/// Monado's controllers are Index controllers.
+fn at_rest() -> Controls {
+    Controls { squeeze_force: Some(0.0), ..Controls::default() }
+}
+
 fn is_at(pose: Option<Pose>, position: [f32; 3], rotation: Quat) -> bool {
     pose.is_some_and(|pose| {
         pose.position.distance(position.into()) < 1e-3
@@ -129,7 +136,7 @@ fn poses_and_controls_follow_the_devices() {
     let preview = Preview::start();
     remote(
         "reset head.position=0.1,1.7,0.2 left.position=-0.3,1.1,-0.4 right.position=0.25,1.2,-0.5 \
-         right.orientation=0,0.6,0,0.8 left.squeeze=0.75 right.trigger=0.5",
+         right.orientation=0,0.6,0,0.8 left.squeeze=0.75 left.squeeze_force=0.25 right.trigger=0.5",
     );
     preview.await_frame(|frame| {
         let [left, right] = frame.controllers;
@@ -137,8 +144,9 @@ fn poses_and_controls_follow_the_devices() {
             && is_at(left.grip, [-0.3, 1.1, -0.4], Quat::IDENTITY)
             && is_at(right.grip, [0.25, 1.2, -0.5], Quat::from_xyzw(0.0, 0.6, 0.0, 0.8))
             && right.aim.is_some()
-            && left.controls == Some(Controls { squeeze: 0.75, ..Controls::default() })
-            && right.controls == Some(Controls { trigger: 0.5, ..Controls::default() })
+            && left.controls
+                == Some(Controls { squeeze: 0.75, squeeze_force: Some(0.25), ..at_rest() })
+            && right.controls == Some(Controls { trigger: 0.5, ..at_rest() })
     });
     let thumbs = |frame: &Frame| {
         frame.controllers.map(|it| it.controls.map(|controls| controls.thumb_touch))
@@ -156,7 +164,7 @@ fn poses_and_controls_follow_the_devices() {
     });
     remote("reset left.a_click=1 right.b_click=1 right.thumbstick=0.5,-1");
     preview.await_frame(|frame| {
-        let ([left, right], rest) = (frame.controllers, Controls::default());
+        let ([left, right], rest) = (frame.controllers, at_rest());
         left.controls == Some(Controls { primary: true, ..rest })
             && right.controls
                 == Some(Controls { secondary: true, stick: Vec2::new(0.5, -1.0), ..rest })

@@ -28,6 +28,7 @@ func grab(job: Dictionary, stage: Node3D) -> Dictionary:
 		"frames": frames(hand, Transform3D()),
 		"name": points[0].hand_pose.open_pose.resource_name,
 		"row": points.map(func(point: Node3D) -> Array: return matrix(point.transform)),
+		"pickup": matrix(points[0].get_palm_transform()),
 		"mode": points[0].mode,
 		"second_hand": prop.second_hand_grab,
 	}

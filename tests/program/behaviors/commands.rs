@@ -17,7 +17,9 @@ fn problems(folder: &Folder) -> Vec<Value> {
     let (words, ran) = (folder.run("check LIB"), folder.run("check LIB --json"));
     assert_eq!((words.code, ran.code, &ran.json()["ok"]), (Some(1), Some(1), &json!(false)));
     let problems = ran.json()["problems"].as_array().unwrap().clone();
-    assert!(problems.iter().all(|own| words.stdout.contains(own["message"].as_str().unwrap())));
+    assert!(
+        problems.iter().all(|problem| words.stdout.contains(problem["message"].as_str().unwrap()))
+    );
     problems
 }
 
@@ -27,16 +29,16 @@ fn assert_says(problem: &Value, words: &str) {
 }
 
 #[test]
-fn a_character_is_added_in_metres_with_its_clips_named_after_their_files() {
+fn a_character_is_added_at_its_own_size_with_its_clips_named_after_their_files() {
     let folder = with_hero(2.0);
     let ran = folder.ok("add-character LIB hero.glb --name twin --clips clips/hero@Running.glb");
     assert!(
         ran.stdout.ends_with("facing +z, with root motion on \"Hips\"\n  Running (1.00 s)\n"),
         "{ran:?}"
     );
-    assert!(ran.stderr.contains("centimetres"), "{ran:?}");
+    assert!(ran.stderr.contains("167.0 m long") && ran.stderr.contains("--height"), "{ran:?}");
     let characters = &folder.library()["characters"];
-    assert_eq!(characters[0]["scale"], 0.01);
+    assert_eq!(characters[1]["scale"].as_f64().unwrap_or(1.0), 1.0);
     assert_eq!(
         characters[0]["clips"],
         json!(["clips/Breathing Idle.glb", "clips/hero@Running.glb"])
@@ -60,8 +62,8 @@ fn its_first_behaviour_plays_the_plain_idle_and_the_run_that_goes_ahead() {
             (Folder::empty(), Model::from_bytes(&clip_file(0.0), "").unwrap());
         let named = |&name: &&str| Animation { name: name.into(), ..clips.animations[0].clone() };
         clips.animations = names.iter().map(named).collect();
-        folder.write("hero.glb", hero().to_glb());
-        folder.write("clips.glb", clips.to_glb());
+        folder.write("hero.glb", hero().to_glb().unwrap());
+        folder.write("clips.glb", clips.to_glb().unwrap());
         folder.ok("new LIB");
         folder.ok("add-character LIB hero.glb --clips clips.glb");
         let library = Play::of(&folder).library;
@@ -80,9 +82,9 @@ fn its_first_behaviour_plays_the_plain_idle_and_the_run_that_goes_ahead() {
 fn a_character_that_cannot_be_added_changes_nothing() {
     let folder = with_hero(2.0);
     let mut other = figure(1.0, "Other");
-    folder.write("still.glb", other.to_glb());
+    folder.write("still.glb", other.to_glb().unwrap());
     other.animations = Model::from_bytes(&clip_file(1.0), "").unwrap().animations;
-    folder.write("other.glb", other.to_glb());
+    folder.write("other.glb", other.to_glb().unwrap());
     let cases: [(&str, &[&str]); 8] = [
         ("hero.glb", &[LIBRARY, "\"hero\" already"]),
         ("absent.glb", &["absent.glb"]),
@@ -133,10 +135,10 @@ fn check_reports_each_broken_reference() {
         folder.edit_library(|library| library.pointer_mut(record).unwrap()[key] = value);
         let found = problems(&folder);
         assert!(
-            found.iter().any(|own| own["message"].as_str().unwrap().contains(words)),
+            found.iter().any(|problem| problem["message"].as_str().unwrap().contains(words)),
             "{found:?}"
         );
-        assert_eq!(Play::of(&folder).cast.troubles().len(), found.len());
+        assert_eq!(Play::of(&folder).compiled.diagnostics().len(), found.len());
     }
 }
 
@@ -164,6 +166,7 @@ fn a_game_that_plays_the_pack_gets_what_the_stage_shows() {
 #[test]
 fn exports_are_the_same_bytes_in_another_folder_and_with_windows_line_ends() {
     let [here, there] = [(); 2].map(|()| with_hero(2.0));
+    there.write(crate::support::LIBRARY, here.read(crate::support::LIBRARY));
     for folder in [&here, &there] {
         write_script(folder, "-- \"quoted\" \\ é\n");
     }

@@ -198,9 +198,9 @@ fn a_variable_says_which_foot_is_forward() {
 #[test]
 fn no_way_of_moving_the_stick_makes_the_mannequin_jump() {
     let mut own = Mannequin::new(0.0, 30.0);
-    let points = |own: &Mannequin| {
+    let points = |model: &Mannequin| {
         ["head", "hand_l", "foot_r"]
-            .map(|name| own.place() * own.model_from_bone(name).w_axis.truncate())
+            .map(|name| model.place() * model.model_from_bone(name).w_axis.truncate())
     };
     for index in 0..120_u16 {
         own.point(f32::from(index) * 137.0, if index % 3 == 0 { 0.0 } else { 1.0 });

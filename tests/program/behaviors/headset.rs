@@ -63,7 +63,8 @@ fn middle(view: &RgbImage, color: [f32; 3]) -> Option<Vec2> {
     let half = view.width() / 2;
     let eye = |eye: u32| {
         let seen = view.enumerate_pixels().filter(|(x, _, pixel)| {
-            x / half == eye && (0..3).all(|own| f32::from(pixel[own] > 160) == color[own])
+            x / half == eye
+                && (0..3).all(|channel| f32::from(pixel[channel] > 160) == color[channel])
         });
         let seen = Vec::from_iter(seen.map(|(x, y, _)| Vec2::new((x % half) as f32, y as f32)));
         (seen.len() > 10).then(|| seen.iter().sum::<Vec2>() / seen.len() as f32)
@@ -75,7 +76,7 @@ fn middle(view: &RgbImage, color: [f32; 3]) -> Option<Vec2> {
 #[ignore = "needs Monado"]
 fn a_character_faces_the_headset_wherever_it_goes_until_it_is_too_far() {
     let (monado, folder) = (Monado::of_this_run(), Folder::empty());
-    folder.write("watcher.glb", watcher().to_glb());
+    folder.write("watcher.glb", watcher().to_glb().unwrap());
     folder.ok("new LIB");
     folder.ok("add-character LIB watcher.glb");
     folder.edit_library(|library| {

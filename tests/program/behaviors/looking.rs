@@ -37,9 +37,9 @@ impl Play {
     /// The degrees between a bone's aim axis and the way from it to a point.
     fn off(&self, bone: &str, point: Vec3) -> f32 {
         let character = &self.library.characters[0];
-        let aimed = character.look.as_ref().unwrap().bones.iter().find(|own| own.bone == bone);
+        let aimed = character.look.as_ref().unwrap().bones.iter().find(|other| other.bone == bone);
         let model = self.models.character(character).unwrap();
-        let node = model.bone_names().position(|own| own == bone).unwrap();
+        let node = model.bone_names().position(|name| name == bone).unwrap();
         let place = self.stage.posed_character(character.id).unwrap().world_from_node[node];
         let aim = place.transform_vector3(aimed.unwrap().aim.into());
         aim.angle_between(point - place.w_axis.truncate()).to_degrees()
@@ -59,7 +59,7 @@ impl Play {
     }
 
     fn grab(&mut self, side: Side, prop: &str) {
-        let point = self.stage.grab_points().find(|own| own.0 == prop).unwrap().1;
+        let point = self.stage.grab_points().find(|point| point.0 == prop).unwrap().1;
         for squeeze in [0.0, 1.0] {
             self.squeeze(side, point, squeeze);
             self.wait(0.05);
@@ -77,7 +77,8 @@ impl Play {
 
     /// From the index finger's knuckle to its tip.
     fn finger(&self, side: Side) -> Vec3 {
-        let [from, to] = [Joint::IndexProximal, Joint::IndexTip].map(|own| self.joint(side, own));
+        let [from, to] =
+            [Joint::IndexProximal, Joint::IndexTip].map(|joint| self.joint(side, joint));
         (to.position - from.position).normalize()
     }
 
@@ -111,7 +112,7 @@ fn the_mannequins_head_and_chest_follow_the_player_while_they_are_near() {
     assert!((play.off("head", far) - 45.0).abs() < 1.5);
 
     let near = play.stand(vec3(1.0, 1.57, 1.0));
-    play.set_look(|own| own.look.as_mut().unwrap().enabled = false);
+    play.set_look(|character| character.look.as_mut().unwrap().enabled = false);
     play.wait(FRAME);
     assert!(play.off("head", near) < 1.0, "it snapped");
     play.wait(0.7);
@@ -178,10 +179,11 @@ fn a_finger_ignores_a_target_that_is_well_off_and_never_passes_a_knuckles_limits
             look.within_deg = None;
             (look.bones[0].yaw_deg, look.bones[0].pitch_deg) = ([-180.0, 180.0], [-90.0, 90.0]);
         });
-        let mut pose = gripwright_posing::Shape::default().pose();
+        let mut pose = gripwright_posing::JointAngles::default().pose();
         let knuckle = play.joint(side, Joint::IndexProximal).rotation;
         pose.set_rotation(Joint::IndexProximal, palm.inverse() * knuckle);
-        let angle = gripwright_posing::Shape::from_pose(&pose).angle(Joint::IndexProximal, axis);
+        let angle =
+            gripwright_posing::JointAngles::from_pose(&pose).angle(Joint::IndexProximal, axis);
         let (low, high) = axis.range(Joint::IndexProximal).into_inner();
         assert!((angle - if is_high { high } else { low }).abs() < 0.1, "{axis:?} is {angle}°");
     }
@@ -234,10 +236,10 @@ fn check_names_what_a_look_lacks_and_nonsense_is_refused() {
 /// Gives the names of the bones that were proposed.
 fn follows_with_what_is_proposed(play: &mut Play) -> Vec<String> {
     let model = play.models.character(&play.library.characters[0]).unwrap();
-    play.set_look(|own| own.look = Some(model.proposed_look(own)));
+    play.set_look(|character| character.look = Some(model.proposed_look(character)));
     let bones = play.library.characters[0].look.clone().unwrap().bones;
     let (head, ahead) = (bones.last().unwrap(), play.place().rotation * Vec3::Z);
-    let node = model.bone_names().position(|own| own == head.bone).unwrap();
+    let node = model.bone_names().position(|name| name == head.bone).unwrap();
     let head_now =
         |play: &Play| play.stage.posed_character(play.character()).unwrap().world_from_node[node];
     let before = head_now(play);
@@ -249,14 +251,14 @@ fn follows_with_what_is_proposed(play: &mut Play) -> Vec<String> {
     let to_player = (player - head_now(play).w_axis.truncate()).normalize();
     assert!((turned * ahead).distance(to_player) < 0.005, "{}: {turned}", head.bone);
     assert!(turned.y_axis.y > 0.99, "{}: {turned}", head.bone);
-    bones.into_iter().map(|own| own.bone).collect()
+    bones.into_iter().map(|bone| bone.bone).collect()
 }
 
 #[test]
 fn the_head_and_chest_of_an_authors_own_character_are_found() {
     let folder = with_hero(2.0);
     let mut play = Play::of(&folder);
-    play.set_look(|own| own.behavior = None);
+    play.set_look(|character| character.behavior = None);
     assert_eq!(follows_with_what_is_proposed(&mut play), ["Spine", "head"]);
     let play = Play::starter();
     let mannequin = &play.library.characters[0];
@@ -280,11 +282,11 @@ fn a_head_is_known_by_a_word_of_its_name_and_is_no_mere_control() {
         for (node, name) in [(0, hips), (1, spine), (2, "head_control"), (4, head)] {
             model.nodes[node].name = name.into();
         }
-        folder.write("hero.glb", model.to_glb());
+        folder.write("hero.glb", model.to_glb().unwrap());
         let play = Play::of(&folder);
         let character = &play.library.characters[0];
         let look = play.models.character(character).unwrap().proposed_look(character);
-        assert_eq!(Vec::from_iter(look.bones.iter().map(|own| &own.bone)), [spine, head]);
+        assert_eq!(Vec::from_iter(look.bones.iter().map(|bone| &bone.bone)), [spine, head]);
     }
 }
 
@@ -305,12 +307,12 @@ fn a_hand_aims_along_its_longest_finger_a_last_bone_onwards_and_an_eye_ahead() {
         parent_from_node: Trs { translation, ..Trs::default() },
         ..Node::default()
     }));
-    folder.write("hero.glb", model.to_glb());
+    folder.write("hero.glb", model.to_glb().unwrap());
     let play = Play::of(&folder);
     let character = &play.library.characters[0];
     let model = play.models.character(character).unwrap();
     for (bone, aim) in [("LeftArm", Vec3::X), ("tip", Vec3::NEG_Y), ("eye", Vec3::Z)] {
-        let node = model.bone_names().position(|own| own == bone).unwrap();
+        let node = model.bone_names().position(|name| name == bone).unwrap();
         assert_eq!(model.aim_bone(character, node).aim, aim.to_array(), "{bone}");
     }
 }
@@ -319,7 +321,7 @@ fn a_hand_aims_along_its_longest_finger_a_last_bone_onwards_and_an_eye_ahead() {
 fn another_model_gets_its_own_size_facing_and_axes_and_keeps_the_clips() {
     let (folder, mut play) = (Folder::empty(), Play::starter());
     let mut model = Model::load(&repository("assets/mannequin.glb")).unwrap();
-    folder.write("same.glb", model.to_glb());
+    folder.write("same.glb", model.to_glb().unwrap());
     model.animations.clear();
     for node in &mut model.nodes {
         node.name =
@@ -331,25 +333,27 @@ fn another_model_gets_its_own_size_facing_and_axes_and_keeps_the_clips() {
             node.parent_from_node.rotation = Quat::from_rotation_z(PI / 2.0);
         }
     }
-    folder.write("other.glb", model.to_glb());
-    play.set_look(|own| (own.scale, own.look.as_mut().unwrap().bones[1].weight) = (1.1, 0.999));
+    folder.write("other.glb", model.to_glb().unwrap());
+    play.set_look(|character| {
+        (character.scale, character.look.as_mut().unwrap().bones[1].weight) = (1.1, 0.999)
+    });
     let before = Character::clone(&play.library.characters[0]);
     let [same, other] = ["same.glb", "other.glb"]
         .map(|file| play.models.with_model(&before, ModelRef::File(folder.path(file))).unwrap());
     assert_eq!(Character { model: before.model.clone(), ..same }, before);
-    assert_eq!(
-        (other.scale, other.facing, &other.clips[..]),
-        (0.01, Facing::MinusZ, &[before.model][..])
-    );
+    let height = |it: &Character| play.models.character(it).unwrap().height() * it.scale;
+    assert!((height(&other) - height(&before)).abs() < 1e-3);
+    assert_eq!((other.facing, &other.clips[..]), (Facing::MinusZ, &[before.model][..]));
     let head = &other.look.as_ref().unwrap().bones[1];
     assert_eq!((head.bone.as_str(), head.up, head.weight), ("J_Head", [1.0, 0.0, 0.0], 0.999));
 
+    let speed = 3.0 * other.scale * 100.0;
     play.edit(Edit::SetCharacter(other));
-    assert_eq!(play.cast.troubles(), []);
+    assert_eq!(play.compiled.diagnostics(), []);
     play.stage.steer(Some(play.character()));
     play.sample.sticks[0] = [0.0, 1.0];
     play.wait(1.0);
-    assert!(play.pace().distance(Vec3::NEG_Z * 3.0) < 0.05);
+    assert!(play.pace().distance(Vec3::NEG_Z * speed) < 0.05);
 }
 
 #[test]

@@ -10,12 +10,14 @@ mod playing;
 use std::{fs, sync::Arc};
 
 use glam::{Quat, Vec3};
-use gripwright_library::{Edit, Library, Models};
+use gripwright_authoring::CompiledLibrary;
+use gripwright_library::{AssetCache, Edit, Library};
 use gripwright_model::{Animation, Channel, Keys, Model, Node, Trs};
 use gripwright_runtime::{Id, internal::Rigid};
-use gripwright_stage::{Cast, Stage, Standpoint, Watch};
+use gripwright_stage::{DebugState, Stage, StageOrigin};
 use gripwright_sync::Sample;
 
+pub use crate::support::models;
 use crate::support::{Folder, LIBRARY, repository};
 
 const FRAME: f32 = 1.0 / 60.0;
@@ -69,18 +71,19 @@ pub fn clip_file(metres: f32) -> Vec<u8> {
         channel(1, Keys::Rotation([0.0, 0.2, 0.0].map(Quat::from_rotation_x).into())),
     ];
     let animations = vec![Animation { name: "mixamo.com".into(), channels }];
-    Model { animations, ..figure(1.0, "mixamorig:") }.to_glb()
+    Model { animations, ..figure(1.0, "mixamorig:") }.to_glb().unwrap()
 }
 
 /// A new library with a character of its author's own, whose run goes so many metres a second.
 pub fn with_hero(metres: f32) -> Folder {
     let folder = Folder::empty();
-    folder.write("hero.glb", hero().to_glb());
+    folder.write("hero.glb", hero().to_glb().unwrap());
     folder.write("clips/Breathing Idle.glb", clip_file(0.0));
     folder.write("clips/hero@Running.glb", clip_file(metres));
     folder.ok("new LIB");
     folder
         .ok("add-character LIB hero.glb --clips 'clips/Breathing Idle.glb' clips/hero@Running.glb");
+    folder.edit_library(|library| library["characters"][0]["scale"] = 0.01.into());
     folder
 }
 
@@ -92,21 +95,10 @@ pub fn write_script(folder: &Folder, more: &str) -> u32 {
     text.lines().count() as u32 + 1
 }
 
-/// The models and scripts that the program has built in.
-pub fn models() -> Models {
-    let files = ["assets", "poses"].map(|own| fs::read_dir(repository(own)).unwrap());
-    let builtins = files.into_iter().flatten().map(|entry| {
-        let path = entry.unwrap().path();
-        let name = path.file_name().unwrap().to_string_lossy().replace(".glb", "") + "@1";
-        (&*name.leak(), &*fs::read(path).unwrap().leak())
-    });
-    Models::new(builtins.collect::<Vec<_>>().leak())
-}
-
 struct Play {
     library: Library,
-    models: Models,
-    cast: Arc<Cast>,
+    models: AssetCache,
+    compiled: Arc<CompiledLibrary>,
     stage: Stage,
     sample: Sample,
 }
@@ -114,20 +106,28 @@ struct Play {
 impl Play {
     fn of(folder: &Folder) -> Self {
         let (library, models) = (Library::open(&folder.path(LIBRARY)).unwrap(), models());
-        let cast = Arc::new(Cast::assemble(&library, &models, None).unwrap());
-        let stage = Stage::new(cast.clone(), Standpoint::default());
-        Self { library, models, cast, stage, sample: Sample::new(FRAME, None, Default::default()) }
+        let compiled = Arc::new(CompiledLibrary::compile(&library, &models, None).unwrap());
+        let stage = Stage::new(compiled.clone(), StageOrigin::default());
+        Self {
+            library,
+            models,
+            compiled,
+            stage,
+            sample: Sample::new(FRAME, None, Default::default()),
+        }
     }
 
     fn edit(&mut self, edit: Edit) {
         self.library.apply(edit).unwrap();
-        self.recast();
+        self.reload();
     }
 
-    fn recast(&mut self) {
+    fn reload(&mut self) {
         self.models.forget_changed();
-        self.cast = Cast::assemble(&self.library, &self.models, Some(&self.cast)).unwrap().into();
-        self.stage.recast(&self.cast, None);
+        self.compiled = CompiledLibrary::compile(&self.library, &self.models, Some(&self.compiled))
+            .unwrap()
+            .into();
+        self.stage.reload(&self.compiled, None);
     }
 
     fn wait(&mut self, seconds: f32) {
@@ -151,13 +151,13 @@ impl Play {
         self.place().position - from
     }
 
-    fn watch(&self, behavior: &str) -> Option<Watch> {
+    fn watch(&self, behavior: &str) -> Option<DebugState> {
         self.stage.watch(self.library.behavior_named(behavior).unwrap().id)
     }
 
     /// The innermost active node.
     fn state(&self, behavior: &str) -> String {
         let mut nodes = self.watch(behavior).unwrap().nodes.into_iter();
-        nodes.rfind(|own| own.is_active).unwrap().name
+        nodes.rfind(|node| node.is_active).unwrap().name
     }
 }

@@ -3,13 +3,13 @@
 use std::sync::Arc;
 
 use glam::{Quat, Vec3};
+use gripwright_authoring::GripTools;
 use gripwright_behavior::PadControl;
+use gripwright_headset::HeadsetSession;
 use gripwright_library::{Character, Edit};
-use gripwright_preview::Keeper;
 use gripwright_runtime::{Controls, Input, Joint, Side, Transform, internal::Rigid};
-use gripwright_stage::{Devices, Order, Replay, Stage, Standpoint};
+use gripwright_stage::{BehaviorCommand, Devices, Replay, Stage, StageOrigin};
 use gripwright_sync::{Take, TakeWriter};
-use gripwright_workshop::Workshop;
 
 use super::{Play, with_hero, write_script};
 use crate::support::Folder;
@@ -49,7 +49,7 @@ fn with_pistol() -> Play {
 #[test]
 fn the_pistols_finger_goes_from_off_the_trigger_to_on_it_and_fires() {
     let mut play = with_pistol();
-    assert_eq!(play.cast.troubles(), []);
+    assert_eq!(play.compiled.diagnostics(), []);
     let steps = [(false, 0.0, "off trigger"), (true, 0.0, "on trigger"), (true, 1.0, "fire")];
     let [off, on, fired] = steps.map(|(touch, trigger, state)| {
         let tip = press(&mut play, touch, trigger);
@@ -81,7 +81,7 @@ fn a_hand_whose_behaviour_is_deleted_gets_its_own_fingers_back() {
 fn the_stage_rests_once_its_behaviours_do() {
     let mut play = with_pistol();
     play.library.characters.clear();
-    play.recast();
+    play.reload();
     assert!(!play.stage.is_at_rest());
     press(&mut play, false, 0.0);
     assert!(play.stage.is_at_rest());
@@ -138,7 +138,7 @@ fn the_gamepad_and_the_keys_steer_as_the_camera_sees_it() {
 fn a_character_stands_before_the_player_wherever_they_start() {
     let play = Play::of(&with_hero(2.0));
     let head = Rigid::new(Vec3::new(3.0, 1.7, 1.0), Quat::from_rotation_y(90f32.to_radians()));
-    let stage = Stage::new(play.cast.clone(), Standpoint::at_head(head));
+    let stage = Stage::new(play.compiled.clone(), StageOrigin::at_head(head));
     let place = stage.world_from_character(play.character()).unwrap();
     assert_near(place.position, Vec3::new(0.5, 0.0, 1.0), 1e-4);
     assert_near(place.rotation * Vec3::Z, Vec3::X, 1e-4);
@@ -156,9 +156,9 @@ fn it_runs_on_through_edits_and_goes_home_when_it_is_moved_or_restarted() {
     let character = Character::clone(&play.library.characters[0]);
     play.edit(Edit::SetCharacter(Character { position_m: [4.0, 0.0, 0.0], ..character }));
     assert_near(play.place().position, Vec3::X * 4.0, 1e-4);
-    play.stage.order(behavior, Order::Set("speed".into(), 1.0));
+    play.stage.order(behavior, BehaviorCommand::Set("speed".into(), 1.0));
     assert_near(play.pace(), Vec3::NEG_Z * 3.0, 0.03);
-    play.stage.order(behavior, Order::Restart);
+    play.stage.order(behavior, BehaviorCommand::Restart);
     assert_near(play.place().position, Vec3::X * 4.0, 1e-4);
 
     play.edit(Edit::Remove(play.character()));
@@ -179,7 +179,7 @@ fn an_error_stops_only_its_behaviour_until_the_script_is_mended() {
     assert_eq!(play.state("twin"), "move");
 
     write_script(&folder, "");
-    play.recast();
+    play.reload();
     play.stage.steer(Some(play.character()));
     assert_near(play.pace(), Vec3::NEG_Z * 2.0, 0.02);
 }
@@ -189,10 +189,16 @@ fn the_headset_without_the_editor_reads_a_saved_script_again() {
     let folder = with_hero(2.0);
     write_script(&folder, "steer = nil\n");
     let Play { library, models, .. } = Play::of(&folder);
-    let mut keeper = Keeper::new(Workshop::new(models), library).unwrap();
-    assert_eq!((keeper.refresh().unwrap(), keeper.desk().cast.troubles().len()), (false, 1));
+    let mut keeper = HeadsetSession::new(GripTools::new(models), library).unwrap();
+    assert_eq!(
+        (keeper.refresh().unwrap(), keeper.snapshot().compiled.diagnostics().len()),
+        (false, 1)
+    );
     write_script(&folder, "");
-    assert_eq!((keeper.refresh().unwrap(), keeper.desk().cast.troubles().len()), (true, 0));
+    assert_eq!(
+        (keeper.refresh().unwrap(), keeper.snapshot().compiled.diagnostics().len()),
+        (true, 0)
+    );
 }
 
 #[test]
@@ -216,19 +222,19 @@ fn a_take_replays_the_steering_and_the_touch_of_the_trigger() {
         play.stage
             .notes_since(&mut revision)
             .iter()
-            .for_each(|own| writer.write_note(own).unwrap());
+            .for_each(|note| writer.write_note(note).unwrap());
         writer.write(&play.sample).unwrap();
         play.stage.step(&play.sample);
         seen.push(bones(&play.stage));
     }
     let (live, take) = (play.place().position, Arc::new(Take::from_bytes(bytes).unwrap()));
     assert!(live.x > 3.0, "{live}");
-    let mut replay = Replay::new(take, play.cast.clone());
+    let mut replay = Replay::new(take, play.compiled.clone());
     // The second time is from a copy of the stage.
     for frames in [200, 120, 30, 200] {
         replay.seek(frames, usize::MAX);
         let mut pairs = bones(&replay.stage).into_iter().zip(&seen[frames - 1]);
-        assert!(pairs.all(|(own, live)| own.abs_diff_eq(*live, 1e-3)), "frame {frames}");
+        assert!(pairs.all(|(replayed, live)| replayed.abs_diff_eq(*live, 1e-3)), "frame {frames}");
     }
     play.stage = replay.stage;
     assert_near(play.place().position, live, 1e-4);
@@ -274,12 +280,12 @@ fn one_authors_clips_play_on_anothers_skeleton() {
         play
     });
     for _ in 0..12 {
-        let [own, other] = plays.each_mut().map(|play| {
+        let [rotation, other] = plays.each_mut().map(|play| {
             play.wait(0.2);
             let posed = play.stage.posed_character(play.character()).unwrap();
             let at = |name: &str| {
                 let mut nodes = posed.model.nodes.iter();
-                let node = nodes.position(|own| own.name.replace('.', "_") == name).unwrap();
+                let node = nodes.position(|node| node.name.replace('.', "_") == name).unwrap();
                 posed.world_from_node[node].w_axis.truncate()
             };
             [
@@ -290,7 +296,10 @@ fn one_authors_clips_play_on_anothers_skeleton() {
             ]
             .map(|[from, to]| at(to) - at(from))
         });
-        let apart = own.iter().zip(other).map(|(own, other)| own.angle_between(other).to_degrees());
+        let apart = rotation
+            .iter()
+            .zip(other)
+            .map(|(rotation, other)| rotation.angle_between(other).to_degrees());
         assert!(apart.clone().all(|degrees| degrees < 20.0), "{:?}", apart.collect::<Vec<_>>());
     }
 }

@@ -43,7 +43,9 @@ fn millimetres_off_the_skin(baked: &Scene, points: &serde_json::Value) -> f32 {
     assert!(points.len() >= 50);
     let own = baked.0.soup().positions;
     let off = |point: [f32; 3]| {
-        own.iter().map(|own| own.distance_squared(Vec3::from(point))).fold(f32::INFINITY, f32::min)
+        own.iter()
+            .map(|vertex| vertex.distance_squared(Vec3::from(point)))
+            .fold(f32::INFINITY, f32::min)
     };
     points.into_iter().map(off).fold(0.0, f32::max).sqrt() * 1000.0
 }

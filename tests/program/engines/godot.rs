@@ -85,6 +85,7 @@ impl Project {
                     "side": side as usize,
                     "trigger": 0.0,
                     "name": format!("{name} {side}"),
+                    "aim": grip["aim"][side.name()],
                 }));
                 let baked = library.bake(&format!("'{name}'"), side);
                 self.expected.push((format!("{place}: {name} {side}"), side, baked));
@@ -132,6 +133,13 @@ impl Project {
         let played = self.play(&self.jobs);
         for (job, played) in self.jobs.iter().zip(&played) {
             assert_eq!(job["name"], played["name"]);
+            for (key, axis) in [("forward", Vec3::NEG_Z), ("up", Vec3::Y)] {
+                let Ok(wanted) = serde_json::from_value::<[f32; 3]>(job["aim"][key].clone()) else {
+                    continue;
+                };
+                let pointed = matrix(&played["pickup"]).transform_vector3(axis);
+                assert!(pointed.abs_diff_eq(wanted.into(), 1e-4), "{job}: {pointed}");
+            }
         }
         judge(self.expected.iter().zip(played).map(|((label, side, baked), played)| {
             (label.clone(), millimetres_off(baked, *side, &played["frames"]))
@@ -151,7 +159,7 @@ fn awkward_hand() -> Vec<u8> {
     }
     let mut holder = Model::default();
     holder.append(&model, "Arm.001 @ 50%", gripwright_model::Trs::default());
-    holder.to_glb()
+    holder.to_glb().unwrap()
 }
 
 /// Our right hand with only its first `kept` nodes in the skin. Godot makes plain nodes of the others.
@@ -167,7 +175,7 @@ fn partly_skinned_hand(kept: usize) -> Vec<u8> {
         model.skins.clear();
         model.nodes.iter_mut().for_each(|node| node.skin = None);
     }
-    model.to_glb()
+    model.to_glb().unwrap()
 }
 
 #[test]
@@ -305,7 +313,7 @@ fn godot_reads_no_import_hint_in_a_name() {
     let (project, library) = (Project::new(), Folder::with_prop("ball"));
     let mut model = Model::load(&repository("assets/ball.glb")).unwrap();
     model.nodes.iter_mut().for_each(|node| node.name = "Key-noimp".into());
-    library.write("key.glb", model.to_glb());
+    library.write("key.glb", model.to_glb().unwrap());
     library.edit_library(|library| {
         library["props"][0]["name"] = "steering_wheel".into();
         library["props"][0]["model"] = "key.glb".into();

@@ -13,7 +13,7 @@ use serde_json::Value;
 
 use crate::support::{Folder, Ran, corpus, read_json, scene::Scene};
 
-const MOST_MILLIMETRES: f32 = 0.1;
+const MAX_MILLIMETRES: f32 = 0.1;
 
 /// Flat, mirrored by a negative scale, posed away from the bind pose, in centimetres, with no wrist,
 /// whole bodies, Draco and FBX. A pair with one file has a reflected side or holds both.
@@ -88,7 +88,6 @@ fn judge(figures: impl IntoIterator<Item = (String, f32)>) {
     let figures: Vec<_> = figures.into_iter().collect();
     let worst = figures.iter().max_by(|a, b| a.1.total_cmp(&b.1)).unwrap();
     println!("the worst of {} is {} mm: {}", figures.len(), worst.1, worst.0);
-    let failed: Vec<_> =
-        figures.iter().filter(|f| f.1.is_nan() || f.1 > MOST_MILLIMETRES).collect();
+    let failed: Vec<_> = figures.iter().filter(|f| f.1.is_nan() || f.1 > MAX_MILLIMETRES).collect();
     assert!(failed.is_empty(), "{failed:#?}");
 }

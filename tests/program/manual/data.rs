@@ -15,7 +15,9 @@ fn every_json_block_is_a_library_that_exports_or_events_that_the_program_prints(
     let mut libraries = 0;
     for block in blocks("json") {
         let values = serde_json::Deserializer::from_str(&block.text).into_iter::<Value>();
-        for value in values.map(|own| own.unwrap_or_else(|why| panic!("{}: {why}", block.place))) {
+        for value in
+            values.map(|parsed| parsed.unwrap_or_else(|why| panic!("{}: {why}", block.place)))
+        {
             if let Some(event) = value["event"].as_str() {
                 for word in value.as_object().unwrap().keys().map(String::as_str).chain([event]) {
                     assert!(program.contains(&format!("{word:?}")), "{}: {word}", block.place);

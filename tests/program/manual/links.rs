@@ -7,7 +7,7 @@ use crate::support::repository;
 
 /// As GitHub makes it from a heading.
 fn anchor(heading: &str) -> String {
-    let kept = heading.chars().filter(|&own| own.is_alphanumeric() || " -_".contains(own));
+    let kept = heading.chars().filter(|&letter| letter.is_alphanumeric() || " -_".contains(letter));
     kept.collect::<String>().to_lowercase().replace(' ', "-")
 }
 
@@ -25,9 +25,9 @@ fn every_link_leads_to_a_file_and_a_heading() {
     let (pages, mut faults) = (pages(), Vec::new());
     for page in &pages {
         for (target, file, wanted) in links(page) {
-            let other = pages.iter().find(|own| own.path.canonicalize().ok() == file);
+            let other = pages.iter().find(|page| page.path.canonicalize().ok() == file);
             let has_anchor =
-                other.is_some_and(|own| own.headings.iter().any(|it| anchor(it) == wanted));
+                other.is_some_and(|page| page.headings.iter().any(|it| anchor(it) == wanted));
             if file.is_none() || !(wanted.is_empty() || has_anchor) {
                 faults.push(format!("{}: {target}", page.path.display()));
             }

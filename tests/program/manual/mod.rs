@@ -61,22 +61,24 @@ impl Page {
 
 /// The files in a folder and below it, in order, apart from what builds leave.
 fn files_under(folder: &Path) -> Vec<PathBuf> {
-    let mut paths: Vec<_> = fs::read_dir(folder).unwrap().map(|own| own.unwrap().path()).collect();
+    let mut paths: Vec<_> =
+        fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).collect();
     paths.sort();
     paths.retain(|path| !path.ends_with("target"));
     paths
         .into_iter()
-        .flat_map(|own| if own.is_dir() { files_under(&own) } else { vec![own] })
+        .flat_map(|path| if path.is_dir() { files_under(&path) } else { vec![path] })
         .collect()
 }
 
 fn has_extension(path: &Path, extension: &str) -> bool {
-    path.extension().is_some_and(|own| own == extension)
+    path.extension().is_some_and(|other| other == extension)
 }
 
 /// The README comes first.
 fn pages() -> Vec<Page> {
-    let docs = files_under(&repository("docs")).into_iter().filter(|own| has_extension(own, "md"));
+    let docs =
+        files_under(&repository("docs")).into_iter().filter(|file| has_extension(file, "md"));
     [repository("README.md")].into_iter().chain(docs).map(Page::read).collect()
 }
 

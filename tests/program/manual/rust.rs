@@ -17,7 +17,7 @@ fn bare(code: &str) -> String {
 #[test]
 fn every_rust_block_stands_in_a_doctest_an_example_or_the_snippets() {
     let files =
-        files_under(&repository("crates")).into_iter().filter(|own| has_extension(own, "rs"));
+        files_under(&repository("crates")).into_iter().filter(|file| has_extension(file, "rs"));
     let files = files.chain([repository("tests/program/manual/snippets.rs")]);
     let sources: Vec<_> = files.map(|file| bare(&fs::read_to_string(file).unwrap())).collect();
     assert_none(blocks("rust").into_iter().filter_map(|block| {

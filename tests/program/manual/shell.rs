@@ -19,7 +19,7 @@ fn commands(block: &Block) -> Vec<Vec<String>> {
     text.lines()
         .flat_map(|line| line.split(" && "))
         .map(words)
-        .filter(|own| !own.is_empty())
+        .filter(|command| !command.is_empty())
         .collect()
 }
 
@@ -50,7 +50,7 @@ fn reader_folder(has_library: bool) -> Folder {
     copy("assets/hand-right.glb", "right.glb");
     copy("assets/mug.glb", "mug.glb");
     copy("poses/starter.griptake", "pistol.griptake");
-    folder.write("hero.glb", hero().to_glb());
+    folder.write("hero.glb", hero().to_glb().unwrap());
     folder.write("Idle.glb", clip_file(0.0));
     folder.write("Running.glb", clip_file(2.0));
     if has_library {
@@ -66,7 +66,10 @@ fn faults_of(page: &Page) -> Vec<String> {
     for block in page.blocks.iter().filter(|block| block.language == "sh") {
         let commands = commands(block);
         lines.extend(
-            commands.iter().filter_map(|own| arguments(own)).map(|own| (block, own.to_vec())),
+            commands
+                .iter()
+                .filter_map(|command| arguments(command))
+                .map(|arguments| (block, arguments.to_vec())),
         );
     }
     let Some((_, first)) = lines.first() else { return Vec::new() };
@@ -107,7 +110,7 @@ fn the_other_commands_name_targets_and_scripts_that_exist() {
     let mut faults = Vec::new();
     for block in super::blocks("sh") {
         for words in commands(&block) {
-            let is_ours = ["tools/", ".ci/"].iter().any(|own| words[0].starts_with(own));
+            let is_ours = ["tools/", ".ci/"].iter().any(|prefix| words[0].starts_with(prefix));
             let mut exists = !is_ours || repository(&words[0]).is_file();
             for pair in words.windows(2).filter(|_| words[0] == "cargo") {
                 let name = pair[1].clone();
@@ -133,7 +136,7 @@ fn the_other_commands_name_targets_and_scripts_that_exist() {
 
 #[test]
 fn the_page_on_commands_names_every_command_and_option() {
-    let (folder, page) = (Folder::empty(), Page::read(repository("docs/commands.md")));
+    let (folder, page) = (Folder::empty(), Page::read(repository("docs/reference/commands.md")));
     let help = folder.ok("--help").stdout;
     let listed = help.lines().skip_while(|&line| line != "Commands:").skip(1);
     let names = listed.map_while(|line| line.split_whitespace().next());

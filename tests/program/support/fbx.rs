@@ -39,10 +39,10 @@ impl File {
             skin.bones.iter().zip(&skin.bone_from_mesh).enumerate()
         {
             let all = primitive.joints.iter().flatten().zip(primitive.weights.iter().flatten());
-            let own = all.enumerate().filter(|(_, (own, _))| usize::from(**own) == joint);
+            let place = all.enumerate().filter(|(_, (place, _))| usize::from(**place) == joint);
             let matrix = scale * bone_from_mesh * scale.inverse();
-            let body = list("Indexes", own.clone().map(|(at, _)| at / 4))
-                + &list("Weights", own.map(|(_, (_, weight))| weight))
+            let body = list("Indexes", place.clone().map(|(at, _)| at / 4))
+                + &list("Weights", place.map(|(_, (_, weight))| weight))
                 + &list("Transform", matrix.to_cols_array())
                 + &list("TransformLink", matrix.inverse().to_cols_array());
             let cluster = self.add(["Deformer", "", "Cluster"], &body, deformer);

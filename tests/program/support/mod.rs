@@ -3,6 +3,7 @@
 #[cfg(target_os = "linux")]
 pub mod desktop;
 pub mod fbx;
+pub mod glb;
 #[cfg(target_os = "linux")]
 pub mod monado;
 #[cfg(target_os = "linux")]
@@ -16,6 +17,7 @@ use std::{
     process::Command,
 };
 
+use gripwright_library::AssetCache;
 use gripwright_runtime::Side;
 use scene::Scene;
 use serde_json::Value;
@@ -23,11 +25,22 @@ use serde_json::Value;
 /// The library that [`Folder`]'s helpers work on. `LIB` in a command line stands for it.
 pub const LIBRARY: &str = "game.grips.json";
 
-pub const PROPS: [&str; 8] =
-    ["pistol", "ball", "mug", "sword", "bottle", "flashlight", "phone", "hold"];
+pub const PROPS: [&str; 9] =
+    ["pistol", "ball", "mug", "sword", "bottle", "flashlight", "phone", "rifle", "hold"];
 
 pub fn repository(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+}
+
+/// The models and scripts that the program has built in.
+pub fn models() -> AssetCache {
+    let files = ["assets", "poses"].map(|folder| fs::read_dir(repository(folder)).unwrap());
+    let builtins = files.into_iter().flatten().map(|entry| {
+        let path = entry.unwrap().path();
+        let name = path.file_name().unwrap().to_string_lossy().replace(".glb", "") + "@1";
+        (&*name.leak(), &*fs::read(path).unwrap().leak())
+    });
+    AssetCache::new(builtins.collect::<Vec<_>>().leak())
 }
 
 pub fn corpus(path: &str) -> PathBuf {
@@ -115,6 +128,7 @@ impl Folder {
         let mut command = Command::new(env!("CARGO_BIN_EXE_gripwright"));
         command.current_dir(self.0.path()).env("XDG_CONFIG_HOME", self.path(".config"));
         command.env("XDG_STATE_HOME", self.path(".state"));
+        command.env("GRIPWRIGHT_CACHE", Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache"));
         command.args(words.map(|word| match (word, word.strip_prefix("corpus:")) {
             ("LIB", _) => LIBRARY.into(),
             (_, Some(path)) => corpus(path),

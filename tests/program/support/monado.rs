@@ -16,7 +16,7 @@ use serde_json::Value;
 use super::repository;
 
 /// Software rendering on a busy machine shows a few frames a second.
-const PATIENCE: Duration = Duration::from_secs(45);
+const TIMEOUT: Duration = Duration::from_secs(45);
 
 /// Polls until `check` gives something.
 #[track_caller]
@@ -26,7 +26,7 @@ pub fn eventually<T>(what: &str, mut check: impl FnMut() -> Option<T>) -> T {
         if let Some(found) = check() {
             return found;
         }
-        assert!(start.elapsed() < PATIENCE, "gave up waiting for {what}");
+        assert!(start.elapsed() < TIMEOUT, "gave up waiting for {what}");
         thread::sleep(Duration::from_millis(100));
     }
 }
@@ -109,7 +109,7 @@ impl Preview {
 
     #[track_caller]
     pub fn event(&self) -> Value {
-        let line = self.lines.recv_timeout(PATIENCE).expect("no event came");
+        let line = self.lines.recv_timeout(TIMEOUT).expect("no event came");
         serde_json::from_str(&line).unwrap_or_else(|_| panic!("{line:?} is not JSON"))
     }
 }

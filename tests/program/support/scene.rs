@@ -38,7 +38,7 @@ impl Scene {
         skeleton
     }
 
-    /// The model as a game would draw it, in the space of the prop that `hand` holds.
+    /// The model as a game would draw it, in the space of the prop that `hand` holds, if any.
     pub fn played(&self, hand: &Hand) -> Self {
         let model = self.0.model.clone();
         let mut transforms = model.node_transforms();
@@ -49,7 +49,9 @@ impl Scene {
                 scale: bone.scale.into(),
             };
         }
-        let prop_from_model = Mat4::from_cols_array(&hand.world_from_prop().unwrap()).inverse()
+        let prop_from_model = hand
+            .world_from_prop()
+            .map_or(Mat4::IDENTITY, |prop| Mat4::from_cols_array(&prop).inverse())
             * Mat4::from_cols_array(&hand.world_from_model());
         Self(Posed { world_from_node: model.world_from_nodes(prop_from_model, &transforms), model })
     }
@@ -66,6 +68,45 @@ impl Scene {
         let at =
             |(joint, bone): (Joint, usize)| (joint, self.0.world_from_node[bone].w_axis.truncate());
         Joints(self.bones(side).into_iter().map(at).collect())
+    }
+
+    /// Where the named node is. A baked prop's top node has the prop's name.
+    #[track_caller]
+    pub fn place_of(&self, name: &str) -> Mat4 {
+        let node = self.0.model.nodes.iter().position(|node| node.name == name);
+        self.0.world_from_node[node.expect("the scene has no such node")]
+    }
+
+    fn skin(&self) -> Vec<[Vec3; 3]> {
+        let model = &self.0.model;
+        let skinned = model.primitives().filter(|&(node, _)| model.nodes[node].skin.is_some());
+        let triangles = skinned.flat_map(|(node, primitive)| {
+            let deformed = self.0.deform(node, primitive).positions;
+            primitive
+                .triangles
+                .iter()
+                .map(move |corners| corners.map(|index| deformed[index as usize]))
+        });
+        triangles.collect()
+    }
+
+    /// How far this scene's skin and another's are into each other, by winding numbers, which a hand
+    /// that is open at the wrist does not upset.
+    pub fn millimetres_into(&self, other: &Self) -> f32 {
+        let depth = |skin: &[[Vec3; 3]], other: &[[Vec3; 3]]| {
+            let other: Vec<Triangle> = other.iter().copied().map(Triangle::new).collect();
+            let points = skin.iter().map(|&[a, b, c]| (a + b + c) / 3.0);
+            let depths = points.filter_map(|point| {
+                let near = other.iter().filter(|triangle| triangle.may_be_within(0.015, point));
+                let distance = near.map(|triangle| triangle.distance(point)).reduce(f32::min)?;
+                let winding = || other.iter().map(|triangle| triangle.winding(point)).sum::<f32>();
+                (distance < 0.015 && winding().abs() > 0.6).then_some(distance)
+            });
+            depths.fold(0.0, f32::max)
+        };
+        let (ours, theirs) = (self.skin(), other.skin());
+        assert!(!ours.is_empty() && !theirs.is_empty());
+        depth(&ours, &theirs).max(depth(&theirs, &ours)) * 1000.0
     }
 
     /// How the skinned meshes lie against the others.
@@ -148,6 +189,12 @@ impl Triangle {
         edges.into_iter().map(to_edge).fold(f32::INFINITY, f32::min)
     }
 
+    /// The share of a whole sphere that it covers, seen from `p`, with the sign of its facing.
+    fn winding(&self, p: Vec3) -> f32 {
+        let [a, b, c] = self.corners.map(|corner| (corner - p).normalize_or_zero());
+        a.dot(b.cross(c)).atan2(1.0 + a.dot(b) + b.dot(c) + c.dot(a)) / std::f32::consts::TAU
+    }
+
     /// 1 if a ray from `p` along +X leaves through this triangle, and −1 if it enters.
     fn crossing(&self, p: Vec3) -> i32 {
         let [a, b, c] = self.corners.map(|corner| (corner - p).as_dvec3());
@@ -162,7 +209,9 @@ impl Triangle {
 fn signed_distance(prop: &[Triangle], point: Vec3) -> f32 {
     let near = |reach: f32| prop.iter().filter(move |t| t.may_be_within(reach, point));
     let nearest = |reach| near(reach).map(|t| t.distance(point)).fold(f32::INFINITY, f32::min);
-    if near(0.0).map(|triangle| triangle.crossing(point)).sum::<i32>() != 0 {
+    // The ray is quick, but miscounts where it meets an edge exactly.
+    let is_wound = || prop.iter().map(|triangle| triangle.winding(point)).sum::<f32>().abs() > 0.5;
+    if near(0.0).map(|triangle| triangle.crossing(point)).sum::<i32>() != 0 && is_wound() {
         -nearest(0.05)
     } else {
         Some(nearest(0.005)).filter(|&metres| metres <= 0.005).unwrap_or(f32::INFINITY)

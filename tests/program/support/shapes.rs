@@ -12,7 +12,7 @@ pub fn asset(name: &str, scale: f32, rotation: Quat, translation: Vec3) -> Vec<u
     let model = Model::load(&repository(&format!("assets/{name}.glb"))).unwrap();
     let mut moved = Model::default();
     moved.append(&model, "root", Trs { translation, rotation, scale: Vec3::splat(scale) });
-    moved.to_glb()
+    moved.to_glb().unwrap()
 }
 
 pub fn resized(name: &str, scale: f32) -> Vec<u8> {

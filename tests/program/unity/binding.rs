@@ -177,7 +177,8 @@ fn every_corpus_hand_holds_the_pistol_as_the_runtime_does_after_any_import() {
         let (pack, model) = (export(&folder), load(&corpus(file)));
         let mono = mono.get_or_insert_with(|| Mono::new(&folder.path("unity"), TOOLKIT_2));
         let props = [("pistol", asset("pistol"), Vec3::ONE)];
-        for (side, import) in Side::ALL.into_iter().flat_map(|side| IMPORTS.map(|own| (side, own)))
+        for (side, import) in
+            Side::ALL.into_iter().flat_map(|side| IMPORTS.map(|import| (side, import)))
         {
             let free = Reference::new(&pack, &model, side);
             // This hand's joints lie in one plane, so only names tell its two sides apart.

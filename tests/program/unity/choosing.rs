@@ -147,7 +147,7 @@ fn a_wrong_model_file_size_or_hand_is_named_in_a_warning() {
     ];
     assert!(frame.is_let_go && frame.warnings.len() == causes.len(), "{:?}", frame.warnings);
     assert!(
-        frame.warnings.iter().zip(causes).all(|(own, cause)| own.contains(cause)),
+        frame.warnings.iter().zip(causes).all(|(problem, cause)| problem.contains(cause)),
         "{:?}",
         frame.warnings
     );

@@ -47,7 +47,7 @@ fn played(model: &Model, clip: &Value) -> Vec<Trs> {
                 .as_object()
                 .unwrap()
                 .values()
-                .map(|own| own.as_str().unwrap().parse().unwrap());
+                .map(|value| value.as_str().unwrap().parse().unwrap());
             let numbers: Vec<f32> = numbers.collect();
             match list {
                 "m_RotationCurves" => {
@@ -83,7 +83,7 @@ fn odd_names_stay_text_in_clips_and_grips() {
     let wrist = model.hands()[0].bone(gripwright_runtime::Joint::Wrist).unwrap();
     model.nodes[wrist].name += ODD;
     model.nodes.push(Default::default());
-    folder.write("hand.glb", model.to_glb());
+    folder.write("hand.glb", model.to_glb().unwrap());
     folder.ok("new LIB --hand hand.glb");
     let mut pistol = read_json(&repository("poses/starter.grips.json"))["props"][0].take();
     (pistol["name"], pistol["grips"][0]["name"]) = (ODD.into(), ODD.into());

@@ -47,7 +47,11 @@ impl Game {
     #[track_caller]
     pub fn assert_holds(&self, frame: &Frame, hand: usize, prop: &SceneProp, grip: &str) {
         let millimetres = prop.millimetres_from(frame, &self.hands[hand], &self.pack, grip);
-        assert!(millimetres.iter().all(|&own| own < 0.1), "{millimetres:?} {:?}", frame.warnings);
+        assert!(
+            millimetres.iter().all(|&distance| distance < 0.1),
+            "{millimetres:?} {:?}",
+            frame.warnings
+        );
     }
 
     #[track_caller]

@@ -77,7 +77,7 @@ impl Import {
             let [a, b, c] = [1.3, 2.9, 0.7].map(|step| step * (index + 1) as f32);
             let is_rigid_mesh = node.mesh.is_some() && node.skin.is_none();
             let has_pivot =
-                is_rigid_mesh && model.nodes.iter().all(|own| own.parent != Some(index));
+                is_rigid_mesh && model.nodes.iter().all(|node| node.parent != Some(index));
             let pivot = Vec3::new(0.03, -0.02, 0.01)
                 * self.unit
                 * f32::from(has_pivot && model.skins.is_empty());
@@ -124,7 +124,7 @@ impl Imported {
         let Some(skin) = self.model.nodes[index].skin.map(|skin| &self.model.skins[skin]) else {
             return;
         };
-        let primitives = self.model.primitives().filter(|own| own.0 == index);
+        let primitives = self.model.primitives().filter(|primitive| primitive.0 == index);
         let mut is_kept: Vec<bool> = (skin.bones.iter())
             .map(|&bone| self.model.nodes.iter().any(|node| node.parent == Some(bone)))
             .collect();
@@ -154,7 +154,8 @@ impl Imported {
             let (mut vertices, mut us, mut triangles) = (Vec::new(), Vec::new(), Vec::new());
             for primitive in &self.model.meshes[mesh].primitives {
                 let (first, count) = (us.len(), primitive.positions.len());
-                let split = primitive.triangles.iter().step_by(7).map(|own| own[0] as usize);
+                let split =
+                    primitive.triangles.iter().step_by(7).map(|triangle| triangle[0] as usize);
                 for vertex in (0..count).rev().chain(split) {
                     vertices.extend(
                         self.changes[index]

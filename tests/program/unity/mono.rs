@@ -28,7 +28,7 @@ pub fn files_under(folder: &Path) -> Vec<PathBuf> {
 #[track_caller]
 pub fn compile(folders: &[PathBuf], options: &[String]) {
     let files = folders.iter().flat_map(|folder| files_under(folder));
-    let sources = files.filter(|path| path.extension().is_some_and(|own| own == "cs"));
+    let sources = files.filter(|path| path.extension().is_some_and(|extension| extension == "cs"));
     let ran =
         Ran::of(Command::new("mcs").args(["-warnaserror", "-warn:4"]).args(options).args(sources));
     assert_eq!(ran.code, Some(0), "{ran:?}");

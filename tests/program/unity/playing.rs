@@ -1,6 +1,6 @@
 //! What the component does from select to release.
 
-use glam::Mat4;
+use glam::{Mat4, Vec3};
 use gripwright_model::Trs;
 use gripwright_runtime::{Easing, Finger, Side, Transition};
 
@@ -151,4 +151,44 @@ fn fingers_of_sibling_bones_keep_their_length_on_the_way() {
             assert!((a[0].distance(a[1]) - b[0].distance(b[1])).abs() < 1e-4, "{finger:?}");
         }
     }
+}
+
+#[test]
+#[ignore = "needs Mono"]
+fn an_aimed_prop_follows_the_interactor_with_the_hand_on_it_and_the_hand_turns_back() {
+    let mut game = Game::new(Folder::with_starter());
+    let pistol = game.prop("pistol");
+    let (script, root) = (&mut game.script, pistol.imported.root);
+    let interactor = game.hands[RIGHT].interactor;
+    script.act("aim", root, "");
+    script.act("play", 0, "");
+    let before = script.frame(0.0);
+    script.select(root, interactor);
+    let [begun, held] = [0.0, 1.0].map(|seconds| script.frame(seconds));
+    script.place(0, somewhere(0.5));
+    let moved = script.frame(0.1);
+    script.release(root, interactor);
+    let end = script.frame(1.0);
+
+    let frames = game.run();
+    assert!(frames[begun].world[root].abs_diff_eq(frames[before].world[root], 1e-5));
+    let aim = game.pack.grip("pistol", "main").unwrap().aim(Side::Right).unwrap();
+    let hand = &game.hands[RIGHT];
+    let holding = hand.free.holding(&game.pack, ["pistol", "main"], Mat4::IDENTITY);
+    let prop_from_model = Mat4::from_cols_array(&holding.runtime.world_from_prop().unwrap())
+        .inverse()
+        * holding.world_from_model();
+    let prop_from_node = hand.free.model.world_from_nodes(prop_from_model, &holding.transforms());
+    for frame in [&frames[held], &frames[moved]] {
+        let world_from_prop = pistol.world_from_file(frame);
+        for (in_prop, in_unity) in [(aim.forward, Vec3::Z), (aim.up, Vec3::Y)] {
+            let pointed = world_from_prop.transform_vector3(in_prop.into()).normalize();
+            assert!(pointed.abs_diff_eq(frame.world[interactor].transform_vector3(in_unity), 1e-4));
+        }
+        for node in hand.free.joints() {
+            let expected = (world_from_prop * prop_from_node[node]).w_axis;
+            assert!(expected.distance(frame.world[hand.imported.node(node)].w_axis) < 1e-4);
+        }
+    }
+    game.assert_shape(&frames[end], RIGHT, &hand.free.transforms());
 }

@@ -213,11 +213,11 @@ impl SceneProp {
             });
             vertices.collect::<Vec<_>>()
         });
-        let distances = expected.iter().zip(&actual).map(|(&(point, u), &(own, _))| {
+        let distances = expected.iter().zip(&actual).map(|(&(point, u), &(expected, _))| {
             let alike = actual.iter().filter(|other| (other.1 - u).abs() <= 1e-3);
             let nearest =
                 || alike.map(|other| other.0.distance(point)).fold(f32::INFINITY, f32::min);
-            Some(own.distance(point)).filter(|&metres| metres < 1e-4).unwrap_or_else(nearest)
+            Some(expected.distance(point)).filter(|&metres| metres < 1e-4).unwrap_or_else(nearest)
         });
         distances.max_by(f32::total_cmp).unwrap() * 1000.0
     }

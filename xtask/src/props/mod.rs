@@ -4,6 +4,7 @@ mod ball;
 mod gadgets;
 mod hold;
 mod pistol;
+mod rifle;
 mod sword;
 mod vessels;
 
@@ -14,7 +15,7 @@ use crate::math::{METRES_PER_MM, linear};
 use crate::mesh::Solid;
 
 /// Every prop, with its name.
-pub fn all() -> [(&'static str, Model); 8] {
+pub fn all() -> [(&'static str, Model); 9] {
     let props = [
         pistol::pistol(),
         ball::ball(),
@@ -24,6 +25,7 @@ pub fn all() -> [(&'static str, Model); 8] {
         gadgets::flashlight(),
         gadgets::phone(),
         hold::hold(),
+        rifle::rifle(),
     ];
     props.map(|prop| (prop.name, prop.model))
 }
@@ -49,6 +51,7 @@ impl Prop {
             parent_from_node: Trs { translation: pivot * METRES_PER_MM, ..Trs::default() },
             mesh: Some(self.model.meshes.len()),
             skin: None,
+            ..Node::default()
         });
         self.model.meshes.push(Mesh { name: name.into(), primitives: Vec::new() });
         Self { pivot, ..self }

@@ -9,7 +9,7 @@ use crate::mesh::loft::{block, disc, filleted, lathe, loft, rounded_rectangle, s
 
 /// The height of the barrel's axis.
 const BORE: f32 = 66.0;
-const TRIGGER_PIVOT: Vec3 = vec3(0.0, 46.0, -52.5);
+pub(super) const TRIGGER_PIVOT: Vec3 = vec3(0.0, 46.0, -52.5);
 
 /// By height: the grip's front, its back and half its width. The back flares into the beavertail.
 const GRIP: [(f32, Vec3); 10] = [
@@ -107,7 +107,7 @@ fn levers() -> impl Iterator<Item = Solid> {
     [slide_stop, takedown].into_iter().flat_map(Solid::both_sides)
 }
 
-fn trigger() -> Solid {
+pub(super) fn trigger() -> Solid {
     let path = filleted(
         &[[-53.0, 47.0, 0.0], [-51.0, 37.0, 5.0], [-51.0, 26.0, 6.0], [-58.0, 18.0, 0.0]],
         5,

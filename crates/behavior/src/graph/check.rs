@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use gripwright_runtime::Id;
 
-use super::{Comparison, Condition, Graph, MOST_DEPTH, Machine, Node, Plays, Variable};
+use super::{Comparison, Condition, Graph, MAX_DEPTH, Machine, Node, Plays, Variable};
 use crate::script::{Script, functions};
 
 /// What a graph may refer to.
@@ -59,7 +59,7 @@ pub fn problems(graph: &Graph, script: Option<&Script>, known: &Known) -> Vec<Pr
             own.extend(function.and_then(|function| {
                 let reason = match &defined {
                     None => "the behaviour has no script".into(),
-                    Some((script, Ok(all))) if !all.iter().any(|own| own == function) => {
+                    Some((script, Ok(all))) if !all.iter().any(|known| known == function) => {
                         format!("{} has no such function", script.file)
                     }
                     Some(_) => return None,
@@ -67,10 +67,10 @@ pub fn problems(graph: &Graph, script: Option<&Script>, known: &Known) -> Vec<Pr
                 Some(format!("calls {function:?} on {when}, but {reason}"))
             }));
         }
-        if depth < MOST_DEPTH {
+        if depth < MAX_DEPTH {
             waiting.extend(node.children().iter().rev().map(|child| (child, depth + 1)));
         } else if !node.children().is_empty() {
-            own.push(format!("has children more than {MOST_DEPTH} levels deep"));
+            own.push(format!("has children more than {MAX_DEPTH} levels deep"));
         }
         found.extend(own.into_iter().map(|flaw| {
             let text = format!("the node {:?} {flaw}", node.name);
@@ -84,7 +84,7 @@ const CALLBACKS: [&str; 4] = ["enter", "pre-update", "generate", "exit"];
 
 fn flaws(variable: &Variable, is_new: bool) -> impl Iterator<Item = &'static str> {
     let [low, high] = variable.range;
-    let zones_fit = variable.bindings.iter().all(|own| (0.0..1.0).contains(&own.dead_zone));
+    let zones_fit = variable.bindings.iter().all(|binding| (0.0..1.0).contains(&binding.dead_zone));
     let demands = [
         (is_new, "has the name of another variable"),
         (low <= high && (high - low).is_finite(), "has a range that is backwards or not finite"),
@@ -118,7 +118,7 @@ fn missing(node: &Node, known: &Known) -> Vec<String> {
 /// What a node waits for that its variable's range does not reach.
 fn out_of_range(node: &Node, variables: &[Variable]) -> Vec<String> {
     let range = |name: &str| {
-        let range = variables.iter().find(|own| own.name == name)?.range;
+        let range = variables.iter().find(|variable| variable.name == name)?.range;
         (range[0] <= range[1]).then_some(range)
     };
     let because = |name: &str, [low, high]: [f32; 2]| format!("{name:?} goes from {low} to {high}");
@@ -133,7 +133,8 @@ fn out_of_range(node: &Node, variables: &[Variable]) -> Vec<String> {
         })),
         Plays::Machine(machine) => {
             let all = machine.transitions.iter();
-            let all = all.flat_map(|own| own.when.iter().map(|when| (&own.to, when)));
+            let all = all
+                .flat_map(|transition| transition.when.iter().map(|when| (&transition.to, when)));
             all.filter_map(|(to, Condition { variable, is, value, .. })| {
                 let range = range(variable)?;
                 let (word, can_hold) = match is {
@@ -155,7 +156,10 @@ fn out_of_range(node: &Node, variables: &[Variable]) -> Vec<String> {
 
 fn loose_ends(machine: &Machine) -> Vec<String> {
     let states: BTreeSet<_> = machine.states.iter().map(|state| &state.name).collect();
-    let ends = machine.transitions.iter().flat_map(|own| own.from.iter().chain([&own.to]));
+    let ends = machine
+        .transitions
+        .iter()
+        .flat_map(|transition| transition.from.iter().chain([&transition.to]));
     let ends: BTreeSet<_> = ends.collect();
     let loose = ends.difference(&states);
     loose

@@ -32,7 +32,7 @@ impl Node {
             Plays::Clip(clip) => clip.speed.variable().into_iter().collect(),
             Plays::Selector(selector) => vec![&selector.variable],
             Plays::Machine(machine) => {
-                let conditions = machine.transitions.iter().flat_map(|own| &own.when);
+                let conditions = machine.transitions.iter().flat_map(|transition| &transition.when);
                 conditions.map(|condition| condition.variable.as_str()).collect()
             }
         }
@@ -93,7 +93,9 @@ impl Graph {
     pub fn events(&self) -> BTreeSet<&str> {
         let named = self.nodes().flat_map(|node| match &node.plays {
             Plays::Clip(clip) => vec![&clip.end_event],
-            Plays::Machine(machine) => machine.transitions.iter().map(|own| &own.event).collect(),
+            Plays::Machine(machine) => {
+                machine.transitions.iter().map(|transition| &transition.event).collect()
+            }
             _ => Vec::new(),
         });
         named.filter_map(Option::as_deref).collect()
@@ -108,7 +110,7 @@ impl Graph {
             replace(&mut node.name, old, new);
             if let Plays::Machine(machine) = &mut node.plays {
                 let ends = machine.transitions.iter_mut();
-                ends.flat_map(|own| own.from.iter_mut().chain([&mut own.to]))
+                ends.flat_map(|transition| transition.from.iter_mut().chain([&mut transition.to]))
                     .for_each(|name| replace(name, old, new));
             }
         });
@@ -117,20 +119,23 @@ impl Graph {
 
     /// Says whether there is such a variable, and the new name is neither empty nor taken.
     pub fn rename_variable(&mut self, old: &str, new: &str) -> bool {
-        let has = |name: &str| self.variables.iter().any(|own| own.name == name);
+        let has = |name: &str| self.variables.iter().any(|variable| variable.name == name);
         if new.is_empty() || !has(old) || has(new) {
             return false;
         }
-        self.variables.iter_mut().for_each(|own| replace(&mut own.name, old, new));
+        self.variables.iter_mut().for_each(|variable| replace(&mut variable.name, old, new));
         self.change_nodes(|node| {
-            for amount in node.amounts_mut().into_iter().filter(|own| own.variable() == Some(old)) {
+            for amount in
+                node.amounts_mut().into_iter().filter(|amount| amount.variable() == Some(old))
+            {
                 *amount = Amount::Variable(new.into());
             }
             match &mut node.plays {
                 Plays::Selector(selector) => replace(&mut selector.variable, old, new),
                 Plays::Machine(machine) => {
-                    let conditions = machine.transitions.iter_mut().flat_map(|own| &mut own.when);
-                    conditions.for_each(|own| replace(&mut own.variable, old, new));
+                    let conditions =
+                        machine.transitions.iter_mut().flat_map(|transition| &mut transition.when);
+                    conditions.for_each(|condition| replace(&mut condition.variable, old, new));
                 }
                 _ => {}
             }
@@ -153,11 +158,13 @@ impl Graph {
     /// Removes a node other than the root, with its children and its transitions.
     pub fn remove_node(&mut self, name: &str) {
         self.change_nodes(|node| {
-            node.children_mut().into_iter().for_each(|all| all.retain(|own| own.name != name));
+            node.children_mut()
+                .into_iter()
+                .for_each(|all| all.retain(|variable| variable.name != name));
             if let Plays::Machine(machine) = &mut node.plays {
-                machine
-                    .transitions
-                    .retain(|own| own.to != name && own.from.as_deref() != Some(name));
+                machine.transitions.retain(|transition| {
+                    transition.to != name && transition.from.as_deref() != Some(name)
+                });
             }
         });
     }
@@ -166,10 +173,13 @@ impl Graph {
     /// it would apply at once. A speed or a layer keeps the variable's first value, and a selector is
     /// left with no variable.
     pub fn remove_variable(&mut self, name: &str) {
-        let Some(index) = self.variables.iter().position(|own| own.name == name) else { return };
+        let Some(index) = self.variables.iter().position(|variable| variable.name == name) else {
+            return;
+        };
         let initial = self.variables.remove(index).initial;
         self.change_nodes(|node| {
-            for amount in node.amounts_mut().into_iter().filter(|own| own.variable() == Some(name))
+            for amount in
+                node.amounts_mut().into_iter().filter(|amount| amount.variable() == Some(name))
             {
                 *amount = Amount::Number(initial);
             }
@@ -177,7 +187,7 @@ impl Graph {
                 Plays::Selector(selector) => replace(&mut selector.variable, name, ""),
                 Plays::Machine(machine) => machine.transitions.retain_mut(|transition| {
                     let was_empty = transition.when.is_empty();
-                    transition.when.retain(|own| own.variable != name);
+                    transition.when.retain(|condition| condition.variable != name);
                     was_empty || !transition.when.is_empty() || transition.event.is_some()
                 }),
                 _ => {}

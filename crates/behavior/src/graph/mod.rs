@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 pub use variable::*;
 
 /// How many nodes may lie within one another, the root included.
-pub const MOST_DEPTH: usize = 16;
+pub const MAX_DEPTH: usize = 16;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]

@@ -5,7 +5,7 @@ use glam::Vec3;
 use super::smooth;
 
 /// How many interrupted glances fade out at once. Beyond that the faintest joins its nearest.
-const MOST_EARLIER: usize = 7;
+const MAX_FADING_GLANCES: usize = 7;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Glances {
@@ -15,16 +15,16 @@ pub(super) struct Glances {
     timing: [f32; 3],
     age: f32,
     /// Where each earlier one was aimed, and its share when the latest began.
-    earlier: [(Vec3, f32); MOST_EARLIER],
+    earlier: [(Vec3, f32); MAX_FADING_GLANCES],
 }
 
 impl Glances {
     pub fn start(&mut self, point: Vec3, timing: [f32; 3]) {
-        let mut all = [(Vec3::ZERO, 0.0); MOST_EARLIER + 1];
+        let mut all = [(Vec3::ZERO, 0.0); MAX_FADING_GLANCES + 1];
         all.iter_mut().zip(self.shares()).for_each(|(slot, share)| *slot = share);
         all.sort_unstable_by(|a, b| b.1.total_cmp(&a.1));
         let [mut earlier @ .., faintest] = all;
-        let apart = |own: &(Vec3, f32)| own.0.distance(faintest.0);
+        let apart = |entry: &(Vec3, f32)| entry.0.distance(faintest.0);
         let nearest = earlier.iter_mut().min_by(|a, b| apart(a).total_cmp(&apart(b)));
         if let Some((own, share)) = nearest.filter(|_| faintest.1 > 0.0) {
             *share += faintest.1;

@@ -78,8 +78,8 @@ impl LookAt {
     pub fn from_pack(pack: &Pack, character: &Character) -> Result<Option<Self>, PackError> {
         let mut looks = Looks::of(pack)?.characters.into_iter();
         Ok(looks
-            .find(|own| own.character == character.id())
-            .map(|own| look_at(own.look, character)))
+            .find(|look| look.character == character.id())
+            .map(|look| look_at(look.look, character)))
     }
 
     /// The targets' names.
@@ -106,8 +106,8 @@ impl LookAt {
     /// Starts a timed look at a point at any distance, with the author's timings. It takes over from
     /// wherever the weights are. It is ignored while looking is off.
     pub fn glance(&mut self, point: [f32; 3]) {
-        let own = self.solver.look.glance;
-        self.glance_for(point, own.in_s, own.hold_s, own.back_s);
+        let glance = self.solver.look.glance;
+        self.glance_for(point, glance.in_s, glance.hold_s, glance.back_s);
     }
 
     /// [`glance`](Self::glance), with the seconds that it takes to get there, stays, and takes to
@@ -195,8 +195,9 @@ impl LookAt {
 /// A look-at for a look that has no [`flaw`](Look::flaw).
 pub fn look_at(look: Look, character: &Character) -> LookAt {
     let bones = look.bones.iter().enumerate();
-    let mut order: Vec<_> =
-        bones.filter_map(|(index, own)| Some((character.find_bone(&own.bone)?, index))).collect();
+    let mut order: Vec<_> = bones
+        .filter_map(|(index, aimed)| Some((character.find_bone(&aimed.bone)?, index)))
+        .collect();
     order.sort_unstable();
     order.dedup_by_key(|(bone, _)| *bone);
     let bones = character.rest().to_vec();

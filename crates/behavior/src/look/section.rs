@@ -1,4 +1,4 @@
-//! A pack's looks. docs/pack.md gives the layout.
+//! A pack's looks. docs/reference/pack.md gives the layout.
 #![allow(missing_docs)]
 
 use gripwright_runtime::{Id, Pack, PackError, internal::pack_data};
@@ -33,9 +33,9 @@ impl Looks {
         if u32::from_le_bytes(*version) > VERSION {
             return Err(PackError::UnknownSection { tag: LOOK_SECTION });
         }
-        let is_sound = |own: &Self| {
-            let characters = own.characters.iter().map(|own| &own.look);
-            characters.chain(&own.pointing).all(|look| look.flaw().is_none())
+        let is_sound = |section: &Self| {
+            let characters = section.characters.iter().map(|character| &character.look);
+            characters.chain(&section.pointing).all(|look| look.flaw().is_none())
         };
         serde_json::from_slice(json).ok().filter(is_sound).ok_or(PackError::Malformed)
     }

@@ -69,8 +69,8 @@ impl Guides {
         let points = self
             .targets
             .iter_mut()
-            .map(|own| &mut own.1)
-            .chain(self.glances.iter_mut().map(|own| &mut own.0));
+            .map(|target| &mut target.1)
+            .chain(self.glances.iter_mut().map(|glance| &mut glance.0));
         points.for_each(|point| *point = other_from_own.transform_point3(*point));
         for BoneGuide { origin, aim, limits } in &mut self.bones {
             *origin = other_from_own.transform_point3(*origin);
@@ -110,7 +110,7 @@ impl Solver {
     }
 
     fn index_of(&self, target: &str) -> Option<usize> {
-        self.look.targets.iter().position(|own| own.name == target)
+        self.look.targets.iter().position(|other| other.name == target)
     }
 
     pub(super) fn target_names(&self) -> impl Iterator<Item = &str> {
@@ -170,8 +170,8 @@ impl Solver {
             .filter(move |(index, _)| {
                 only.is_none_or(|only| only == self.look.targets[*index].name)
             })
-            .filter_map(|(index, own)| {
-                Some((index, own.point?, own.weight * smooth(own.presence)))
+            .filter_map(|(index, target)| {
+                Some((index, target.point?, target.weight * smooth(target.presence)))
             });
         let total: f32 = weighed.clone().map(|(.., weight)| weight).sum();
         let glanced: f32 = self.glanced(only).map(|(_, share)| share).sum();
@@ -201,7 +201,7 @@ impl Solver {
 
     pub(super) fn share(&self, target: &str) -> f32 {
         let index = self.index_of(target);
-        self.shares(None).find(|own| Some(own.0) == index).map_or(0.0, |(.., share)| share)
+        self.shares(None).find(|share| Some(share.0) == index).map_or(0.0, |(.., share)| share)
     }
 
     /// Its settings.

@@ -8,10 +8,10 @@ use gripwright_runtime::{
 };
 
 use super::{
-    board::Board,
+    blackboard::Blackboard,
+    blend_stack::BlendStack,
     fingers::Fingers,
-    mix::Mix,
-    motion::{BoundClip, Playing, Stride},
+    motion::{BoundClip, Playing, RootMotion},
     program::{Number, Program},
 };
 use crate::{BonePose, Character, graph::Plays};
@@ -23,7 +23,7 @@ pub(super) struct Clips(Vec<Option<Playing>>);
 impl Clips {
     /// `known` are of the same character.
     pub fn new(plays: &[&Plays], program: &Program, character: &Character, known: &Self) -> Self {
-        let known = known.0.iter().flatten().map(|own| (own.clip.name(), own.clip.clone()));
+        let known = known.0.iter().flatten().map(|track| (track.clip.name(), track.clip.clone()));
         let mut bound: HashMap<_, _> = known.collect();
         let playing = plays.iter().map(|plays| {
             let Plays::Clip(own) = plays else { return None };
@@ -43,37 +43,46 @@ impl Clips {
         self.0.get(node)?.as_ref()
     }
 
-    /// Moves every voice's clip on, and the character with them.
-    pub fn advance(&self, mix: &mut Mix, board: &mut Board) {
-        let (mut stride, count) = (Stride::default(), mix.voices.len());
-        for (index, voice) in mix.voices.iter_mut().enumerate() {
-            if let Some(playing) = self.of(voice.leaf) {
+    /// Moves every blend entry's clip on, and the character with them.
+    pub fn advance(&self, mix: &mut BlendStack, blackboard: &mut Blackboard) {
+        let (mut stride, count) = (RootMotion::default(), mix.entries.len());
+        for (index, entry) in mix.entries.iter_mut().enumerate() {
+            if let Some(playing) = self.of(entry.leaf) {
                 let is_active = index + 1 == count;
-                let own = playing.advance(&mut voice.head, board.seconds, &board.values, is_active);
-                stride.position += own.position * voice.weight;
-                stride.turn += own.turn * voice.weight;
+                let own = playing.advance(
+                    &mut entry.head,
+                    blackboard.seconds,
+                    &blackboard.values,
+                    is_active,
+                );
+                stride.position += own.position * entry.weight;
+                stride.turn += own.turn * entry.weight;
             }
         }
-        let Rigid { position, rotation } = board.world_from_model * stride.rigid();
+        let Rigid { position, rotation } = blackboard.world_from_model * stride.rigid();
         if is_bounded(position) && rotation.is_finite() {
-            board.world_from_model = Rigid::new(position, rotation.normalize());
+            blackboard.world_from_model = Rigid::new(position, rotation.normalize());
         }
     }
 
-    /// Blends every voice into the board's bones. `spare` has room for one more pose.
-    fn pose(&self, mix: &Mix, board: &mut Board, spare: &mut [BonePose]) {
+    /// Blends every blend entry into the blackboard's bones. `spare` has room for one more pose.
+    fn pose(&self, mix: &BlendStack, blackboard: &mut Blackboard, spare: &mut [BonePose]) {
         let mut sum = 0.0;
-        for voice in mix.heard() {
-            let pose = if sum == 0.0 { &mut board.bones[..] } else { &mut *spare };
-            pose.copy_from_slice(board.skeleton.rest());
-            if let Some(playing) = self.of(voice.leaf) {
-                playing.clip.sample(voice.head.time, &board.skeleton, pose);
+        for entry in mix.heard() {
+            let pose = if sum == 0.0 { &mut blackboard.bones[..] } else { &mut *spare };
+            pose.copy_from_slice(blackboard.skeleton.rest());
+            if let Some(playing) = self.of(entry.leaf) {
+                playing.clip.sample(entry.head.time, &blackboard.skeleton, pose);
             }
             if sum > 0.0 {
-                let share = voice.weight / (sum + voice.weight);
-                board.bones.iter_mut().zip(&*spare).for_each(|(own, new)| own.blend(new, share));
+                let share = entry.weight / (sum + entry.weight);
+                blackboard
+                    .bones
+                    .iter_mut()
+                    .zip(&*spare)
+                    .for_each(|(current, new)| current.blend(new, share));
             }
-            sum += voice.weight;
+            sum += entry.weight;
         }
     }
 }
@@ -101,7 +110,7 @@ impl Body {
         character: &Character,
     ) -> Self {
         let (spare, mut hands) = (character.rest().to_vec(), Vec::new());
-        if plays.iter().any(|own| matches!(own, Plays::Pose { .. } | Plays::Grip { .. })) {
+        if plays.iter().any(|playing| matches!(playing, Plays::Pose { .. } | Plays::Grip { .. })) {
             let mut skeleton = Skeleton::new();
             for (bone, name) in character.bone_names().enumerate() {
                 let model_from_bone = character.model_from(&spare, Some(bone)).to_cols_array();
@@ -110,16 +119,16 @@ impl Body {
             let bound = Side::ALL.map(|side| Hand::bind(pack, &skeleton, side));
             hands.extend(bound.into_iter().flatten().map(|hand| {
                 let finger =
-                    |bone| Joint::ALL.into_iter().find(|&own| hand.bone(own) == Some(bone));
+                    |bone| Joint::ALL.into_iter().find(|&joint| hand.bone(joint) == Some(bone));
                 let owner = |bone| character.chain(Some(bone)).find_map(finger)?.finger();
                 OwnHand {
-                    owners: hand.bones().iter().map(|own| owner(own.bone)).collect(),
+                    owners: hand.bones().iter().map(|bone| owner(bone.bone)).collect(),
                     fingers: Arc::new(Fingers::new(plays, program, pack, &hand)),
                     hand,
                 }
             }));
             // A skeleton with one hand binds it for both sides.
-            hands.dedup_by_key(|own| own.hand.bones().first().map(|own| own.bone));
+            hands.dedup_by_key(|hand| hand.hand.bones().first().map(|bone| bone.bone));
         }
         Self::Character { spare, hands }
     }
@@ -131,15 +140,21 @@ impl Body {
         }
     }
 
-    pub fn pose(&mut self, mix: &Mix, clips: &Clips, board: &mut Board, hand: Option<&mut Hand>) {
+    pub fn pose(
+        &mut self,
+        mix: &BlendStack,
+        clips: &Clips,
+        blackboard: &mut Blackboard,
+        hand: Option<&mut Hand>,
+    ) {
         match (self, hand) {
             (Self::Character { spare, hands }, _) => {
-                clips.pose(mix, board, spare);
-                hands.iter_mut().for_each(|hand| hand.pose(mix, board));
+                clips.pose(mix, blackboard, spare);
+                hands.iter_mut().for_each(|hand| hand.pose(mix, blackboard));
             }
             (Self::Hand(_, fingers), Some(hand)) => {
-                fingers.drive_layers(mix, &board.values, hand);
-                let blend = fingers.blend(mix, &board.values, hand);
+                fingers.drive_layers(mix, &blackboard.values, hand);
+                let blend = fingers.blend(mix, &blackboard.values, hand);
                 shape_fingers(hand, blend);
             }
             (Self::Hand(..), None) => {}
@@ -148,8 +163,8 @@ impl Body {
 }
 
 impl OwnHand {
-    fn pose(&mut self, mix: &Mix, board: &mut Board) {
-        let Some((pose, weights)) = self.fingers.blend(mix, &board.values, &self.hand) else {
+    fn pose(&mut self, mix: &BlendStack, blackboard: &mut Blackboard) {
+        let Some((pose, weights)) = self.fingers.blend(mix, &blackboard.values, &self.hand) else {
             return;
         };
         shape_fingers(&mut self.hand, Some((pose, [1.0; 5])));
@@ -157,7 +172,8 @@ impl OwnHand {
         for (own, finger) in self.hand.bones().iter().zip(&self.owners) {
             let pose =
                 BonePose { translation: own.translation, rotation: own.rotation, scale: own.scale };
-            board.bones[own.bone].blend(&pose, finger.map_or(most, |own| weights[own as usize]));
+            blackboard.bones[own.bone]
+                .blend(&pose, finger.map_or(most, |finger| weights[finger as usize]));
         }
     }
 }
@@ -171,14 +187,14 @@ pub(super) fn joint_skeleton() -> Character {
     skeleton
 }
 
-pub(super) fn read_joints(hand: &Hand, board: &mut Board) {
+pub(super) fn read_joints(hand: &Hand, blackboard: &mut Blackboard) {
     let place = |joint| {
         let Transform { position, rotation } = hand.world_from_joint(joint);
         Rigid::new(position.into(), glam::Quat::from_array(rotation))
     };
-    board.world_from_model = place(Joint::Palm);
-    let model_from_world = board.world_from_model.inverse();
-    for (bone, joint) in board.bones.iter_mut().zip(Joint::ALL) {
+    blackboard.world_from_model = place(Joint::Palm);
+    let model_from_world = blackboard.world_from_model.inverse();
+    for (bone, joint) in blackboard.bones.iter_mut().zip(Joint::ALL) {
         let Transform { position, rotation } = (model_from_world * place(joint)).transform();
         (bone.translation, bone.rotation) = (position, rotation);
     }

@@ -6,7 +6,7 @@ use gripwright_runtime::{
 };
 
 use super::{
-    mix::Mix,
+    blend_stack::BlendStack,
     program::{Number, Program},
 };
 use crate::graph::Plays;
@@ -44,7 +44,7 @@ impl Shape {
         let (side, rig, anatomy) = (hand.side(), hand.rig_id(), hand_rig(hand).anatomy());
         match plays {
             Plays::Pose { id, fingers } => {
-                let entry = pack_data(pack).poses.iter().find(|own| own.id == *id)?;
+                let entry = pack_data(pack).poses.iter().find(|pose| pose.id == *id)?;
                 let pose = anatomy.adapt(&entry.sides[side as usize]);
                 Some(Self { pose, fingers: *fingers, grip: None, layers: Vec::new() })
             }
@@ -52,11 +52,11 @@ impl Shape {
                 let entry = grip_entry(pack.grip_by_id(*id)?);
                 let mut sides = [side, side.other()].into_iter();
                 let (side, hold) = sides.find_map(|side| Some((side, entry.hold(side, rig)?)))?;
-                let layers = entry.layers.iter().map(|own| ShapeLayer {
-                    name: own.name.clone(),
-                    layer: own.layer,
-                    pose: anatomy.adapt(own.pose(side, rig).unwrap_or(&hold.pose)),
-                    value: driven.get(&own.name).and_then(|amount| program.number(amount)),
+                let layers = entry.layers.iter().map(|other| ShapeLayer {
+                    name: other.name.clone(),
+                    layer: other.layer,
+                    pose: anatomy.adapt(other.pose(side, rig).unwrap_or(&hold.pose)),
+                    value: driven.get(&other.name).and_then(|amount| program.number(amount)),
                 });
                 let (pose, layers) = (anatomy.adapt(&hold.pose), layers.collect());
                 Some(Self { pose, fingers: [true; 5], grip: Some(*id), layers })
@@ -81,16 +81,26 @@ impl Shape {
 
 impl Fingers {
     pub fn new(plays: &[&Plays], program: &Program, pack: &Pack, hand: &Hand) -> Self {
-        Self(plays.iter().map(|own| Shape::new(own, program, pack, hand).map(Box::new)).collect())
+        Self(
+            plays
+                .iter()
+                .map(|playing| Shape::new(playing, program, pack, hand).map(Box::new))
+                .collect(),
+        )
     }
 
-    fn heard<'a>(&'a self, mix: &'a Mix) -> impl Iterator<Item = (&'a Shape, f32)> {
-        mix.heard().filter_map(|voice| Some((self.0[voice.leaf].as_deref()?, voice.weight)))
+    fn heard<'a>(&'a self, mix: &'a BlendStack) -> impl Iterator<Item = (&'a Shape, f32)> {
+        mix.heard().filter_map(|entry| Some((self.0[entry.leaf].as_deref()?, entry.weight)))
     }
 
     /// The blend, and how much each finger takes of it. The grip that the hand holds is no part of
     /// it, since the hand plays that by itself.
-    pub fn blend(&self, mix: &Mix, values: &[f32], hand: &Hand) -> Option<(HandPose, [f32; 5])> {
+    pub fn blend(
+        &self,
+        mix: &BlendStack,
+        values: &[f32],
+        hand: &Hand,
+    ) -> Option<(HandPose, [f32; 5])> {
         let mut blend = None;
         for (shape, weight) in self.heard(mix).filter(|(shape, _)| !shape.is_held(hand)) {
             let own = shape.layered(hand, values);
@@ -107,9 +117,9 @@ impl Fingers {
 
     /// Drives the layers of the grip that the hand holds, and so the prop's parts. A layer that no
     /// node lists is left alone, since the game may drive it.
-    pub fn drive_layers(&self, mix: &Mix, values: &[f32], hand: &mut Hand) {
+    pub fn drive_layers(&self, mix: &BlendStack, values: &[f32], hand: &mut Hand) {
         let held = hand.held();
-        let shapes = self.0.iter().flatten().filter(|own| held.is_some() && own.grip == held);
+        let shapes = self.0.iter().flatten().filter(|shape| held.is_some() && shape.grip == held);
         let Some(first) = shapes.clone().next() else { return };
         for (index, layer) in first.layers.iter().enumerate() {
             if shapes.clone().all(|shape| shape.layers[index].value.is_none()) {

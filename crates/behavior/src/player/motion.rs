@@ -14,7 +14,7 @@ use crate::{BonePose, Character, Clip};
 
 /// How often a second the root's way is noted, and at most how many times.
 const RATE: f32 = 120.0;
-const MOST_NOTES: usize = 16_384;
+const MAX_NOTES: usize = 16_384;
 /// A clip that ends less turned than these radians goes straight, and one that ends within these
 /// metres stays in place.
 const STRAIGHT: f32 = 15.0_f32.to_radians();
@@ -23,12 +23,12 @@ const FASTEST: f32 = 1000.0;
 
 /// A move over the floor. The turn is about +Y, in radians, and may exceed a whole one.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Stride {
+pub(super) struct RootMotion {
     pub position: Vec3,
     pub turn: f32,
 }
 
-impl Stride {
+impl RootMotion {
     pub fn rigid(self) -> Rigid {
         Rigid::new(self.position, Quat::from_rotation_y(self.turn))
     }
@@ -53,7 +53,7 @@ impl Stride {
     }
 }
 
-impl Mul for Stride {
+impl Mul for RootMotion {
     type Output = Self;
 
     fn mul(self, other: Self) -> Self {
@@ -67,7 +67,7 @@ pub(super) struct BoundClip {
     /// The index of each track that the skeleton has a bone for, and that bone.
     tracks: Vec<(usize, usize)>,
     /// Where the character stands at even times from the start to the end. Empty with no root bone.
-    way: Vec<Stride>,
+    way: Vec<RootMotion>,
 }
 
 impl BoundClip {
@@ -86,12 +86,12 @@ impl BoundClip {
     }
 
     /// The turn counts from the first frame, so a stance that is askew stays so.
-    fn trace(&self, character: &Character, root: usize) -> Vec<Stride> {
+    fn trace(&self, character: &Character, root: usize) -> Vec<RootMotion> {
         let chain: Vec<_> = character.chain(Some(root)).collect();
-        let tracks: Vec<_> = self.tracks.iter().filter(|own| chain.contains(&own.1)).collect();
+        let tracks: Vec<_> = self.tracks.iter().filter(|track| chain.contains(&track.1)).collect();
         let mut pose = character.rest().to_vec();
         let home = character.model_from(&pose, Some(root)).w_axis.truncate();
-        let spans = ((self.clip.seconds() * RATE).round() as usize).clamp(1, MOST_NOTES);
+        let spans = ((self.clip.seconds() * RATE).round() as usize).clamp(1, MAX_NOTES);
         let (mut first, mut turn) = (None, 0.0);
         let note = |index: usize| {
             let time = self.clip.seconds() * (index as f32 / spans as f32);
@@ -105,25 +105,25 @@ impl BoundClip {
             if since.y.hypot(since.w) > 0.5 {
                 turn += (2.0 * since.y.atan2(since.w) - turn + PI).rem_euclid(TAU) - PI;
             }
-            Stride { position: model_from_root.w_axis.truncate().with_y(0.0), turn }
+            RootMotion { position: model_from_root.w_axis.truncate().with_y(0.0), turn }
         };
         let mut way: Vec<_> = (0..=spans).map(note).collect();
         steady(&mut way);
-        for Stride { position, turn } in &mut way {
+        for RootMotion { position, turn } in &mut way {
             let origin = *position - Quat::from_rotation_y(*turn) * home.with_y(0.0);
             *position = if is_bounded(origin) { origin } else { Vec3::ZERO };
         }
         way
     }
 
-    fn place_at(&self, time: f32) -> Stride {
-        let Some(spans) = self.way.len().checked_sub(1) else { return Stride::default() };
+    fn place_at(&self, time: f32) -> RootMotion {
+        let Some(spans) = self.way.len().checked_sub(1) else { return RootMotion::default() };
         let at = (time / self.clip.seconds()).max(0.0) * spans as f32;
         let index = (at as usize).min(spans - 1);
         self.way[index].lerp(self.way[index + 1], (at - index as f32).min(1.0))
     }
 
-    fn between(&self, from: f32, to: f32) -> Stride {
+    fn between(&self, from: f32, to: f32) -> RootMotion {
         self.place_at(from).inverse() * self.place_at(to)
     }
 
@@ -147,7 +147,7 @@ impl BoundClip {
 
 /// Where the hips are the root, they twist and sway. In a clip that goes straight or nowhere, that is
 /// left in the pose, or steering would fight it and a camera that follows would wobble.
-fn steady(way: &mut [Stride]) {
+fn steady(way: &mut [RootMotion]) {
     let (first, last, spans) = (way[0], way[way.len() - 1], (way.len() - 1) as f32);
     if last.turn.abs() < STRAIGHT {
         let travel = last.position - first.position;
@@ -155,12 +155,12 @@ fn steady(way: &mut [Stride]) {
         for (index, own) in way.iter_mut().enumerate() {
             let even = first.lerp(last, index as f32 / spans);
             let surge = ahead * ahead.dot(own.position - even.position);
-            *own = Stride { position: even.position + surge, turn: even.turn };
+            *own = RootMotion { position: even.position + surge, turn: even.turn };
         }
     }
 }
 
-/// How far one voice has played.
+/// How far one blend entry has played.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Playhead {
     pub time: f32,
@@ -217,7 +217,7 @@ impl Playing {
         seconds: f32,
         values: &[f32],
         is_active: bool,
-    ) -> Stride {
+    ) -> RootMotion {
         let (clip, length, from) = (&self.clip, self.length(), head.time);
         let to = from + self.speed(values) * seconds;
         if self.loops && length > 0.0 {
@@ -233,7 +233,7 @@ impl Playing {
         } else if over != 0.0 && length > 0.0 && !head.has_halted {
             let moment = length.min(1.0 / RATE).copysign(over);
             let last = clip.between(head.time - moment, head.time);
-            stride = stride * Stride { position: last.position * (over / moment), turn: 0.0 };
+            stride = stride * RootMotion { position: last.position * (over / moment), turn: 0.0 };
         }
         stride
     }

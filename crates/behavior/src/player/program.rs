@@ -2,7 +2,7 @@
 
 use std::{collections::HashMap, sync::Arc};
 
-use crate::graph::{self, Amount, Comparison, Graph, MOST_DEPTH, Plays, Variable};
+use crate::graph::{self, Amount, Comparison, Graph, MAX_DEPTH, Plays, Variable};
 
 #[derive(Debug, Default)]
 pub(crate) struct Program {
@@ -99,7 +99,7 @@ impl Program {
         let mut written = vec![(&graph.root, None, 1)];
         while let Some(&(node, parent, depth)) = written.get(program.nodes.len()) {
             let (index, first) = (program.nodes.len(), written.len());
-            let children = if depth < MOST_DEPTH { node.children() } else { &[] };
+            let children = if depth < MAX_DEPTH { node.children() } else { &[] };
             written.extend(children.iter().map(|child| (child, Some(index), depth + 1)));
             let node = Node {
                 name: node.name.clone(),
@@ -123,10 +123,13 @@ impl Program {
             },
             Plays::Machine(machine) => {
                 let states = machine.states.iter().enumerate().rev();
-                let states =
-                    states.map(|(index, own)| (own.name.as_str(), first + index)).collect();
+                let states = states
+                    .map(|(index, variable)| (variable.name.as_str(), first + index))
+                    .collect();
                 let all = machine.transitions.iter();
-                Kind::Machine(all.filter_map(|own| self.transition(own, &states)).collect())
+                Kind::Machine(
+                    all.filter_map(|transition| self.transition(transition, &states)).collect(),
+                )
             }
             _ => Kind::Leaf,
         }
@@ -142,9 +145,9 @@ impl Program {
             None => None,
         };
         let to = *states.get(written.to.as_str())?;
-        let conditions = written.when.iter().map(|own| {
-            let (variable, for_s) = (self.variable(&own.variable)?, own.for_s.max(0.0));
-            Some(Condition { variable, is: own.is, value: own.value, for_s })
+        let conditions = written.when.iter().map(|condition| {
+            let (variable, for_s) = (self.variable(&condition.variable)?, condition.for_s.max(0.0));
+            Some(Condition { variable, is: condition.is, value: condition.value, for_s })
         });
         let (conditions, first) = (conditions.collect::<Option<Vec<_>>>()?, self.conditions.len());
         self.conditions.extend(conditions);
@@ -158,22 +161,22 @@ impl Program {
     }
 
     fn function(&mut self, name: &str) -> usize {
-        self.functions.iter().position(|own| own == name).unwrap_or_else(|| {
+        self.functions.iter().position(|function| function == name).unwrap_or_else(|| {
             self.functions.push(name.into());
             self.functions.len() - 1
         })
     }
 
     pub fn variable(&self, name: &str) -> Option<usize> {
-        self.variables.iter().position(|own| own.name == name)
+        self.variables.iter().position(|variable| variable.name == name)
     }
 
     pub fn node(&self, name: &str) -> Option<usize> {
-        self.nodes.iter().position(|own| own.name == name)
+        self.nodes.iter().position(|node| node.name == name)
     }
 
     pub fn event(&self, name: &str) -> Option<Arc<str>> {
-        let index = self.events.binary_search_by(|own| (**own).cmp(name)).ok()?;
+        let index = self.events.binary_search_by(|event| (**event).cmp(name)).ok()?;
         Some(self.events[index].clone())
     }
 

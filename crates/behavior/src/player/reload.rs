@@ -1,6 +1,6 @@
 //! Going on with an edited behaviour.
 
-use super::{Player, mix::Voice, program::Kind};
+use super::{Player, blend_stack::BlendEntry, program::Kind};
 
 impl Player {
     /// Becomes `newer`, a fresh player of an edited behaviour, character or hand, and goes on from
@@ -12,61 +12,62 @@ impl Player {
     /// again from the root.
     pub fn reload(&mut self, newer: Self) {
         let mut old = std::mem::replace(self, newer);
-        self.board.world_from_model = old.board.world_from_model;
-        let program = self.board.program.clone();
+        self.blackboard.world_from_model = old.blackboard.world_from_model;
+        let program = self.blackboard.program.clone();
         for (index, variable) in program.variables.iter().enumerate() {
-            let Some(before) = old.board.program.variable(&variable.name) else { continue };
-            let earlier = &old.board.program.variables[before];
+            let Some(before) = old.blackboard.program.variable(&variable.name) else { continue };
+            let earlier = &old.blackboard.program.variables[before];
             if earlier.initial == variable.initial {
-                self.board.set(index, old.board.values[before]);
+                self.blackboard.set(index, old.blackboard.values[before]);
             }
             self.shares[index] = old.shares[before].filter(|_| earlier == variable);
         }
-        if old.board.skeleton.rest() == self.board.skeleton.rest() {
-            self.board.bones.copy_from_slice(&old.board.bones);
+        if old.blackboard.skeleton.rest() == self.blackboard.skeleton.rest() {
+            self.blackboard.bones.copy_from_slice(&old.blackboard.bones);
         }
         if old.error.is_none() && self.resume(&old) {
-            if old.board.program.conditions == program.conditions {
+            if old.blackboard.program.conditions == program.conditions {
                 self.timers.copy_from_slice(&old.timers);
             }
-            std::mem::swap(&mut self.board.waiting, &mut old.board.waiting);
-            self.board.printed = old.board.printed;
+            std::mem::swap(&mut self.blackboard.waiting, &mut old.blackboard.waiting);
+            self.blackboard.printed = old.blackboard.printed;
             self.script.resume(old.script);
         }
     }
 
-    /// Takes over the voices and the active nodes, if the graph still has that way to a leaf.
+    /// Takes over the blend entries and the active nodes, if the graph still has that way to a leaf.
     fn resume(&mut self, old: &Self) -> bool {
-        let (before, after) = (&*old.board.program, &*self.board.program);
+        let (before, after) = (&*old.blackboard.program, &*self.blackboard.program);
         let same = |node: usize| {
-            let mut names: Vec<_> = before.chain(node).map(|own| &before.nodes[own].name).collect();
+            let mut names: Vec<_> =
+                before.chain(node).map(|node| &before.nodes[node].name).collect();
             names.pop();
             names.into_iter().rev().try_fold(0, |parent, name| {
-                after.nodes[parent].children.clone().find(|&own| after.nodes[own].name == *name)
+                after.nodes[parent].children.clone().find(|&child| after.nodes[child].name == *name)
             })
         };
-        let renewed = |voice: &Voice| {
+        let renewed = |entry: &BlendEntry| {
             let leaf =
-                same(voice.leaf).filter(|&own| matches!(after.nodes[own].kind, Kind::Leaf))?;
-            let mut fade = voice.fade;
+                same(entry.leaf).filter(|&leaf| matches!(after.nodes[leaf].kind, Kind::Leaf))?;
+            let mut fade = entry.fade;
             (fade.from, fade.to) = (same(fade.from).unwrap_or(leaf), same(fade.to).unwrap_or(leaf));
-            Some(Voice { leaf, fade, ..*voice })
+            Some(BlendEntry { leaf, fade, ..*entry })
         };
-        let Some(active) = old.mix.voices.last().and_then(renewed) else { return false };
+        let Some(active) = old.mix.entries.last().and_then(renewed) else { return false };
         self.mix = old.mix.clone();
-        for (index, voice) in old.mix.voices.iter().enumerate().rev() {
-            match renewed(voice) {
-                Some(Voice { leaf, fade, .. }) => {
-                    let own = &mut self.mix.voices[index];
+        for (index, entry) in old.mix.entries.iter().enumerate().rev() {
+            match renewed(entry) {
+                Some(BlendEntry { leaf, fade, .. }) => {
+                    let own = &mut self.mix.entries[index];
                     (own.leaf, own.fade) = (leaf, fade);
                 }
                 None => self.mix.remove(index),
             }
         }
         self.mix.advance(0.0);
-        self.board.path.clear();
-        self.board.path.extend(after.chain(active.leaf));
-        self.board.path.reverse();
+        self.blackboard.path.clear();
+        self.blackboard.path.extend(after.chain(active.leaf));
+        self.blackboard.path.reverse();
         true
     }
 }

@@ -4,8 +4,8 @@ use gripwright_runtime::Hand;
 
 use super::{
     Player,
+    blend_stack::Fade,
     body::read_joints,
-    mix::Fade,
     program::{Kind, Moment, Program, Transition},
 };
 use crate::{Input, ScriptError};
@@ -17,39 +17,41 @@ type Outcome = Result<(), ScriptError>;
 
 impl Player {
     pub(super) fn run(&mut self, input: &Input, mut hand: Option<&mut Hand>) -> Outcome {
-        let program = &*self.board.program.clone();
+        let program = &*self.blackboard.program.clone();
         self.read(program, input);
-        self.script.begin_step(&mut self.board)?;
+        self.script.begin_step(&mut self.blackboard)?;
         self.see(hand.as_deref());
-        self.has_changed = self.board.path.is_empty();
+        self.has_changed = self.blackboard.path.is_empty();
         if self.has_changed {
             self.enter(program, Fade::new(0, [0; 2], 0.0))?;
         }
-        for depth in 0..self.board.path.len() {
-            self.call(self.board.path[depth], Moment::PreUpdate)?;
+        for depth in 0..self.blackboard.path.len() {
+            self.call(self.blackboard.path[depth], Moment::PreUpdate)?;
         }
         self.change(program)?;
 
-        self.mix.advance(self.board.seconds);
-        self.clips.advance(&mut self.mix, &mut self.board);
-        self.body.pose(&self.mix, &self.clips, &mut self.board, hand.as_deref_mut());
+        self.mix.advance(self.blackboard.seconds);
+        self.clips.advance(&mut self.mix, &mut self.blackboard);
+        self.body.pose(&self.mix, &self.clips, &mut self.blackboard, hand.as_deref_mut());
         self.see(hand.as_deref());
-        for depth in (0..self.board.path.len()).rev() {
-            self.call(self.board.path[depth], Moment::Generate)?;
+        for depth in (0..self.blackboard.path.len()).rev() {
+            self.call(self.blackboard.path[depth], Moment::Generate)?;
         }
         Ok(())
     }
 
     /// A control sets its variable only as it moves, so that a value set otherwise lasts till then.
     fn read(&mut self, program: &Program, input: &Input) {
-        self.board.camera_forward = input.camera_forward;
+        self.blackboard.camera_forward = input.camera_forward;
         for (index, variable) in program.variables.iter().enumerate() {
-            let readings = variable.bindings.iter().map(|own| input.read(own, self.body.side()));
-            let furthest = readings.reduce(|best, own| if own.0 > best.0 { own } else { best });
+            let readings =
+                variable.bindings.iter().map(|binding| input.read(binding, self.body.side()));
+            let furthest =
+                readings.reduce(|best, reading| if reading.0 > best.0 { reading } else { best });
             let share = furthest.map(|(_, share)| share);
             if let Some(share) = share.filter(|_| share != self.shares[index]) {
                 let [low, high] = variable.range;
-                self.board.set(index, low * (1.0 - share) + high * share);
+                self.blackboard.set(index, low * (1.0 - share) + high * share);
             }
             self.shares[index] = share;
         }
@@ -57,33 +59,35 @@ impl Player {
 
     fn see(&mut self, hand: Option<&Hand>) {
         if let Some(hand) = hand.filter(|_| self.body.side().is_some()) {
-            read_joints(hand, &mut self.board);
+            read_joints(hand, &mut self.blackboard);
         }
     }
 
     fn call(&mut self, node: usize, moment: Moment) -> Outcome {
-        let function = self.board.program.nodes[node].callbacks[moment as usize];
-        function.map_or(Ok(()), |function| self.script.call(function, node, &mut self.board))
+        let function = self.blackboard.program.nodes[node].callbacks[moment as usize];
+        function.map_or(Ok(()), |function| self.script.call(function, node, &mut self.blackboard))
     }
 
     /// Each event that waits can cause one transition, and a step can have one that needs no event.
     /// What their callbacks fire waits for the next step, so no graph can go round for ever.
     fn change(&mut self, program: &Program) -> Outcome {
-        let board = &mut self.board;
+        let blackboard = &mut self.blackboard;
         for (timer, condition) in self.timers.iter_mut().zip(&program.conditions) {
-            *timer = if condition.holds(&board.values) { *timer + board.seconds } else { 0.0 };
+            *timer =
+                if condition.holds(&blackboard.values) { *timer + blackboard.seconds } else { 0.0 };
         }
-        let before_end = board.waiting.len();
-        if let Some(voice) = self.mix.voices.last_mut()
-            && let Some(playing) = self.clips.of(voice.leaf)
-            && let Some(event) = playing.ending(&mut voice.head, board.seconds, &board.values)
+        let before_end = blackboard.waiting.len();
+        if let Some(entry) = self.mix.entries.last_mut()
+            && let Some(playing) = self.clips.of(entry.leaf)
+            && let Some(event) =
+                playing.ending(&mut entry.head, blackboard.seconds, &blackboard.values)
         {
-            board.fire(event);
+            blackboard.fire(event);
         }
-        let count = board.waiting.len();
+        let count = blackboard.waiting.len();
         let (mut index, mut heard, mut needs_event) = (0, count, false);
         while index < heard.max(1) {
-            let event = self.board.waiting[..heard].get(index).map(|event| &**event);
+            let event = self.blackboard.waiting[..heard].get(index).map(|event| &**event);
             let Some((fade, takes_event)) = self.next(program, event, needs_event) else {
                 index += 1;
                 continue;
@@ -96,7 +100,7 @@ impl Player {
             // The end of a clip that was left is not that of the new one.
             heard = before_end;
         }
-        self.board.waiting.drain(..count);
+        self.blackboard.waiting.drain(..count);
         Ok(())
     }
 
@@ -107,12 +111,14 @@ impl Player {
         event: Option<&str>,
         needs_event: bool,
     ) -> Option<(Fade, bool)> {
-        self.board.path.windows(2).enumerate().find_map(|(depth, pair)| {
+        self.blackboard.path.windows(2).enumerate().find_map(|(depth, pair)| {
             let (parent, from) = (pair[0], pair[1]);
             let (to, seconds, takes_event) = match &program.nodes[parent].kind {
                 Kind::Machine(all) => {
-                    let mut open = all.iter().filter(|own| own.event.is_some() || !needs_event);
-                    let own = open.find(|own| self.applies(program, own, from, event))?;
+                    let mut open =
+                        all.iter().filter(|transition| transition.event.is_some() || !needs_event);
+                    let own =
+                        open.find(|transition| self.applies(program, transition, from, event))?;
                     (own.to, own.blend_s, own.event.is_some())
                 }
                 Kind::Selector { once: false, blend_s, .. } if !needs_event => {
@@ -133,7 +139,8 @@ impl Player {
     ) -> bool {
         let is_met = |index: usize| {
             let condition = &program.conditions[index];
-            condition.holds(&self.board.values) && self.timers[index] + ROUNDING >= condition.for_s
+            condition.holds(&self.blackboard.values)
+                && self.timers[index] + ROUNDING >= condition.for_s
         };
         own.from.map_or(own.to != state, |from| from == state)
             && (own.event.is_none() || own.event.as_deref() == event)
@@ -145,7 +152,9 @@ impl Player {
         let node = &program.nodes[node];
         let index = match node.kind {
             Kind::Leaf => return None,
-            Kind::Selector { variable: Some(own), .. } => self.board.values[own].round() as usize,
+            Kind::Selector { variable: Some(own), .. } => {
+                self.blackboard.values[own].round() as usize
+            }
             _ => 0,
         };
         Some(node.children.start + index.min(node.children.len() - 1))
@@ -156,21 +165,21 @@ impl Player {
     pub(super) fn enter(&mut self, program: &Program, fade: Fade) -> Outcome {
         let mut node = fade.to;
         loop {
-            self.board.path.push(node);
+            self.blackboard.path.push(node);
             self.call(node, Moment::Enter)?;
             let Some(child) = self.first_child(program, node) else { break };
             node = child;
         }
-        let head = self.clips.of(node).map(|playing| playing.start(&self.board.values));
+        let head = self.clips.of(node).map(|playing| playing.start(&self.blackboard.values));
         self.mix.begin(node, head.unwrap_or_default(), fade);
         Ok(())
     }
 
     /// Leaves all but the outermost so many nodes, from the leaf up.
     fn exit(&mut self, kept: usize) -> Outcome {
-        for depth in (kept..self.board.path.len()).rev() {
-            self.call(self.board.path[depth], Moment::Exit)?;
-            self.board.path.pop();
+        for depth in (kept..self.blackboard.path.len()).rev() {
+            self.call(self.blackboard.path[depth], Moment::Exit)?;
+            self.blackboard.path.pop();
         }
         Ok(())
     }

@@ -1,19 +1,19 @@
 //! A behaviour's Lua callbacks.
 
+#[cfg(not(feature = "lua"))]
+mod disabled;
 #[cfg(feature = "lua")]
 mod lua;
-#[cfg(not(feature = "lua"))]
-mod without;
 
 use std::{fmt, sync::Arc};
 
+#[cfg(not(feature = "lua"))]
+use disabled::Session;
 #[cfg(feature = "lua")]
 use lua::Session;
 use serde::{Deserialize, Serialize};
-#[cfg(not(feature = "lua"))]
-use without::Session;
 
-use crate::player::Board;
+use crate::player::Blackboard;
 
 /// A script's source.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -34,7 +34,7 @@ pub struct ScriptError {
 
 impl ScriptError {
     fn new(script: Option<&Script>, line: Option<u32>, message: impl Into<String>) -> Self {
-        Self { file: script.map(|own| own.file.clone()), line, message: message.into() }
+        Self { file: script.map(|script| script.file.clone()), line, message: message.into() }
     }
 
     /// The name of the script's file, if the behaviour has one.
@@ -83,16 +83,21 @@ impl Runner {
     }
 
     /// Runs the top level if it has not run, and renews the allowance of instructions.
-    pub fn begin_step(&mut self, board: &mut Board) -> Result<(), ScriptError> {
-        self.0.as_mut().map_or(Ok(()), |(script, session)| session.begin_step(script, board))
+    pub fn begin_step(&mut self, blackboard: &mut Blackboard) -> Result<(), ScriptError> {
+        self.0.as_mut().map_or(Ok(()), |(script, session)| session.begin_step(script, blackboard))
     }
 
     /// Calls one of the program's functions for one of its nodes.
-    pub fn call(&self, function: usize, node: usize, board: &mut Board) -> Result<(), ScriptError> {
-        let program = board.program.clone();
+    pub fn call(
+        &self,
+        function: usize,
+        node: usize,
+        blackboard: &mut Blackboard,
+    ) -> Result<(), ScriptError> {
+        let program = blackboard.program.clone();
         let (function, node) = (&program.functions[function], &program.nodes[node].name);
         let (script, reason) = match &self.0 {
-            Some((script, session)) if session.call(script, function, node, board)? => {
+            Some((script, session)) if session.call(script, function, node, blackboard)? => {
                 return Ok(());
             }
             Some((script, _)) => (Some(script), "there is no such function"),

@@ -99,7 +99,9 @@ fn any_graph_with_any_input_stays_finite_and_allocates_nothing() {
                     player.set_variable("v", number(random));
                 }
                 player.step(number(random) * 0.1, &input);
-                assert!(player.model_from_bone(ARM).unwrap().iter().all(|own| own.is_finite()));
+                assert!(
+                    player.model_from_bone(ARM).unwrap().iter().all(|number| number.is_finite())
+                );
                 assert!(place(&player).rotation.is_normalized());
                 assert!(player.variable("v").unwrap().is_finite());
             }
@@ -119,8 +121,11 @@ fn nodes_that_lie_too_deep_are_reported_and_not_played() {
     });
     let graph = Graph { variables: Vec::new(), root };
     let found = problems(&graph, None, &Known::default());
-    assert_eq!(found.iter().map(|own| own.node.as_deref()).collect::<Vec<_>>(), [Some("15")]);
-    assert_eq!(started(&bound(graph, None), &character()).active().count(), MOST_DEPTH);
+    assert_eq!(
+        found.iter().map(|problem| problem.node.as_deref()).collect::<Vec<_>>(),
+        [Some("15")]
+    );
+    assert_eq!(started(&bound(graph, None), &character()).active().count(), MAX_DEPTH);
 }
 
 #[test]

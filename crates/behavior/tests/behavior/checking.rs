@@ -12,7 +12,10 @@ fn texts(graph: &Graph, text: Option<&str>) -> Vec<String> {
         grips: [(Id(2), vec!["pull".into()])].into(),
         clips: Some(vec!["a".into()]),
     };
-    problems(graph, text.map(script).as_ref(), &known).into_iter().map(|own| own.text).collect()
+    problems(graph, text.map(script).as_ref(), &known)
+        .into_iter()
+        .map(|problem| problem.text)
+        .collect()
 }
 
 fn sound() -> Graph {

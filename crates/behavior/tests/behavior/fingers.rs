@@ -59,7 +59,7 @@ fn tips(hand: &Hand) -> [Vec3; 5] {
 }
 
 fn bend(hand: &Hand, finger: Finger) -> Quat {
-    let bone = hand.bones().iter().find(|own| Some(own.bone) == hand.bone(finger.phalanges()[2]));
+    let bone = hand.bones().iter().find(|bone| Some(bone.bone) == hand.bone(finger.phalanges()[2]));
     Quat::from_array(bone.unwrap().rotation)
 }
 

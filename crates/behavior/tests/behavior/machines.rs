@@ -117,20 +117,20 @@ fn no_interruption_makes_the_pose_jump() {
         machine("inner", &[looping("swing", "swing"), c], &[go("swing", 0.3), go("c", 0.3)]);
     let all = ["a", "b", "inner"].map(|name| go(name, 0.5));
     let player = &mut play(machine("root", &[a, b, inner], &all));
-    let (random, mut most_blends) = (&mut fastrand::Rng::with_seed(3), 0);
+    let (random, mut max_blends) = (&mut fastrand::Rng::with_seed(3), 0);
     for step in 0..4000 {
         let before = arm(player);
         if random.u8(..if step < 2000 { 20 } else { 1 }) == 0 {
             player.fire(["a", "b", "c", "inner", "swing"][random.usize(..5)]);
         }
         player.step(0.0, &Input::default());
-        // Only the faintest of more than 32 voices is ever dropped.
+        // Only the faintest of more than 32 blend entries is ever dropped.
         assert_near(arm(player), before, if step < 2000 { 1e-5 } else { 0.01 });
         player.step(0.003, &Input::default());
-        most_blends = most_blends.max(watch(player).blends.len());
+        max_blends = max_blends.max(watch(player).blends.len());
         assert_near(player.weight("root"), 1.0, 1e-4);
     }
-    assert_eq!(most_blends, 31);
+    assert_eq!(max_blends, 31);
 }
 
 #[test]

@@ -101,7 +101,7 @@ fn what_would_run_uncounted_is_refused() {
     ] {
         let player = stepped(code);
         assert!(
-            player.error().is_some_and(|own| own.message().contains(wanted)),
+            player.error().is_some_and(|error| error.message().contains(wanted)),
             "{:?}",
             player.error()
         );

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use crate::{fixture, support::*};
 
 fn calling(mut node: Value, moments: &[&str]) -> Value {
-    node["callbacks"] = moments.iter().map(|own| (own.to_string(), json!(own))).collect();
+    node["callbacks"] = moments.iter().map(|moment| (moment.to_string(), json!(moment))).collect();
     node
 }
 
@@ -40,8 +40,8 @@ fn passes(body: &str) -> Player {
 #[test]
 fn callbacks_come_in_order_and_are_given_their_nodes_name() {
     let moments = ["enter", "pre_update", "generate", "exit"];
-    let text =
-        moments.map(|own| format!("function {own}(node) fire_event('{own} ' .. node) end\n"));
+    let text = moments
+        .map(|moment| format!("function {moment}(node) fire_event('{moment} ' .. node) end\n"));
     let [a, b] = ["a", "b"].map(|name| calling(looping(name, name), &moments));
     let root = calling(machine("root", &[a, b], &[go("b", 0.5)]), &moments);
     let player = &mut started(&bound(graph(root), Some(&text.concat())), &character());

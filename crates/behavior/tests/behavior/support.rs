@@ -48,8 +48,8 @@ pub fn traced(name: &str, bone: &str, parent_from_bone: impl Fn(f32) -> Mat4) ->
     let times = (0..=60).map(|key| key as f32 / 60.0);
     let keys = times.map(|time| (time, parent_from_bone(time).to_scale_rotation_translation()));
     let mut clip = Clip::new(name, 1.0);
-    clip.add_translations(bone, keys.clone().map(|(time, own)| (time, own.2.into())));
-    clip.add_rotations(bone, keys.map(|(time, own)| (time, own.1.into())));
+    clip.add_translations(bone, keys.clone().map(|(time, transform)| (time, transform.2.into())));
+    clip.add_rotations(bone, keys.map(|(time, transform)| (time, transform.1.into())));
     clip
 }
 

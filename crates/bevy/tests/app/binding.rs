@@ -24,10 +24,11 @@ fn both_hands_hold_props_as_the_program_bakes_them() {
 /// A skeleton of the joints' bones, from a model that stands at the origin.
 fn skeleton(game: &Game, model: Entity) -> (Skeleton, Vec<Joint>) {
     let (nodes, mut skeleton) = (game.nodes(model), Skeleton::new());
-    let joints: Vec<Joint> = Joint::ALL.into_iter().filter(|&own| own != Joint::Palm).collect();
+    let joints: Vec<Joint> = Joint::ALL.into_iter().filter(|&joint| joint != Joint::Palm).collect();
     for joint in &joints {
         let bone = nodes[joint.name()];
-        let parent = joints.iter().position(|own| nodes[own.name()] == game.get::<ChildOf>(bone).0);
+        let parent =
+            joints.iter().position(|joint| nodes[joint.name()] == game.get::<ChildOf>(bone).0);
         skeleton.add_bone(joint.name(), parent, Mat4::from(game.place(bone)).to_cols_array());
     }
     (skeleton, joints)
@@ -99,7 +100,8 @@ fn volume(game: &mut Game, root: Entity) -> f32 {
     let world = game.app.world();
     let (mesh, _) = skins.iter(world).find(|(_, skin)| skin.joints.contains(&bone)).unwrap();
     let triangles = world.resource::<Assets<Mesh>>().get(mesh).unwrap().triangles().unwrap();
-    let volume: f32 = triangles.map(|own| own.vertices).map(|[a, b, c]| a.dot(b.cross(c))).sum();
+    let volume: f32 =
+        triangles.map(|triangle| triangle.vertices).map(|[a, b, c]| a.dot(b.cross(c))).sum();
     volume * game.place(bone).matrix3.determinant()
 }
 

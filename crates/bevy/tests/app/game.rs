@@ -139,7 +139,8 @@ impl Game {
             let state = world.resource::<AssetServer>().load_state(pack);
             assert!(!state.is_failed(), "{state:?}");
             let spawner = world.resource::<WorldInstanceSpawner>();
-            game.pack().is_some() && scenes.iter(world).all(|own| spawner.instance_is_ready(**own))
+            game.pack().is_some()
+                && scenes.iter(world).all(|scene| spawner.instance_is_ready(**scene))
         });
         self.app.update();
     }
@@ -201,9 +202,9 @@ impl Game {
         let (theirs, ours) = (self.nodes(baked), self.nodes(self.state(hand).wrist().unwrap()));
         assert!(ours.len() >= 4, "{ours:?}");
         let prop_from_world = self.place(prop).inverse();
-        let bones = ours.iter().filter_map(|(name, &own)| Some((own, *theirs.get(name)?)));
+        let bones = ours.iter().filter_map(|(name, &bone)| Some((bone, *theirs.get(name)?)));
         let errors: Vec<f32> = bones
-            .map(|(own, baked)| apart(prop_from_world * self.place(own), self.place(baked)))
+            .map(|(bone, baked)| apart(prop_from_world * self.place(bone), self.place(baked)))
             .collect();
         assert_eq!(errors.len(), ours.len(), "the baked hand lacks a bone");
         errors.into_iter().max_by(f32::total_cmp).unwrap()

@@ -29,7 +29,8 @@ impl Editor {
     pub(crate) fn player(&self) -> Option<&Character> {
         let mut all = self.library().characters.iter().map(Arc::as_ref);
         let id = self.selection.id;
-        self.selected_character().or_else(|| all.find(|own| id.is_some() && own.behavior == id))
+        self.selected_character()
+            .or_else(|| all.find(|character| id.is_some() && character.behavior == id))
     }
 
     /// `None` while its files are being read.
@@ -37,24 +38,23 @@ impl Editor {
         &self,
         character: &Character,
     ) -> Option<Result<Arc<CharacterModel>, String>> {
-        let models = &self.workshop.models;
+        let models = &self.tools.models;
         let is_read = character.models().all(|file| models.is_read(file));
         is_read.then(|| models.character(character).map_err(|error| error.to_string()))
     }
 
     /// The clips that the shown behaviour can play.
     pub(crate) fn clip_names(&self) -> Vec<String> {
-        let model = self.player().and_then(|own| self.character_model(own)?.ok());
+        let model = self.player().and_then(|character| self.character_model(character)?.ok());
         model.iter().flat_map(|model| model.clip_names()).map(String::from).collect()
     }
 
     /// One file that has something to draw is the model, and the others are clips for it.
     pub(crate) fn add_character(&mut self, paths: Vec<PathBuf>) {
         let mut files: Vec<ModelRef> = paths.iter().map(|path| ModelRef::from_user(path)).collect();
-        let (workshop, position_m) = (self.workshop.clone(), self.library().free_place().into());
+        let (tools, position_m) = (self.tools.clone(), self.library().free_place().into());
         self.start_job("Adding a character", move |job| {
-            let read: Vec<_> =
-                job.through(&files).map(|file| workshop.models.model(file)).collect();
+            let read: Vec<_> = job.through(&files).map(|file| tools.models.model(file)).collect();
             let drawn = read
                 .iter()
                 .enumerate()
@@ -62,29 +62,29 @@ impl Editor {
             let drawn = drawn.filter(|(_, model)| model.primitives().next().is_some());
             // Where every file has the skin, the one without a clip is the character itself.
             let own = drawn.min_by_key(|(_, model)| !model.animations.is_empty());
-            let model = files.remove(own.map_or(0, |own| own.0));
-            let character = workshop.models.character_from(&model.stem(), model, files);
+            let model = files.remove(own.map_or(0, |found| found.0));
+            let character = tools.models.character_from(&model.stem(), model, files);
             finish(move |editor| match character {
                 Ok(character) => {
                     let behavior = editor.first_behavior(&character);
                     editor.add_with_behavior(Character { position_m, ..character }, behavior);
                 }
-                Err(error) => editor.complain(error),
+                Err(error) => editor.show_error(error),
             })
         });
     }
 
     pub(crate) fn replace_character_model(&mut self, id: Id, path: &Path) {
         let Some(character) = self.library().character(id).cloned() else { return };
-        let (workshop, model) = (self.workshop.clone(), ModelRef::from_user(path));
+        let (tools, model) = (self.tools.clone(), ModelRef::from_user(path));
         self.start_job("Replacing the model", move |_| {
-            let replaced = workshop.models.with_model(&character, model);
+            let replaced = tools.models.with_model(&character, model);
             finish(move |editor| match replaced {
                 Ok(character) => {
                     editor.edit(Edit::SetCharacter(character));
                     editor.viewport.wanted_view = Some(View::KeepInSight);
                 }
-                Err(error) => editor.complain(error),
+                Err(error) => editor.show_error(error),
             })
         });
     }
@@ -92,13 +92,12 @@ impl Editor {
     /// Files that hold no clip for the character are left out, and said to be.
     pub(crate) fn add_clips(&mut self, id: Id, paths: Vec<PathBuf>) {
         let Some(mut character) = self.library().character(id).cloned() else { return };
-        let workshop = self.workshop.clone();
+        let tools = self.tools.clone();
         self.start_job("Adding clips", move |job| {
             let mut remarks = Vec::new();
             for file in job.through(&paths).map(|path| ModelRef::from_user(path)) {
                 let alone = Character { clips: vec![file.clone()], ..character.clone() };
-                let fault =
-                    workshop.models.character(&alone).map(|read| read.absent.first().cloned());
+                let fault = tools.models.character(&alone).map(|read| read.absent.first().cloned());
                 match fault.unwrap_or_else(Some) {
                     Some(error) => remarks.push(error.to_string()),
                     None if character.models().any(|known| *known == file) => {}
@@ -108,7 +107,7 @@ impl Editor {
             finish(move |editor| {
                 editor.edit(Edit::SetCharacter(character));
                 if !remarks.is_empty() {
-                    editor.complain(remarks.join("\n\n"));
+                    editor.show_error(remarks.join("\n\n"));
                 }
             })
         });
@@ -122,7 +121,7 @@ impl Editor {
     fn add_with_behavior(&mut self, mut character: Character, added: Option<Behavior>) {
         if let Some(added) = added {
             self.edit(Edit::AddBehavior(added));
-            character.behavior = self.selected_behavior().map(|own| own.id);
+            character.behavior = self.selected_behavior().map(|behavior| behavior.id);
         }
         self.edit(Edit::AddCharacter(character));
     }
@@ -131,8 +130,10 @@ impl Editor {
     pub(crate) fn add_mannequin(&mut self) {
         let Some(mannequin) = self.starter.characters.first().cloned() else { return };
         let played = mannequin.behavior.and_then(|id| self.starter.behavior(id)).cloned();
-        let known = played.as_ref().and_then(|own| self.library().behavior_named(&own.name));
-        let (behavior, position_m) = (known.map(|own| own.id), self.library().free_place().into());
+        let known =
+            played.as_ref().and_then(|behavior| self.library().behavior_named(&behavior.name));
+        let (behavior, position_m) =
+            (known.map(|behavior| behavior.id), self.library().free_place().into());
         let character = Character { behavior, position_m, ..Character::clone(&mannequin) };
         self.add_with_behavior(character, played.filter(|_| behavior.is_none()));
     }
@@ -151,10 +152,16 @@ impl Editor {
             _ => of_one_state("behaviour", PlaysOn::FreeHand, Plays::Nothing),
         };
         // A hand plays one behaviour at a time.
-        let mut all =
-            self.library().behaviors.iter().filter(|own| own.plays_on != PlaysOn::Nothing);
-        if let Some(first) = all.find(|own| own.plays_on == behavior.plays_on) {
-            self.tell(format!("That hand already plays {:?}, and can play only one.", first.name));
+        let mut all = self
+            .library()
+            .behaviors
+            .iter()
+            .filter(|behavior| behavior.plays_on != PlaysOn::Nothing);
+        if let Some(first) = all.find(|other| other.plays_on == behavior.plays_on) {
+            self.set_status(format!(
+                "That hand already plays {:?}, and can play only one.",
+                first.name
+            ));
             behavior.plays_on = PlaysOn::Nothing;
         }
         self.edit(Edit::AddBehavior(behavior));

@@ -4,14 +4,15 @@ use std::path::{Path, PathBuf};
 
 use gripwright_library::{EXTENSION, Edit, Library, LibraryFile, ModelRef, Rig, SCRIPT_EXTENSION};
 use gripwright_model::EXTENSIONS;
-use gripwright_preview::TAKE_EXTENSION;
 use gripwright_runtime::{Id, Side};
+use gripwright_stage::TAKE_EXTENSION;
 
-use super::importing::POSE_EXTENSIONS;
+use super::pose_import::POSE_EXTENSIONS;
 use crate::{
     Editor,
     command::Command,
     file_dialog::{FileRequest, Pick},
+    jobs::finish,
     panels::Dialog,
 };
 
@@ -65,12 +66,22 @@ impl Editor {
             .input(|input| input.raw.dropped_files.iter().map(|file| file.path().into()).collect());
         if !dropped.is_empty() {
             self.take_dropped(dropped);
+        } else if self.job.is_none()
+            && self.dialog.is_none()
+            && let Some(queued) = self.queued_drops.pop_front()
+        {
+            self.take_dropped(queued);
+            self.ctx.request_repaint();
         }
     }
 
     /// Takes files as when they are dropped on the window: a library, a script, joint captures, a
-    /// folder of props, or models.
+    /// folder of props, or models. During other work they wait their turn.
     pub fn take_dropped(&mut self, paths: Vec<PathBuf>) {
+        if self.job.is_some() || matches!(self.dialog, Some(Dialog::Sizes(_))) {
+            self.queued_drops.push_back(paths);
+            return self.set_status("What you dropped is next.");
+        }
         let ending = |end: &str| {
             paths.iter().find(|path| path.to_string_lossy().to_lowercase().ends_with(end)).cloned()
         };
@@ -89,23 +100,32 @@ impl Editor {
 
     /// Asks first if there is unsaved work.
     pub(crate) fn leave(&mut self, leaving: Leaving) {
-        if self.history.is_unsaved() {
+        if let Some(waiting) = &mut self.saving {
+            waiting.push(finish(move |editor| editor.leave_after_save(leaving)));
+        } else if self.history.is_unsaved() {
             self.dialog = Some(Dialog::Unsaved(leaving))
         } else {
             self.leave_now(leaving)
         }
     }
 
+    /// A save that failed has a question of its own.
+    fn leave_after_save(&mut self, leaving: Leaving) {
+        if self.dialog.is_none() {
+            self.leave(leaving);
+        }
+    }
+
     pub(crate) fn leave_now(&mut self, leaving: Leaving) {
         match leaving {
             Leaving::New => self.set_document(Library::new(Rig::builtin()), None),
-            Leaving::Starter => self.set_document(self.starter.clone(), None),
+            Leaving::Starter => self.set_document(self.starter.clone().with_new_id(), None),
             Leaving::Open(path) => match LibraryFile::open(&path) {
                 Ok((file, library)) => {
                     self.set_document(library, Some(file));
                     self.after_opening();
                 }
-                Err(error) => self.complain(error),
+                Err(error) => self.show_error(error),
             },
             Leaving::Quit => {
                 self.closing = true;
@@ -127,8 +147,8 @@ impl Editor {
             }
             FilePurpose::AddClips(_) => ("Add clips", Pick::Several, EXTENSIONS),
             FilePurpose::NewScript(id) => {
-                let name = self.library().behavior(id).map_or("script", |own| &own.name);
-                let stem = name.replace(|own: char| !own.is_alphanumeric(), "_");
+                let name = self.library().behavior(id).map_or("script", |behavior| &behavior.name);
+                let stem = name.replace(|letter: char| !letter.is_alphanumeric(), "_");
                 (
                     "Write the script",
                     Pick::Save { stem, extension: SCRIPT_EXTENSION },
@@ -199,10 +219,10 @@ impl Editor {
     pub(crate) fn conclude(&mut self, summary: String, remarks: Vec<String>) {
         if !remarks.is_empty() {
             self.dialog = Some(Dialog::Message {
-                title: "Done, with remarks",
+                title: "Done, with warnings",
                 text: format!("{summary}\n\n{}", remarks.join("\n\n")),
             });
         }
-        self.tell(summary);
+        self.set_status(summary);
     }
 }

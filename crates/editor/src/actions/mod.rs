@@ -1,27 +1,29 @@
 //! What the commands do.
 
-mod behaving;
+mod aims;
+mod behaviors;
 mod characters;
-mod exporting;
+mod export;
 mod files;
 mod fitting;
-mod importing;
-mod intake;
+mod headset;
+mod model_import;
+mod pose_import;
 mod posing;
-mod relinking;
-mod reviewing;
+mod relink;
+mod review;
 mod saving;
-mod scripting;
+mod scripts;
 mod takes;
-mod trying;
+mod versions;
 
-pub use behaving::Behaving;
-pub use exporting::Exports;
+pub use behaviors::BehaviorState;
+pub use export::Exports;
 pub use files::{FilePurpose, Leaving};
-pub use fitting::Grasping;
-pub use importing::ImportTarget;
-pub use reviewing::Reviewing;
+pub use fitting::GraspState;
+pub use headset::HeadsetCommands;
+pub use pose_import::ImportTarget;
+pub use review::ReviewState;
 pub use saving::autosave_folder;
-pub use scripting::Functions;
+pub use scripts::Functions;
 pub use takes::Takes;
-pub use trying::Proposals;

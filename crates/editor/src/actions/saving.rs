@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use gripwright_library::{Autosave, LibraryError, LibraryFile, Orphan, SaveError};
+use gripwright_library::{Autosave, LibraryError, LibraryFile, RecoveryFile, SaveError};
 
 use super::{FilePurpose, Leaving};
 use crate::{
@@ -20,52 +20,98 @@ fn is_same_file(a: &Path, b: &Path) -> bool {
     a == b || a.canonicalize().is_ok_and(|a| b.canonicalize().is_ok_and(|b| a == b))
 }
 
+#[derive(Clone, Copy, PartialEq)]
+enum Saving {
+    /// Into the open file, unless something else has changed it.
+    Edits,
+    Overwrite,
+    /// In another place, since the open file has gone.
+    Moved,
+}
+
 impl Editor {
     pub(crate) fn path(&self) -> Option<&Path> {
         self.file.as_ref().map(LibraryFile::path)
     }
 
     pub(crate) fn save(&mut self, then: Option<Leaving>) {
-        let Some(mut file) = self.file.clone() else {
-            return self.ask_for_file(FilePurpose::SaveAs(then));
-        };
-        let outcome = file.save(self.library());
-        self.after_saving(outcome.map(|()| file), then);
+        if let Some(waiting) = &mut self.saving {
+            return waiting.push(finish(move |editor| editor.save(then)));
+        }
+        match self.file.clone() {
+            Some(file) => self.write(file, Saving::Edits, then),
+            None => self.ask_for_file(FilePurpose::SaveAs(then)),
+        }
     }
 
     /// The author has agreed to replace what is at `path`, but not to lose a change to the open file
     /// that they have not heard of.
     pub(crate) fn save_as(&mut self, path: &Path, then: Option<Leaving>) {
         let is_gone = self.file.as_ref().is_some_and(LibraryFile::is_gone);
-        if !is_gone && self.path().is_some_and(|own| is_same_file(own, path)) {
+        if !is_gone && self.path().is_some_and(|other| is_same_file(other, path)) {
             return self.save(then);
         }
-        let is_staying = then.is_none();
-        self.overwrite(LibraryFile::unwritten(path).absolute(), then);
-        // Its models may have gone with it.
-        if is_gone && is_staying && !self.history.is_unsaved() {
-            self.offer_relinking();
+        let saving = if is_gone { Saving::Moved } else { Saving::Overwrite };
+        self.write(LibraryFile::unwritten(path).absolute(), saving, then);
+    }
+
+    pub(crate) fn overwrite(&mut self, file: LibraryFile, then: Option<Leaving>) {
+        self.write(file, Saving::Overwrite, then);
+    }
+
+    /// The author goes on editing meanwhile.
+    fn write(&mut self, mut file: LibraryFile, saving: Saving, then: Option<Leaving>) {
+        if let Some(waiting) = &mut self.saving {
+            return waiting.push(finish(move |editor| editor.write(file, saving, then)));
         }
+        self.history.end_step();
+        self.saving = Some(Vec::new());
+        let state = self.library().clone();
+        self.job_sender.spawn(move || {
+            let outcome = match saving {
+                Saving::Edits => file.save(&state).map(|()| None),
+                _ => file.overwrite(&state),
+            };
+            finish(move |editor| {
+                let waiting = editor.saving.take();
+                match outcome {
+                    Ok(kept) => {
+                        editor.history.mark_saved_at(&state);
+                        editor.after_saving(file, kept, saving, then);
+                    }
+                    Err(SaveError::ChangedOnDisk(path)) if editor.path() == Some(&path) => {
+                        editor.ask(FileQuestion::ChangedOnDisk { then });
+                    }
+                    Err(error) => {
+                        editor.ask(FileQuestion::NotSaved { cause: error.to_string(), then })
+                    }
+                }
+                waiting.into_iter().flatten().for_each(|next| next(editor));
+            })
+        });
     }
 
-    pub(crate) fn overwrite(&mut self, mut file: LibraryFile, then: Option<Leaving>) {
-        let outcome = file.overwrite(self.library());
-        self.after_saving(outcome.map(|()| file), then);
-    }
-
-    fn after_saving(&mut self, outcome: Result<LibraryFile, SaveError>, then: Option<Leaving>) {
-        match outcome {
-            Ok(file) => {
-                self.recent.add(file.path());
-                self.exports.remember(Some(file.path()));
-                self.tell(format!("Saved {}.", file.path().display()));
-                self.agree_with(file);
-                then.into_iter().for_each(|leaving| self.leave_now(leaving));
-            }
-            Err(SaveError::ChangedOnDisk(path)) if self.path() == Some(&path) => {
-                self.ask(FileQuestion::ChangedOnDisk { then });
-            }
-            Err(error) => self.ask(FileQuestion::NotSaved { cause: error.to_string(), then }),
+    /// `kept` is where another writer's version is now.
+    fn after_saving(
+        &mut self,
+        file: LibraryFile,
+        kept: Option<PathBuf>,
+        saving: Saving,
+        then: Option<Leaving>,
+    ) {
+        self.recent.add(file.path());
+        self.exports.remember(Some(file.path()));
+        let kept = kept.map(|kept| format!(" The other version is kept as {}.", kept.display()));
+        self.set_status(format!("Saved {}.{}", file.path().display(), kept.unwrap_or_default()));
+        self.file = Some(file);
+        if !self.history.is_unsaved() {
+            self.autosave.iter_mut().for_each(Autosave::discard);
+        }
+        match then {
+            Some(leaving) => self.leave(leaving),
+            // Its models may have gone with it.
+            None if saving == Saving::Moved => self.offer_relinking(),
+            None => {}
         }
     }
 
@@ -90,17 +136,19 @@ impl Editor {
         self.history.replace("reload", library);
         self.agree_with(file);
         let name = self.document_name();
-        self.tell(format!("{name} changed on disk and was read again. Undo goes back."));
+        self.set_status(format!("{name} changed on disk and was read again. Undo goes back."));
         Ok(())
     }
 
     /// For when the author comes back from another program, which may have written to the file.
     pub(crate) fn look_at_the_disk(&mut self) {
         let Some(file) = self.file.clone() else { return };
-        self.post.spawn(move || {
+        self.job_sender.spawn(move || {
             let (has_changed, is_gone) = (file.has_changed(), file.is_gone());
             finish(move |editor| {
-                if !(is_gone || has_changed && editor.dialog.is_none()) || editor.file != Some(file)
+                if !(is_gone || has_changed && editor.dialog.is_none())
+                    || editor.file != Some(file)
+                    || editor.saving.is_some()
                 {
                     return;
                 }
@@ -108,12 +156,15 @@ impl Editor {
                 if is_gone {
                     // This may be the only copy now.
                     editor.history.mark_unsaved();
-                    editor.tell(format!("{name} has been moved or deleted. Save to keep it."));
+                    editor
+                        .set_status(format!("{name} has been moved or deleted. Save to keep it."));
                 } else if editor.history.is_unsaved() || editor.job.is_some() {
-                    editor.tell(format!("{name} has changed on disk. Saving asks what to keep."));
+                    editor.set_status(format!(
+                        "{name} has changed on disk. Saving asks what to keep."
+                    ));
                 } else if let Err(error) = editor.reload() {
                     // Not a dialog, which would greet every return from mending the file.
-                    editor.tell(error);
+                    editor.set_status(error);
                 }
             })
         });
@@ -121,9 +172,10 @@ impl Editor {
 
     /// From now on unsaved work is copied into `folder`. What other editors left there is offered.
     pub fn autosave_in(&mut self, folder: PathBuf) {
-        let post = self.post.clone();
-        let autosave =
-            Autosave::start(folder, move |error| post.send(finish(|editor| editor.tell(error))));
+        let job_sender = self.job_sender.clone();
+        let autosave = Autosave::start(folder, move |error| {
+            job_sender.send(finish(|editor| editor.set_status(error)))
+        });
         let mut orphans = autosave.orphans();
         orphans.sort_by_key(|orphan| !self.is_own(orphan));
         self.autosave = Some(autosave);
@@ -131,7 +183,7 @@ impl Editor {
     }
 
     /// Never takes a library in mid-drag, and asks for no frame of its own.
-    pub(crate) fn serve_autosave(&mut self) {
+    pub(crate) fn update_autosave(&mut self) {
         let Some(autosave) = &mut self.autosave else { return };
         if self.closing || !self.history.is_unsaved() {
             autosave.discard();
@@ -140,9 +192,9 @@ impl Editor {
         }
     }
 
-    fn is_own(&self, orphan: &Orphan) -> bool {
+    fn is_own(&self, orphan: &RecoveryFile) -> bool {
         let paths = self.path().zip(orphan.origin.as_ref());
-        paths.is_some_and(|(own, origin)| is_same_file(own, origin.path()))
+        paths.is_some_and(|(path, origin)| is_same_file(path, origin.path()))
     }
 
     /// Asks what a library that was just opened calls for.
@@ -152,7 +204,7 @@ impl Editor {
         self.offer_recovery(orphans);
     }
 
-    pub(crate) fn offer_recovery(&mut self, orphans: Vec<Orphan>) {
+    pub(crate) fn offer_recovery(&mut self, orphans: Vec<RecoveryFile>) {
         if orphans.is_empty() {
             self.offer_relinking()
         } else {
@@ -160,17 +212,17 @@ impl Editor {
         }
     }
 
-    pub(crate) fn recover(&mut self, orphan: Orphan) {
+    pub(crate) fn recover(&mut self, orphan: RecoveryFile) {
         let library = match orphan.library() {
             Ok(library) => library,
-            Err(error) => return self.complain(error),
+            Err(error) => return self.show_error(error),
         };
         self.set_document(library, orphan.origin.clone());
         self.history.mark_unsaved();
         if let Some(autosave) = &mut self.autosave {
             autosave.adopt(orphan, self.history.library());
         }
-        self.tell("Recovered. Save to keep it.");
+        self.set_status("Recovered. Save to keep it.");
         self.offer_relinking();
     }
 }

@@ -2,13 +2,13 @@
 
 use std::{path::Path, sync::Arc};
 
-use gripwright_library::{Edit, Posture};
-use gripwright_preview::{Recorder, open_take};
+use gripwright_library::{AuthoredPose, Edit};
 use gripwright_runtime::{Side, internal::hand_state};
+use gripwright_stage::{Recorder, open_take};
 use gripwright_sync::Take;
 
 use super::FilePurpose;
-use crate::{Editor, jobs::finish, viewport::Theatre};
+use crate::{Editor, jobs::finish, viewport::TakePlayback};
 
 #[derive(Default)]
 pub struct Takes {
@@ -16,26 +16,27 @@ pub struct Takes {
     pub last: Option<(String, Arc<Take>)>,
     pub recorder: Option<Arc<Recorder>>,
     /// A replay that was left, with its playhead and its view.
-    parked: Option<Box<Theatre>>,
+    parked: Option<Box<TakePlayback>>,
 }
 
 impl Editor {
     /// Gives Replay something to show before any take has been opened.
     pub fn offer_take(&mut self, name: &str, take: Take) {
-        (self.takes.last, self.viewport.theatre) = (Some((name.into(), Arc::new(take))), None);
+        (self.takes.last, self.viewport.playback) = (Some((name.into(), Arc::new(take))), None);
         self.takes.parked = None;
     }
 
     pub(crate) fn set_replaying(&mut self, on: bool) {
-        let earlier = self.viewport.theatre.take().or(self.takes.parked.take());
+        let earlier = self.viewport.playback.take().or(self.takes.parked.take());
         if !on {
             return self.takes.parked = earlier;
         }
         let fresh = || {
-            let ((name, take), cast) = self.takes.last.clone().zip(self.cast.clone().ok())?;
-            Some(Box::new(Theatre::new(name, take, cast)))
+            let ((name, take), compiled) =
+                self.takes.last.clone().zip(self.compiled.clone().ok())?;
+            Some(Box::new(TakePlayback::new(name, take, compiled)))
         };
-        self.viewport.theatre = earlier.or_else(fresh);
+        self.viewport.playback = earlier.or_else(fresh);
         self.viewport.play = None;
     }
 
@@ -45,15 +46,15 @@ impl Editor {
         self.start_job("Reading the take", move |_| {
             let opened = open_take(&path);
             finish(move |editor| match opened {
-                Err(error) => editor.complain(error),
+                Err(error) => editor.show_error(error),
                 Ok((take, _)) if take.frames() == 0 => {
-                    editor.complain(format_args!("{}: the take has no frames", path.display()));
+                    editor.show_error(format_args!("{}: the take has no frames", path.display()));
                 }
                 Ok((take, warning)) => {
                     editor
                         .offer_take(&path.file_stem().unwrap_or_default().to_string_lossy(), take);
                     editor.set_replaying(true);
-                    warning.into_iter().for_each(|warning| editor.tell(warning));
+                    warning.into_iter().for_each(|warning| editor.set_status(warning));
                 }
             })
         });
@@ -64,14 +65,14 @@ impl Editor {
             return on
                 .then_some(FilePurpose::Record)
                 .into_iter()
-                .for_each(|own| self.ask_for_file(own));
+                .for_each(|purpose| self.ask_for_file(purpose));
         };
         match recorder.finish() {
-            Err(error) => self.complain(error),
-            Ok(0) => self.tell("Nothing was recorded."),
+            Err(error) => self.show_error(error),
+            Ok(0) => self.set_status("Nothing was recorded."),
             Ok(frames) => {
                 self.open_take(recorder.path());
-                self.tell(format!("Saved {frames} frames in {}.", recorder.path().display()));
+                self.set_status(format!("Saved {frames} frames in {}.", recorder.path().display()));
             }
         }
     }
@@ -79,7 +80,7 @@ impl Editor {
     pub(crate) fn record_to(&mut self, path: &Path) {
         match Recorder::create(path) {
             Ok(recorder) => self.takes.recorder = Some(Arc::new(recorder)),
-            Err(error) => return self.complain(error),
+            Err(error) => return self.show_error(error),
         }
         if self.headset.is_none() && self.viewport.play.is_none() {
             self.set_playing(true);
@@ -98,12 +99,14 @@ impl Editor {
 
     /// Adds a hand's shape in the frame that is shown as a free pose.
     pub(crate) fn pose_from_take(&mut self, side: Side) {
-        let (Some(theatre), Ok(cast)) = (&mut self.viewport.theatre, &self.cast) else { return };
-        let Some(mut state) = hand_state(theatre.shown().hand(side)) else { return };
-        theatre.is_playing = false;
-        cast.hand_model(side).anatomy().find_contacts(&mut state.pose);
-        let name = format!("{} at {:.2} s", theatre.name, theatre.seconds);
-        self.edit(Edit::AddPose { name, side, posture: Posture::from_pose(&state.pose) });
-        self.tell("The pose is in the library. Press Esc to edit it.");
+        let (Some(playback), Ok(compiled)) = (&mut self.viewport.playback, &self.compiled) else {
+            return;
+        };
+        let Some(mut state) = hand_state(playback.shown().hand(side)) else { return };
+        playback.is_playing = false;
+        compiled.hand_model(side).anatomy().find_contacts(&mut state.pose);
+        let name = format!("{} at {:.2} s", playback.name, playback.seconds);
+        self.edit(Edit::AddPose { name, side, posture: AuthoredPose::from_pose(&state.pose) });
+        self.set_status("The pose is in the library. Press Esc to edit it.");
     }
 }

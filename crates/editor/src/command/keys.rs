@@ -52,7 +52,7 @@ impl Editor {
                         || self.viewport.is_on_stage()
                         || self.is_trying())
                 {
-                    self.tell(
+                    self.set_status(
                         "Delete removes the whole selection from the library. Press Esc first.",
                     );
                 } else {
@@ -66,7 +66,8 @@ impl Editor {
 fn bindings() -> impl Iterator<Item = (KeyboardShortcut, Command)> {
     let first = Command::ALL.iter().filter_map(|&command| Some((command.shortcut()?, command)));
     first.chain(
-        SECOND_KEYS.map(|(modifiers, key, own)| (KeyboardShortcut::new(modifiers, key), own)),
+        SECOND_KEYS
+            .map(|(modifiers, key, command)| (KeyboardShortcut::new(modifiers, key), command)),
     )
 }
 

@@ -57,6 +57,7 @@ commands! {
     Limits "Anatomical limits" "Keep joints within what a human hand can do";
 
     AddGrip "Add grip" [SHIFT A] "Add a grip where a person would hold the prop";
+    AddSupport "Add supporting hand" [SHIFT S] "Add a grip for the other hand that goes with this one";
     AddPose "Add pose" "Add a hand shape that needs no prop";
     LeftHand "Left" [PLAIN L] "Show and edit the left hand";
     RightHand "Right" [PLAIN R] "Show and edit the right hand";
@@ -64,10 +65,16 @@ commands! {
     Detach "Detach" "Let the two hands differ";
     FitFingers "Fit fingers" [SHIFT F] "Keep the palm, and close the unpinned fingers onto the prop";
     LiveFit "Live fit" "Keep the fingers wrapped while the hand is moved or turned";
-    Refit "Refit" [SHIFT R] "Mend both hands with the least change";
-    RefitAll "Refit all failing grips" "Mend every grip that fails its check and is not approved";
+    Refit "Refit" [SHIFT R] "Refit both hands with the least change";
+    RefitAll "Refit all failing grips" "Refit every grip that fails its check and is not approved";
     FitMissing "Fit all props without a grip" "Give each prop that has no grip one for both hands";
     CopyGrip "Copy to other props…" "Copy this grip to other props, and refit it there";
+    FindAim "Find aim" "Aim this grip by its prop's shape: along a barrel, or level";
+    ClearAim "Clear aim" "Let the prop sit in the hand as it was fitted";
+    FindAllAims "Find the aims of all grips" "Aim each prop that points or must be level. An aim that you set or cleared stays.";
+    ResetVersion "Reset to automatic" "Drop this grip's corrections for the shown hands";
+    ResetOutdated "Reset outdated versions" "Drop the shown hands' corrections that are older than their source grip";
+    ResetVersions "Reset all versions" "Drop all of the shown hands' corrections";
 
     AddBehavior "Add behaviour" "Add a state machine for the selected grip or character, or for a free hand";
     AddCharacter "Add a character…" "Add an animated model, with any files of its clips";
@@ -79,6 +86,7 @@ commands! {
     TurnTool "Turn" [PLAIN E] "Turn the hand on the prop";
     HandAxes "Move along the hand's axes" "Move and turn along the palm's axes instead of the prop's";
     GraspTool "Grasp" [PLAIN G] "Click the prop where the hand should hold it";
+    AimTool "Aim" [PLAIN I] "Set which way the prop points on a controller";
     SurfaceTool "Surface" [PLAIN U] "Set where on the prop the hand may sit";
 
     Frame "Frame selection" [PLAIN F] "Fill the view with the selected finger or hand";
@@ -89,7 +97,9 @@ commands! {
     Opposite "Opposite side" [PLAIN Num9] "Look from the other side";
     Orthographic "Orthographic" [PLAIN Num5] "Draw without perspective";
     Xray "X-ray" [PLAIN X] "See through the prop";
-    Contact "Contact" [PLAIN C] "Colour the skin where it touches, floats and sinks";
+    Contact "Contact" [PLAIN C] "Colour the skin where it touches, floats and penetrates";
+    Controller "Controller" [PLAIN O] "Show the player's controller, its ray and the forearm";
+    BothHands "Both hands of a pair" [SHIFT B] "Draw the other hand beside a supporting grip or its partner";
     Plane "Mirror plane" "Show the plane that the hand's place is mirrored in";
     SystemTheme "Theme of the system" "Be light or dark as the desktop is";
     LightTheme "Light theme" "Draw dark text on light panels";
@@ -102,12 +112,13 @@ commands! {
     Play "Play" [PLAIN P] "Grab the props with the mouse";
     Headset "Headset" [PLAIN H] "Try the library in an OpenXR headset";
     HeadsetWindow "Headset view and calibration" [SHIFT H] "See what the headset shows, and set each hand's offset from its controller";
+    Recentre "Recentre the headset" "Put the props in front of whoever wears the headset";
     Locomotion "Locomotion settings" [SHIFT L] "Set how the player walks, turns, teleports and climbs";
     Replay "Replay" [SHIFT P] "Watch recorded hands try the grips, with no headset";
     OpenTake "Open a take…" "Replay a .griptake recording with this library";
     Record "Record a take…" "Record the headset, or else the mouse in Play";
     Review "Review together…" "Host a review for other editors, or join one";
-    Clone "Show my clone" "See your own hands as they would arrive over a network";
+    Clone "Network loopback" "See your own hands as they would arrive over a network";
     Palette "Command palette…" [CTRL_SHIFT P] "Find a command, a prop or a grip by name";
     Controls "Mouse and keys" [PLAIN F1] "List what the mouse and the keys do";
 }
@@ -121,6 +132,7 @@ impl Command {
             | Self::MoveTool
             | Self::TurnTool
             | Self::GraspTool
+            | Self::AimTool
             | Self::SurfaceTool => " tool",
             Self::Front | Self::Side | Self::Top => " view",
             _ => "",

@@ -100,7 +100,7 @@ impl State {
                 self.axes.entry(axis).and_modify(|known| known[2] = value);
             }
             EventSummary::Key(_, key, value) => {
-                self.down.retain(|&own| own != key);
+                self.down.retain(|&held| held != key);
                 self.down.extend((value != 0).then_some(key));
             }
             _ => {}
@@ -109,7 +109,7 @@ impl State {
 
     /// From 0 to 1.
     fn share(&self, axis: Axis) -> Option<f32> {
-        let [least, most, value] = self.axes.get(&axis)?.map(|own| own as f32);
+        let [least, most, value] = self.axes.get(&axis)?.map(|value| value as f32);
         (most > least).then(|| ((value - least) / (most - least)).clamp(0.0, 1.0))
     }
 
@@ -170,8 +170,9 @@ mod tests {
         let keys = keys.iter().map(|(key, value)| (EventType::KEY, key.0, *value));
         axes.chain(keys)
             .for_each(|(kind, code, value)| pad.take(InputEvent::new(kind.0, code, value)));
-        let values = PAD_CONTROLS.map(|own| (own, (pad.value(own) * 100.0).round() / 100.0));
-        values.into_iter().filter(|own| own.1 != 0.0).collect()
+        let values =
+            PAD_CONTROLS.map(|control| (control, (pad.value(control) * 100.0).round() / 100.0));
+        values.into_iter().filter(|value| value.1 != 0.0).collect()
     }
 
     const USUAL: &[Axis] = &[Axis::ABS_X, Axis::ABS_Y, Axis::ABS_RX, Axis::ABS_RY];

@@ -11,10 +11,10 @@ use gripwright_library::Behavior;
 
 use super::{
     Pick,
-    diagram::{Arrow, Card, Diagram, any_place, place},
+    diagram::{Arrow, Diagram, NodeBox, any_place, place},
     kinds::Kind,
     menu,
-    paint::{Easel, LABEL_FONT},
+    paint::{GraphPainter, LABEL_FONT},
     tree, words,
 };
 use crate::{Editor, theme};
@@ -55,7 +55,7 @@ impl Canvas {
 }
 
 pub fn snapped(at: Pos2) -> [i32; 2] {
-    [at.x, at.y].map(|own| ((own / GRID).round() * GRID) as i32)
+    [at.x, at.y].map(|coordinate| ((coordinate / GRID).round() * GRID) as i32)
 }
 
 fn framing(bounds: Rect, size: Vec2) -> TSTransform {
@@ -68,10 +68,10 @@ struct Frame<'a> {
     editor: &'a mut Editor,
     ui: &'a Ui,
     /// The names of the nodes that have a problem.
-    troubled: HashSet<String>,
+    with_diagnostics: HashSet<String>,
     level: &'a Node,
     diagram: &'a Diagram<'a>,
-    easel: Easel<'a>,
+    painter: GraphPainter<'a>,
     /// In the graph.
     pointer: Pos2,
 }
@@ -97,20 +97,29 @@ pub fn show(editor: &mut Editor, ui: &mut Ui, behavior: &Behavior) {
     let pointer = screen_from_graph.inverse() * pointer;
     editor.graph.hint = canvas.has_pointer.then_some(HINT);
 
-    let (library, live) = (editor.library().clone(), editor.behaving.live.clone());
-    let easel = Easel { painter, screen_from_graph, library: &library, live: live.as_ref() };
-    easel.background();
-    let troubled = editor.shown_troubles().filter_map(|own| own.node.clone()).collect();
+    let (library, live) = (editor.library().clone(), editor.behaviors.live.clone());
+    let painter =
+        GraphPainter { painter, screen_from_graph, library: &library, live: live.as_ref() };
+    painter.background();
+    let with_diagnostics =
+        editor.shown_diagnostics().filter_map(|diagnostic| diagnostic.node.clone()).collect();
     let mut clipped = ui.new_child(egui::UiBuilder::new().max_rect(back.rect));
     clipped.set_clip_rect(back.rect);
-    let mut frame =
-        Frame { editor, ui: &clipped, troubled, level, diagram: &diagram, easel, pointer };
+    let mut frame = Frame {
+        editor,
+        ui: &clipped,
+        with_diagnostics,
+        level,
+        diagram: &diagram,
+        painter,
+        pointer,
+    };
     let was_connecting = matches!(frame.editor.graph.canvas.drag, Some(Drag::Connecting(_)));
     let near = |arrow: &&Arrow| back.hovered() && arrow.distance_to(pointer) * view.scaling < 6.0;
     let pointed = diagram.arrows.iter().find(near).map(|arrow| arrow.index);
     frame.arrows(pointed);
     diagram.cards.iter().enumerate().for_each(|(index, card)| frame.card(index, card));
-    frame.easel.remark(level);
+    frame.painter.remark(level);
     frame.background(&back, pointed);
     if was_connecting {
         frame.go_on_connecting();
@@ -146,20 +155,20 @@ impl Frame<'_> {
 
     fn pressed_at(&self) -> Pos2 {
         let origin = self.ui.input(|input| input.pointer.press_origin());
-        origin.map_or(self.pointer, |at| self.easel.screen_from_graph.inverse() * at)
+        origin.map_or(self.pointer, |at| self.painter.screen_from_graph.inverse() * at)
     }
 
     fn control(&self, rect: Rect, sense: Sense, label: &str, key: usize) -> Response {
         let sense = if self.is_connecting() { Sense::hover() } else { sense };
         let id = self.ui.id().with((label, key));
-        let response = self.ui.interact(self.easel.screen_from_graph * rect, id, sense);
+        let response = self.ui.interact(self.painter.screen_from_graph * rect, id, sense);
         response.widget_info(|| WidgetInfo::labeled(WidgetType::Button, true, label));
         response
     }
 
-    fn has_trouble_in(&self, node: &Node) -> bool {
-        self.troubled.contains(&node.name)
-            || node.children().iter().any(|own| self.has_trouble_in(own))
+    fn has_diagnostic_in(&self, node: &Node) -> bool {
+        self.with_diagnostics.contains(&node.name)
+            || node.children().iter().any(|child| self.has_diagnostic_in(child))
     }
 
     fn is_connecting(&self) -> bool {
@@ -189,20 +198,23 @@ impl Frame<'_> {
                 words::cause(transition)
             ));
             let accent = accent(self.editor.graph.pick == own, is_hovered);
-            looks.push((arrow, accent, self.easel.progress(self.level, arrow.index)));
+            looks.push((arrow, accent, self.painter.progress(self.level, arrow.index)));
         }
         looks
             .iter()
-            .for_each(|&(arrow, accent, progress)| self.easel.arrow(arrow, accent, progress));
+            .for_each(|&(arrow, accent, progress)| self.painter.arrow(arrow, accent, progress));
         looks
             .iter()
-            .for_each(|&(arrow, accent, progress)| self.easel.label(arrow, accent, progress));
+            .for_each(|&(arrow, accent, progress)| self.painter.label(arrow, accent, progress));
     }
 
-    fn card(&mut self, index: usize, card: &Card<'_>) {
+    fn card(&mut self, index: usize, card: &NodeBox<'_>) {
         let name = card.name().map_or(words::ANY_STATE.into(), |name| format!("State {name}"));
         let response = self.control(card.rect, Sense::click_and_drag(), &name, 0);
-        if card.name().and_then(|name| self.easel.live?.node(name)).is_some_and(|own| own.is_active)
+        if card
+            .name()
+            .and_then(|name| self.painter.live?.node(name))
+            .is_some_and(|node| node.is_active)
         {
             self.ui.ctx().accesskit_node_builder(response.id, |node| node.set_value("active"));
         }
@@ -217,7 +229,7 @@ impl Frame<'_> {
         match card.node {
             Some(node) if response.clicked() && adds => {
                 let mut names = pick.nodes().to_vec();
-                names.retain(|own| *own != node.name && *own != self.level.name);
+                names.retain(|name| *name != node.name && *name != self.level.name);
                 names.extend((!is_picked(pick)).then(|| node.name.clone()));
                 *pick = Pick::Nodes(names);
             }
@@ -229,8 +241,8 @@ impl Frame<'_> {
             _ => {}
         }
         let accent = accent(is_picked(pick), response.hovered());
-        let has_trouble = card.node.is_some_and(|node| self.has_trouble_in(node));
-        self.easel.card(self.level, (index, card), accent, has_trouble);
+        let has_diagnostic = card.node.is_some_and(|node| self.has_diagnostic_in(node));
+        self.painter.card(self.level, (index, card), accent, has_diagnostic);
         if moves && is_state {
             *self.drag() = Some(Drag::Moving(self.pressed_at()));
         }
@@ -245,12 +257,12 @@ impl Frame<'_> {
         let mut connects = false;
         response.context_menu(|ui| connects = menu::of_card(self.editor, ui, self.level, card));
         if is_state {
-            let size = Vec2::splat(18.0 / self.easel.screen_from_graph.scaling.min(1.0));
+            let size = Vec2::splat(18.0 / self.painter.screen_from_graph.scaling.min(1.0));
             let dot = Rect::from_center_size(card.rect.right_center(), size);
             let name = format!("Connect {}", card.name().unwrap_or(words::ANY_STATE));
             let dot = self.control(dot, Sense::drag(), &name, 0);
             if (accent.is_some() || dot.hovered()) && !self.is_connecting() {
-                self.easel.dot(card.rect.right_center(), dot.hovered());
+                self.painter.dot(card.rect.right_center(), dot.hovered());
             }
             connects |= dot.drag_started();
         }
@@ -283,7 +295,7 @@ impl Frame<'_> {
         let Some(source) = self.diagram.card(from.as_deref()) else { return };
         let target =
             self.diagram.cards.iter().rfind(|card| card.rect.expand(9.0).contains(self.pointer));
-        self.easel.band(source.rect, self.pointer, target.filter(|card| card.node.is_some()));
+        self.painter.band(source.rect, self.pointer, target.filter(|card| card.node.is_some()));
         self.editor.graph.hint =
             Some("End the transition on a state, or on empty space for a new one. Esc cancels.");
         if !self.ui.input(|input| input.pointer.primary_released()) {
@@ -331,9 +343,9 @@ impl Frame<'_> {
             Some(Drag::Selecting(from)) => {
                 let rect = Rect::from_two_pos(from, self.pointer);
                 let inside = self.diagram.cards.iter().filter(|card| card.rect.intersects(rect));
-                let names = inside.filter_map(Card::name).map(String::from).collect();
+                let names = inside.filter_map(NodeBox::name).map(String::from).collect();
                 self.editor.graph.pick = Pick::Nodes(names);
-                self.easel.marquee(rect);
+                self.painter.marquee(rect);
             }
             _ => {}
         }

@@ -15,13 +15,13 @@ const SELECTOR_COLUMNS: usize = 4;
 const SWERVES: [f32; 9] = [0.0, -50.0, 50.0, -90.0, 90.0, -140.0, 140.0, -200.0, 200.0];
 const SAMPLES: u8 = 32;
 
-pub struct Card<'a> {
+pub struct NodeBox<'a> {
     /// `None` is "any state".
     pub node: Option<&'a Node>,
     pub rect: Rect,
 }
 
-impl Card<'_> {
+impl NodeBox<'_> {
     pub fn name(&self) -> Option<&str> {
         self.node.map(|node| node.name.as_str())
     }
@@ -50,7 +50,7 @@ impl Arrow {
 #[derive(Default)]
 pub struct Diagram<'a> {
     /// The level's children in their order, and then "any state".
-    pub cards: Vec<Card<'a>>,
+    pub cards: Vec<NodeBox<'a>>,
     pub arrows: Vec<Arrow>,
 }
 
@@ -61,13 +61,13 @@ pub fn place([x, y]: [i32; 2]) -> Pos2 {
 impl<'a> Diagram<'a> {
     /// What is inside `level`, or that node alone if nothing can be. `width` measures a label.
     pub fn of(level: &'a Node, width: &dyn Fn(&str) -> f32) -> Self {
-        let card = |node, at| Card { node: Some(node), rect: Rect::from_center_size(at, CARD) };
+        let card = |node, at| NodeBox { node: Some(node), rect: Rect::from_center_size(at, CARD) };
         let mut diagram = Self::default();
         match &level.plays {
             Plays::Machine(machine) => {
                 diagram.cards.extend(machine.states.iter().map(|node| card(node, place(node.at))));
                 let rect = Rect::from_center_size(any_place(machine), ANY_CARD);
-                diagram.cards.push(Card { node: None, rect });
+                diagram.cards.push(NodeBox { node: None, rect });
                 diagram.route(machine, width);
             }
             Plays::Selector(selector) => {
@@ -83,7 +83,7 @@ impl<'a> Diagram<'a> {
         diagram
     }
 
-    pub fn card(&self, name: Option<&str>) -> Option<&Card<'a>> {
+    pub fn card(&self, name: Option<&str>) -> Option<&NodeBox<'a>> {
         self.cards.iter().find(|card| card.name() == name)
     }
 
@@ -165,7 +165,8 @@ impl<'a> Diagram<'a> {
             )
         };
         let is_clear = |&swerve: &f32| {
-            let others = self.cards.iter().map(|card| card.rect).filter(|own| !rects.contains(own));
+            let others =
+                self.cards.iter().map(|card| card.rect).filter(|rect| !rects.contains(rect));
             let points: Vec<Pos2> = offsets
                 .iter()
                 .flat_map(|&offset| sampled(&curve(offset, swerve), [0.0, 1.0]))
@@ -247,8 +248,9 @@ mod tests {
             let Diagram { cards, arrows } = Diagram::of(&level, &|_| 80.0);
             for (arrow, target) in arrows.iter().zip([1, 0, 1, 1]) {
                 assert!(cards[target].rect.distance_to_pos(*arrow.points.last().unwrap()) < 4.0);
-                let beside =
-                    arrows[..3].iter().filter(|own| own.label_rect.intersects(arrow.label_rect));
+                let beside = arrows[..3]
+                    .iter()
+                    .filter(|other| other.label_rect.intersects(arrow.label_rect));
                 assert!(arrow.index == 3 || beside.count() == 1, "{far:?}");
             }
         }

@@ -54,7 +54,7 @@ impl Editor {
         match kind {
             Kind::Pose => Plays::Pose { id: library.input[0], fingers: [true; 5] },
             Kind::Grip => {
-                let id = match behavior.map(|own| own.plays_on) {
+                let id = match behavior.map(|behavior| behavior.plays_on) {
                     Some(PlaysOn::Grip(id)) => Some(id),
                     _ => library.grips().next().map(|(_, grip)| grip.id),
                 };
@@ -67,8 +67,8 @@ impl Editor {
                 end_event: None,
             }),
             Kind::Selector => {
-                let first = behavior.and_then(|own| own.graph.variables.first());
-                let variable = first.map(|own| own.name.clone()).unwrap_or_default();
+                let first = behavior.and_then(|behavior| behavior.graph.variables.first());
+                let variable = first.map(|variable| variable.name.clone()).unwrap_or_default();
                 Plays::Selector(Selector {
                     variable,
                     blend_s: USUAL_BLEND_S,

@@ -1,12 +1,12 @@
 //! The graph's menus.
 
 use egui::{Pos2, Ui};
-use gripwright_behavior::internal::{MOST_DEPTH, Node, Plays};
+use gripwright_behavior::internal::{MAX_DEPTH, Node, Plays};
 
 use super::{
     Pick,
     canvas::snapped,
-    diagram::{Card, Diagram},
+    diagram::{Diagram, NodeBox},
     kinds::Kind,
     tree,
 };
@@ -22,7 +22,7 @@ pub fn adding(editor: &mut Editor, ui: &mut Ui, at: Option<Pos2>) {
 }
 
 /// Says whether a transition is to be drawn from the box.
-pub fn of_card(editor: &mut Editor, ui: &mut Ui, level: &Node, card: &Card<'_>) -> bool {
+pub fn of_card(editor: &mut Editor, ui: &mut Ui, level: &Node, card: &NodeBox<'_>) -> bool {
     let is_state = matches!(level.plays, Plays::Machine(_));
     let connects = is_state && ui.button("Add a transition").clicked();
     let Some(node) = card.node.filter(|node| node.name != level.name) else { return connects };
@@ -44,9 +44,11 @@ pub fn of_card(editor: &mut Editor, ui: &mut Ui, level: &Node, card: &Card<'_>) 
 impl Editor {
     /// Adds a state to the level that is shown, and selects it.
     pub(super) fn add_state(&mut self, kind: Kind, at: Option<Pos2>) {
-        if self.shown_behavior().is_some_and(|own| self.graph.trail(&own.graph).len() >= MOST_DEPTH)
+        if self
+            .shown_behavior()
+            .is_some_and(|behavior| self.graph.trail(&behavior.graph).len() >= MAX_DEPTH)
         {
-            return self.complain(format!("States can be at most {MOST_DEPTH} levels deep."));
+            return self.show_error(format!("States can be at most {MAX_DEPTH} levels deep."));
         }
         let plays = self.first_of(kind);
         self.change_graph(|graph, level, view| {

@@ -125,7 +125,8 @@ impl Editor {
     /// Edits the shown graph. `change` gets the name of the level that is shown too.
     pub(crate) fn change_graph(&mut self, change: impl FnOnce(&mut Graph, &str, &mut GraphView)) {
         let library = self.library().clone();
-        let Some(before) = self.shown_behavior().and_then(|own| library.behavior(own.id)) else {
+        let Some(before) = self.shown_behavior().and_then(|behavior| library.behavior(behavior.id))
+        else {
             return;
         };
         let mut after = before.clone();
@@ -134,7 +135,7 @@ impl Editor {
         // "Any state" stays where it is seen, whatever becomes of the states that it was placed by.
         if let Plays::Machine(was) = &level.plays
             && let Some(Plays::Machine(is)) =
-                after.graph.node_mut(&level.name).map(|own| &mut own.plays)
+                after.graph.node_mut(&level.name).map(|node| &mut node.plays)
             && is.any_at.is_none()
             && any_place(is) != any_place(was)
         {
@@ -188,7 +189,8 @@ impl Editor {
 /// Nothing, unless a behaviour or a character that has one is selected.
 pub fn show(editor: &mut Editor, ui: &mut Ui) {
     let (library, height) = (editor.library().clone(), ui.available_height());
-    let Some(behavior) = editor.shown_behavior().and_then(|own| library.behavior(own.id)) else {
+    let Some(behavior) = editor.shown_behavior().and_then(|behavior| library.behavior(behavior.id))
+    else {
         return editor.graph = GraphView::default();
     };
     editor.graph.drop_stale_pick(&behavior.graph);

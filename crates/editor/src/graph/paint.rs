@@ -6,11 +6,11 @@ use egui::{
     text::{LayoutJob, TextWrapping},
     vec2,
 };
-use gripwright_behavior::internal::{Blend, Node, Plays, Watch};
+use gripwright_behavior::internal::{Blend, DebugState, Node, Plays};
 use gripwright_library::Library;
 
 use super::{
-    diagram::{Arrow, Card},
+    diagram::{Arrow, NodeBox},
     tree, words,
 };
 use crate::theme;
@@ -19,14 +19,14 @@ pub const LABEL_FONT: f32 = 12.0;
 const GRID_LINES: f32 = 50.0;
 
 /// Takes places and sizes in the graph.
-pub struct Easel<'a> {
+pub struct GraphPainter<'a> {
     pub painter: Painter,
     pub screen_from_graph: TSTransform,
     pub library: &'a Library,
-    pub live: Option<&'a Watch>,
+    pub live: Option<&'a DebugState>,
 }
 
-impl Easel<'_> {
+impl GraphPainter<'_> {
     fn zoom(&self) -> f32 {
         self.screen_from_graph.scaling
     }
@@ -87,12 +87,12 @@ impl Easel<'_> {
     pub fn card(
         &self,
         level: &Node,
-        (index, card): (usize, &Card<'_>),
+        (index, card): (usize, &NodeBox<'_>),
         accent: Option<theme::Color>,
-        has_trouble: bool,
+        has_diagnostic: bool,
     ) {
         let (rect, zoom) = (self.screen_from_graph * card.rect, self.zoom());
-        let edge = accent.or(has_trouble.then_some(theme::BAD));
+        let edge = accent.or(has_diagnostic.then_some(theme::BAD));
         let edge =
             edge.map_or(Stroke::new(1.0, theme::CONTROL_HOVERED), |color| Stroke::new(2.0, color));
         let Some(node) = card.node else {
@@ -118,15 +118,18 @@ impl Easel<'_> {
         let weight = self.live.and_then(|live| live.node(&node.name));
         // A state that has only just been entered is lit at once.
         let weight = weight
-            .map_or(0.0, |own| own.weight.max(if own.is_active { 0.5 } else { 0.0 }).min(1.0));
+            .map_or(0.0, |node| node.weight.max(if node.is_active { 0.5 } else { 0.0 }).min(1.0));
         let fill = theme::CONTROL.now().lerp_to_gamma(theme::ACTIVE_STATE.now(), weight);
         self.painter.rect(rect, 6.0 * zoom, fill, edge, StrokeKind::Inside);
 
-        let is_active = |own: &&Node| {
-            self.live.and_then(|live| live.node(&own.name)).is_some_and(|own| own.is_active)
+        let is_active = |node: &&Node| {
+            self.live
+                .and_then(|live| live.node(&node.name))
+                .is_some_and(|watched| watched.is_active)
         };
-        let inside = std::iter::successors(Some(node), |own| own.children().iter().find(is_active));
-        let inside: Vec<&str> = inside.skip(1).map(|own| own.name.as_str()).collect();
+        let inside =
+            std::iter::successors(Some(node), |node| node.children().iter().find(is_active));
+        let inside: Vec<&str> = inside.skip(1).map(|node| node.name.as_str()).collect();
         let detail = if inside.is_empty() {
             words::plays(self.library, &node.plays)
         } else {
@@ -140,7 +143,7 @@ impl Easel<'_> {
             (11.5, theme::TEXT_DIM.now().lerp_to_gamma(theme::TEXT.now(), weight)),
         );
         let tags = [
-            (has_trouble, "⚠".into(), theme::BAD),
+            (has_diagnostic, "⚠".into(), theme::BAD),
             (matches!(level.plays, Plays::Selector(_)), index.to_string(), theme::CAUTION),
             (
                 matches!(level.plays, Plays::Machine(_)) && index == 0,
@@ -160,12 +163,16 @@ impl Easel<'_> {
     pub fn progress(&self, level: &Node, index: usize) -> Option<f32> {
         let Plays::Machine(machine) = &level.plays else { return None };
         let is_taken = |blend: &&Blend| {
-            let mut arriving =
-                machine.transitions.iter().enumerate().filter(|own| own.1.to == blend.to);
-            let named = arriving.clone().find(|own| own.1.from.as_ref() == Some(&blend.from));
+            let mut arriving = machine
+                .transitions
+                .iter()
+                .enumerate()
+                .filter(|transition| transition.1.to == blend.to);
+            let named =
+                arriving.clone().find(|transition| transition.1.from.as_ref() == Some(&blend.from));
             named
-                .or_else(|| arriving.find(|own| own.1.from.is_none()))
-                .is_some_and(|own| own.0 == index)
+                .or_else(|| arriving.find(|transition| transition.1.from.is_none()))
+                .is_some_and(|transition| transition.0 == index)
         };
         self.live?.blends.iter().rfind(is_taken).map(|blend| blend.progress)
     }
@@ -187,7 +194,7 @@ impl Easel<'_> {
         let color = accent.or(progress.map(|_| theme::GOOD));
         self.line(
             points.clone(),
-            color.map_or(Stroke::new(1.5, theme::TEXT_DIM), |own| Stroke::new(2.0, own)),
+            color.map_or(Stroke::new(1.5, theme::TEXT_DIM), |color| Stroke::new(2.0, color)),
         );
         if let Some(progress) = progress {
             let done = (progress * points.len() as f32) as usize;
@@ -211,7 +218,7 @@ impl Easel<'_> {
     }
 
     /// A transition that is being drawn.
-    pub fn band(&self, from: Rect, to: Pos2, target: Option<&Card<'_>>) {
+    pub fn band(&self, from: Rect, to: Pos2, target: Option<&NodeBox<'_>>) {
         let stroke = Stroke::new(2.0, theme::HANDLE_HOVERED);
         self.line([from.clamp(to), to].map(|at| self.screen_from_graph * at).into(), stroke);
         if let Some(card) = target {

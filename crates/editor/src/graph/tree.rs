@@ -19,7 +19,9 @@ pub fn trail<'a>(root: &'a Node, name: &str) -> Option<Vec<&'a Node>> {
 }
 
 fn stem(name: &str) -> &str {
-    name.rsplit_once(' ').filter(|(_, end)| end.parse::<u32>().is_ok()).map_or(name, |own| own.0)
+    name.rsplit_once(' ')
+        .filter(|(_, end)| end.parse::<u32>().is_ok())
+        .map_or(name, |entry| entry.0)
 }
 
 /// `wanted`, or that with the first number that makes it new.
@@ -32,7 +34,7 @@ pub fn unused(wanted: &str, is_taken: impl Fn(&str) -> bool) -> String {
 /// Adds a node inside `level`, renaming it and those below it as needed. Gives its name.
 pub fn add(graph: &mut Graph, level: &str, node: Node) -> Option<String> {
     let mut added = Graph { root: node, ..Graph::default() };
-    let names: Vec<String> = added.nodes().map(|own| own.name.clone()).collect();
+    let names: Vec<String> = added.nodes().map(|node| node.name.clone()).collect();
     for name in names.iter().filter(|name| graph.node(name).is_some()) {
         let new = unused(name, |new| graph.node(new).or(added.node(new)).is_some());
         added.rename_node(name, &new);

@@ -1,11 +1,11 @@
 //! The menus, the toolbar, the transition's scrubber and the status line.
 
-use egui::{Align, Button, Layout, RichText, Slider, Ui};
+use egui::{Align, Button, ComboBox, Layout, RichText, Slider, Ui};
 use gripwright_xr::Status;
 
 use super::{
-    take::{studio_status, take_timeline},
-    widgets::{command_button, menu_item, within_window},
+    take::{live_status, take_timeline},
+    widgets::{Named, command_button, menu_item, within_window},
 };
 use crate::{Editor, actions::Leaving, command::Command as C, editor::READING, theme};
 
@@ -30,17 +30,19 @@ pub(super) const MENUS: [(&str, &[&[C]]); 7] = [
         &[
             &[C::Undo, C::Redo],
             &[C::Copy, C::Paste, C::Duplicate, C::Delete],
-            &[C::PoseTool, C::MoveTool, C::TurnTool, C::GraspTool, C::SurfaceTool],
+            &[C::PoseTool, C::MoveTool, C::TurnTool, C::GraspTool, C::AimTool, C::SurfaceTool],
             &[C::Limits, C::LiveFit, C::HandAxes],
         ],
     ),
     (
         "Grip",
         &[
-            &[C::AddGrip, C::AddPose],
+            &[C::AddGrip, C::AddSupport, C::AddPose],
             &[C::Mirror, C::Detach],
             &[C::FitFingers, C::Refit, C::CopyGrip],
-            &[C::FitMissing, C::RefitAll],
+            &[C::FindAim, C::ClearAim],
+            &[C::FitMissing, C::RefitAll, C::FindAllAims],
+            &[C::ResetVersion, C::ResetOutdated, C::ResetVersions],
         ],
     ),
     ("Behaviour", &[&[C::AddBehavior, C::AddCharacter, C::AddMannequin], &[C::Try]]),
@@ -49,7 +51,7 @@ pub(super) const MENUS: [(&str, &[&[C]]); 7] = [
         &[
             &[C::Frame, C::FrameAll],
             &[C::Front, C::Side, C::Top, C::Opposite, C::Orthographic],
-            &[C::Xray, C::Contact, C::Plane],
+            &[C::Xray, C::Contact, C::Controller, C::BothHands, C::Plane],
             &[C::LeftHand, C::RightHand],
             &[C::SystemTheme, C::LightTheme, C::DarkTheme],
             &[C::ZoomIn, C::ZoomOut, C::ZoomReset],
@@ -58,7 +60,7 @@ pub(super) const MENUS: [(&str, &[&[C]]); 7] = [
     (
         "Preview",
         &[
-            &[C::Loop, C::Play, C::Headset, C::HeadsetWindow, C::Locomotion],
+            &[C::Loop, C::Play, C::Headset, C::HeadsetWindow, C::Recentre, C::Locomotion],
             &[C::Replay, C::OpenTake, C::Record],
             &[C::Review, C::Clone],
         ],
@@ -124,7 +126,7 @@ pub fn toolbar(editor: &mut Editor, ui: &mut Ui) {
             SIDES,
             &[C::PoseTool, C::MoveTool, C::TurnTool, C::GraspTool],
             &[C::Mirror, C::FitFingers],
-            &[C::Xray, C::Contact],
+            &[C::Xray, C::Contact, C::Controller],
             PREVIEWS,
         ]
     } else {
@@ -134,6 +136,7 @@ pub fn toolbar(editor: &mut Editor, ui: &mut Ui) {
     ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().item_spacing.x = 2.0;
         ui.spacing_mut().button_padding.x = 6.0;
+        rig_switch(editor, ui);
         for group in groups {
             group.iter().for_each(|&command| command_button(editor, ui, command));
             ui.add_space(7.0);
@@ -142,12 +145,40 @@ pub fn toolbar(editor: &mut Editor, ui: &mut Ui) {
     ui.add_space(1.0);
 }
 
+/// Chooses the rig that grips are shown and edited on.
+fn rig_switch(editor: &mut Editor, ui: &mut Ui) {
+    let library = editor.library().clone();
+    if library.rigs.len() < 2 {
+        return;
+    }
+    let shown = editor.shown_rig();
+    let mut chosen = shown.id;
+    let list =
+        ComboBox::from_id_salt("shown rig").width(120.0).truncate().selected_text(&shown.name);
+    let list = ui.allocate_ui(egui::vec2(130.0, ui.spacing().interact_size.y), |ui| {
+        list.show_ui(ui, |ui| {
+            ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
+            for rig in &library.rigs {
+                ui.selectable_value(&mut chosen, rig.id, &rig.name);
+            }
+        })
+    });
+    list.inner
+        .response
+        .named("Shown hands")
+        .on_hover_text("Show and edit the grips as these hands play them");
+    ui.add_space(7.0);
+    if chosen != editor.shown_rig().id {
+        editor.after_typing(move |editor| editor.show_rig(chosen));
+    }
+}
+
 pub fn timeline(editor: &mut Editor, ui: &mut Ui) {
-    if editor.viewport.theatre.is_some() {
+    if editor.viewport.playback.is_some() {
         return take_timeline(editor, ui);
     }
     let shown = editor
-        .cast
+        .compiled
         .as_ref()
         .ok()
         .zip(editor.selection.id)
@@ -155,8 +186,8 @@ pub fn timeline(editor: &mut Editor, ui: &mut Ui) {
     // A layer or a part is scrubbed from 0 to 1, over one second when it loops.
     let travel =
         editor.selection.layer.map(|_| "Layer").or(editor.selection.part.map(|_| "Travel"));
-    let length =
-        shown.map(|(cast, id)| travel.map_or_else(|| cast.transition(id).seconds(), |_| 1.0));
+    let length = shown
+        .map(|(compiled, id)| travel.map_or_else(|| compiled.transition(id).seconds(), |_| 1.0));
     if let Some(length) = length.filter(|_| editor.viewport.looping) {
         let time = ui.input(|input| input.time) % f64::from(length + 2.0 * LOOP_REST);
         editor.viewport.scrub = Some((time as f32 - LOOP_REST).clamp(0.0, length));
@@ -194,7 +225,7 @@ pub fn status_line(editor: &mut Editor, ui: &mut Ui) {
     let now = ui.input(|input| input.time);
     editor.notice.take_if(|(_, since)| now - *since > NOTICE_SECONDS);
     ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-        studio_status(editor, ui);
+        live_status(editor, ui);
         if let Some(headset) = &editor.headset {
             match headset.status() {
                 Status::Running => ui.colored_label(theme::GOOD, "Headset: showing"),
@@ -211,6 +242,13 @@ pub fn status_line(editor: &mut Editor, ui: &mut Ui) {
                 format!("{}: {done} of {total}", job.label)
             }));
             ui.spinner();
+        } else if editor.saving.is_some() {
+            ui.label("Saving…");
+        } else if editor.shown_rig.is_refitting() {
+            ui.label(format!("Refitting for {}…", editor.shown_rig().name));
+            ui.spinner();
+        } else if let Some((done, total)) = editor.checker.progress {
+            ui.weak(format!("Checking: {done} of {total}"));
         }
         ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
             if let Some((text, since)) = &editor.notice {

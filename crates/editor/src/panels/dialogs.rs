@@ -23,6 +23,7 @@ pub enum Dialog {
         grip: Id,
         onto: Vec<Id>,
     },
+    Sizes(super::SizeTable),
     Export,
     Controls,
     Palette(Palette),
@@ -32,6 +33,7 @@ impl Dialog {
     fn width(&self) -> f32 {
         match self {
             Self::Controls => shortcuts::WIDTH,
+            Self::Sizes(_) => super::sizes::WIDTH,
             // The import's buttons take this much in a row.
             Self::Palette(_) | Self::Import(_) => 520.0,
             _ => 460.0,
@@ -141,6 +143,7 @@ fn contents(editor: &mut Editor, ui: &mut Ui, dialog: &mut Dialog) -> bool {
         }
         Dialog::Import(choice) => choice.show(editor, ui),
         Dialog::CopyGrip { grip, onto } => copy_grip(editor, ui, *grip, onto),
+        Dialog::Sizes(table) => table.show(editor, ui),
         Dialog::Export => super::export::export(editor, ui),
         Dialog::Controls => shortcuts::show(editor, ui),
         Dialog::Palette(palette) => palette.show(editor, ui),
@@ -153,7 +156,8 @@ fn copy_grip(editor: &mut Editor, ui: &mut Ui, grip: Id, onto: &mut Vec<Id>) -> 
         "It is refitted on each. It replaces a grip of the same name, unless that is approved.",
     );
     let library = editor.library().clone();
-    let others = || library.props.iter().filter(|prop| prop.grips.iter().all(|own| own.id != grip));
+    let others =
+        || library.props.iter().filter(|prop| prop.grips.iter().all(|other| other.id != grip));
     scrolled(ui, |ui| {
         for prop in others() {
             let mut chosen = onto.contains(&prop.id);

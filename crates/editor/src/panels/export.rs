@@ -6,6 +6,8 @@ use gripwright_export::{Format, Settings, dropped, remarks};
 use super::widgets::row;
 use crate::{Editor, command::Command, theme};
 
+const MAX_LISTED_FAILURES: usize = 5;
+
 /// Says whether the dialog is over.
 pub fn export(editor: &mut Editor, ui: &mut Ui) -> bool {
     ui.heading(format!("Export {}", editor.document_name()));
@@ -52,11 +54,11 @@ fn hands(editor: &mut Editor, ui: &mut Ui, settings: &Settings) {
     let library = editor.library().clone();
     row(ui, "Hands", |ui, label| {
         if !settings.format.is_for_one_rig() {
-            ui.label("Any. The grips are refitted for each listed rig.");
+            ui.label("Any. Each listed rig gets its own versions of the grips.");
             return;
         }
         let chosen = library.rigs.iter().find(|rig| Some(rig.id) == settings.rig);
-        let in_use = format!("Those in use ({})", library.rig().name);
+        let in_use = format!("The first ({})", library.rig().name);
         let choice = &mut editor.exports.draft.rig;
         *choice = chosen.map(|rig| rig.id.0);
         let combo = ComboBox::from_id_salt("rig").width(ui.available_width()).truncate();
@@ -120,6 +122,21 @@ fn cautions(editor: &Editor, ui: &mut Ui, settings: &Settings) {
     let scroll = ScrollArea::vertical().min_scrolled_height(170.0).max_height(170.0);
     scroll.auto_shrink(false).show(ui, |ui| {
         ui.spacing_mut().item_spacing.y = 4.0;
+        let failures = editor.known_failures();
+        failures
+            .iter()
+            .take(MAX_LISTED_FAILURES)
+            .for_each(|failure| drop(ui.colored_label(theme::BAD, failure)));
+        if let Some(more) = failures.len().checked_sub(MAX_LISTED_FAILURES).filter(|&more| more > 0)
+        {
+            ui.colored_label(
+                theme::BAD,
+                format!("{more} more do not fit. The Failing filter lists them."),
+            );
+        }
+        if !editor.has_checked_all() {
+            ui.weak("Grips are still being checked. The export checks the rest.");
+        }
         let is_project = |folder: &std::path::Path| folder.join("project.godot").is_file();
         if format == Format::Godot && !settings.output.ancestors().any(is_project) {
             ui.colored_label(theme::CAUTION, "That folder is not in a Godot project.");

@@ -3,7 +3,7 @@
 use std::{path::PathBuf, time::Duration};
 
 use egui::{Key, Label, RichText, Ui};
-use gripwright_library::{Orphan, file_stem};
+use gripwright_library::{RecoveryFile, file_stem};
 
 use super::{
     Named,
@@ -24,7 +24,7 @@ pub enum FileQuestion {
         then: Option<Leaving>,
     },
     /// The first is asked about.
-    Recover(Vec<Orphan>),
+    Recover(Vec<RecoveryFile>),
     Missing {
         missing: Vec<PathBuf>,
         remark: Option<String>,
@@ -46,12 +46,12 @@ impl FileQuestion {
 fn changed_on_disk(editor: &mut Editor, ui: &mut Ui, then: &mut Option<Leaving>) -> bool {
     ui.heading(format!("{} has changed on disk", editor.document_name()));
     ui.label("Something else wrote the file after it was opened here.");
-    ui.weak("Overwriting keeps their version as the backup. Reloading can be undone.");
+    ui.weak("Overwriting keeps their version in a file beside it. Reloading can be undone.");
     let choice = buttons(ui, &["Save as…", "Overwrite the file", "Reload", "Cancel"]);
     match (choice, editor.file.clone()) {
         (Some(0), _) => editor.ask_for_file(FilePurpose::SaveAs(then.take())),
         (Some(1), Some(file)) => editor.overwrite(file, then.take()),
-        (Some(2), _) => editor.reload().unwrap_or_else(|error| editor.complain(error)),
+        (Some(2), _) => editor.reload().unwrap_or_else(|error| editor.show_error(error)),
         _ => {}
     }
     choice.is_some()
@@ -68,7 +68,7 @@ fn not_saved(editor: &mut Editor, ui: &mut Ui, cause: &str, then: &mut Option<Le
     choice.is_some()
 }
 
-fn recover(editor: &mut Editor, ui: &mut Ui, orphans: &mut Vec<Orphan>) -> bool {
+fn recover(editor: &mut Editor, ui: &mut Ui, orphans: &mut Vec<RecoveryFile>) -> bool {
     let Some(orphan) = orphans.first() else { return true };
     let path = orphan.origin.as_ref().map(|origin| origin.path());
     let name = path.map_or_else(|| "Untitled".into(), file_stem);
@@ -94,7 +94,11 @@ fn recover(editor: &mut Editor, ui: &mut Ui, orphans: &mut Vec<Orphan>) -> bool 
 
 fn in_words(age: Duration) -> String {
     let units = [(86_400, "day"), (3600, "hour"), (60, "minute")];
-    match units.into_iter().map(|(size, unit)| (age.as_secs() / size, unit)).find(|own| own.0 > 0) {
+    match units
+        .into_iter()
+        .map(|(size, unit)| (age.as_secs() / size, unit))
+        .find(|count| count.0 > 0)
+    {
         None => "less than a minute".into(),
         Some((1, unit)) => format!("1 {unit}"),
         Some((count, unit)) => format!("{count} {unit}s"),

@@ -37,6 +37,9 @@ pub fn headset_window(editor: &mut Editor, ui: &mut Ui) {
         .resizable([true, false])
         .show(ui.ctx(), |ui| {
             view(editor, ui);
+            if editor.headset.is_some() {
+                command_button(editor, ui, Command::Recentre);
+            }
             section(ui, "Calibration", true, |ui| calibration(editor, ui));
         });
     editor.headset_window.is_open = is_open;

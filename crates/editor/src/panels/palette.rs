@@ -13,7 +13,7 @@ use super::widgets::Named;
 use crate::{Editor, command::Command, theme};
 
 const ROW_HEIGHT: f32 = 40.0;
-const MOST_ROWS: f32 = 9.0;
+const MAX_ROWS: f32 = 9.0;
 
 #[derive(Clone, Copy)]
 enum Goal {
@@ -54,13 +54,21 @@ fn entries(editor: &Editor) -> Vec<Entry> {
         thing(grip.id, &format!("{}/{}", prop.name, grip.name), "Go to this grip")
     });
     commands
-        .chain(library.props.iter().map(|own| thing(own.id, &own.name, "Go to this prop")))
+        .chain(library.props.iter().map(|prop| thing(prop.id, &prop.name, "Go to this prop")))
         .chain(grips)
-        .chain(library.poses.iter().map(|own| thing(own.id, &own.name, "Go to this pose")))
-        .chain(library.rigs.iter().map(|own| thing(own.id, &own.name, "Go to these hands")))
-        .chain(library.behaviors.iter().map(|own| thing(own.id, &own.name, "Go to this behaviour")))
+        .chain(library.poses.iter().map(|pose| thing(pose.id, &pose.name, "Go to this pose")))
+        .chain(library.rigs.iter().map(|rig| thing(rig.id, &rig.name, "Go to these hands")))
         .chain(
-            library.characters.iter().map(|own| thing(own.id, &own.name, "Go to this character")),
+            library
+                .behaviors
+                .iter()
+                .map(|behavior| thing(behavior.id, &behavior.name, "Go to this behaviour")),
+        )
+        .chain(
+            library
+                .characters
+                .iter()
+                .map(|character| thing(character.id, &character.name, "Go to this character")),
         )
         .collect()
 }
@@ -84,7 +92,7 @@ fn matching(word: &str, name: &str, hint: &str) -> Option<Match> {
         Some(_) => Match::Within,
     });
     let mut letters = name.chars();
-    let is_scattered = word.chars().all(|letter| letters.any(|own| own == letter));
+    let is_scattered = word.chars().all(|letter| letters.any(|other| other == letter));
     (places.min())
         .or(is_scattered.then_some(Match::Scattered))
         .or_else(|| hint.contains(word).then_some(Match::Hinted))
@@ -102,7 +110,7 @@ fn search(editor: &Editor, query: &str) -> Vec<Entry> {
     });
     let mut ranked: Vec<_> = ranked.collect();
     ranked.sort_by(|a, b| a.0.cmp(&b.0));
-    ranked.into_iter().map(|own| own.1).collect()
+    ranked.into_iter().map(|entry| entry.1).collect()
 }
 
 impl Palette {
@@ -143,7 +151,7 @@ impl Palette {
 
     /// Gives the entry that was clicked.
     fn list(&self, editor: &Editor, ui: &mut Ui, follows: bool) -> Option<usize> {
-        let room = (ui.ctx().content_rect().height() - 170.0).min(MOST_ROWS * ROW_HEIGHT);
+        let room = (ui.ctx().content_rect().height() - 170.0).min(MAX_ROWS * ROW_HEIGHT);
         let height = room.min(self.entries.len() as f32 * ROW_HEIGHT).max(ROW_HEIGHT);
         ui.spacing_mut().item_spacing.y = 0.0;
         let area = ScrollArea::vertical().min_scrolled_height(height).max_height(height);

@@ -1,8 +1,8 @@
 //! A floating window for hosting or joining a review, and for the clone.
 
 use egui::{Align2, Button, Color32, DragValue, RichText, Sense, TextEdit, Ui, vec2};
-use gripwright_preview::seat_color;
 use gripwright_review::{LOOPBACK, Review, Status};
+use gripwright_stage::seat_color;
 
 use super::widgets::{command_checkbox, row, section, sentence_case, slider};
 use crate::{Editor, command::Command, theme};
@@ -10,7 +10,7 @@ use crate::{Editor, command::Command, theme};
 const WIDTH: f32 = 296.0;
 
 pub fn review_window(editor: &mut Editor, ui: &mut Ui) {
-    let (mut is_open, room) = (editor.reviewing.is_open, ui.available_rect_before_wrap());
+    let (mut is_open, room) = (editor.review.is_open, ui.available_rect_before_wrap());
     egui::Window::new("Review together")
         .open(&mut is_open)
         .collapsible(false)
@@ -20,13 +20,13 @@ pub fn review_window(editor: &mut Editor, ui: &mut Ui) {
         .resizable(false)
         .show(ui.ctx(), |ui| {
             ui.set_max_width(WIDTH);
-            match editor.reviewing.review.clone() {
+            match editor.review.review.clone() {
                 Some(review) => company(editor, ui, &review),
                 None => doors(editor, ui),
             }
-            section(ui, "Clone", true, |ui| clone(editor, ui));
+            section(ui, "Loopback", true, |ui| clone(editor, ui));
         });
-    editor.reviewing.is_open = is_open;
+    editor.review.is_open = is_open;
 }
 
 /// Says whether Enter was pressed in it.
@@ -39,7 +39,7 @@ fn field(ui: &mut Ui, label: &str, text: &mut String, hint: &str) -> bool {
 }
 
 fn doors(editor: &mut Editor, ui: &mut Ui) {
-    let (own, can, mut hosts) = (&mut editor.reviewing, editor.cast.is_ok(), None);
+    let (own, can, mut hosts) = (&mut editor.review, editor.compiled.is_ok(), None);
     if let Some(failure) = &own.failure {
         let text = failure.to_string();
         let (first, rest) = text.split_at(text.ceil_char_boundary(1));
@@ -92,7 +92,11 @@ fn person(ui: &mut Ui, seat: usize, name: &str, differs: bool) {
 fn company(editor: &mut Editor, ui: &mut Ui, review: &Review) {
     if let Some((address, code)) = review.hosted() {
         copyable(ui, "Code", code.to_string());
-        editor.reviewing.addresses.iter().for_each(|own| copyable(ui, "Address", own.to_string()));
+        editor
+            .review
+            .addresses
+            .iter()
+            .for_each(|address| copyable(ui, "Address", address.to_string()));
         if address.ip().is_loopback() {
             ui.weak("Only this computer can join.");
         }
@@ -107,26 +111,26 @@ fn company(editor: &mut Editor, ui: &mut Ui, review: &Review) {
     }
     ui.weak("The others are on the stage in Play, Replay and the headset. Edits are not sent: each sees their own library's grips.");
     if ui.button(if review.hosted().is_some() { "End the review" } else { "Leave" }).clicked() {
-        editor.reviewing.review = None;
+        editor.review.review = None;
     }
 }
 
 fn clone(editor: &mut Editor, ui: &mut Ui) {
     command_checkbox(editor, ui, Command::Clone);
-    let own = &mut editor.reviewing;
+    let own = &mut editor.review;
     if !own.has_clone {
         return;
     }
     for (label, value, (scale, most)) in [
-        ("Delay, ms", &mut own.weather.delay, (1000.0, 1000.0)),
-        ("Jitter, ms", &mut own.weather.jitter, (1000.0, 200.0)),
-        ("Loss, %", &mut own.weather.loss, (100.0, 100.0)),
+        ("Delay, ms", &mut own.conditions.delay, (1000.0, 1000.0)),
+        ("Jitter, ms", &mut own.conditions.jitter, (1000.0, 200.0)),
+        ("Loss, %", &mut own.conditions.loss, (100.0, 100.0)),
     ] {
         if let Some(new) = slider(ui, label, *value as f32 * scale, 0.0..=most, "") {
             *value = f64::from(new.clamp(0.0, most) / scale);
         }
     }
-    if let Some(bytes) = own.booth.clone_bytes() {
+    if let Some(bytes) = own.stage_link.loopback_bytes() {
         ui.weak(format!("{bytes:.0} bytes a packet, with the head"));
     }
 }

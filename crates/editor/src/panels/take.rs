@@ -8,21 +8,21 @@ use crate::{Editor, command::Command, theme};
 
 /// Takes the place of the transition's scrubber while a take is shown.
 pub fn take_timeline(editor: &mut Editor, ui: &mut Ui) {
-    let Some(theatre) = &mut editor.viewport.theatre else { return };
-    let (length, frames) = (theatre.replay.take().seconds(), theatre.replay.take().frames());
+    let Some(playback) = &mut editor.viewport.playback else { return };
+    let (length, frames) = (playback.replay.take().seconds(), playback.replay.take().frames());
     ui.add_space(3.0);
     ui.horizontal(|ui| {
-        let label = if theatre.is_playing { "Pause" } else { "Resume" };
-        theatre.is_playing ^= ui.add_sized([68.0, 20.0], Button::new(label)).clicked();
+        let label = if playback.is_playing { "Pause" } else { "Resume" };
+        playback.is_playing ^= ui.add_sized([68.0, 20.0], Button::new(label)).clicked();
         ui.spacing_mut().slider_width = (ui.available_width() - 112.0).max(40.0);
-        let slider = Slider::new(&mut theatre.seconds, 0.0..=length.max(1e-6));
+        let slider = Slider::new(&mut playback.seconds, 0.0..=length.max(1e-6));
         let slider = ui.add(slider.show_value(false).smart_aim(false).trailing_fill(true));
-        theatre.is_playing &= !slider.is_pointer_button_down_on();
+        playback.is_playing &= !slider.is_pointer_button_down_on();
         slider.named("Time in the take");
-        ui.label(format!("{:.2} / {length:.2} s", theatre.seconds));
+        ui.label(format!("{:.2} / {length:.2} s", playback.seconds));
     });
-    let about = format!("{}: frame {} of {frames}", theatre.name, theatre.replay.played());
-    let is_there = Side::ALL.map(|side| hand_state(theatre.shown().hand(side)).is_some());
+    let about = format!("{}: frame {} of {frames}", playback.name, playback.replay.played());
+    let is_there = Side::ALL.map(|side| hand_state(playback.shown().hand(side)).is_some());
     ui.horizontal(|ui| {
         for side in Side::ALL {
             let button =
@@ -40,7 +40,7 @@ pub fn take_timeline(editor: &mut Editor, ui: &mut Ui) {
 }
 
 /// Nothing, unless one of the two is going on. It is laid out from the right.
-pub fn studio_status(editor: &mut Editor, ui: &mut Ui) {
+pub fn live_status(editor: &mut Editor, ui: &mut Ui) {
     if let Some(seconds) = editor.takes.recorder.as_ref().map(|recorder| recorder.seconds()) {
         if ui.small_button("Stop").clicked() {
             editor.set_recording(false);
@@ -49,6 +49,6 @@ pub fn studio_status(editor: &mut Editor, ui: &mut Ui) {
     }
     if let Some(others) = editor.review().map(|review| review.members().len()) {
         let text = RichText::new(format!("Review: {} in", others + 1)).color(theme::GOOD);
-        editor.reviewing.is_open |= ui.add(Button::new(text).small()).clicked();
+        editor.review.is_open |= ui.add(Button::new(text).small()).clicked();
     }
 }

@@ -211,7 +211,8 @@ pub fn choice<T: Copy + PartialEq>(
 ) {
     let list =
         ComboBox::from_id_salt(label).selected_text(name(*value)).truncate().show_ui(ui, |ui| {
-            all.into_iter().for_each(|own| drop(ui.selectable_value(value, own, name(own))));
+            all.into_iter()
+                .for_each(|choice| drop(ui.selectable_value(value, choice, name(choice))));
         });
     list.response.labelled_by(label);
 }
@@ -232,7 +233,7 @@ pub fn name_choice(
     let list = ComboBox::from_id_salt(label).selected_text(text).width(ui.available_width());
     let list = list.truncate().height(320.0).show_ui(ui, |ui| {
         none.into_iter().for_each(|none| drop(ui.selectable_value(value, String::new(), none)));
-        all.iter().for_each(|own| drop(ui.selectable_value(value, own.clone(), own)));
+        all.iter().for_each(|choice| drop(ui.selectable_value(value, choice.clone(), choice)));
     });
     list.response.labelled_by(label);
 }
@@ -294,10 +295,16 @@ pub fn name_field(editor: &mut Editor, ui: &mut Ui, id: Id, name: &str) {
     }
 }
 
-/// Proposes a change of size, and says whether it was accepted.
-pub fn size_fix(ui: &mut Ui, what: &str, fix: SizeFix) -> bool {
-    ui.colored_label(theme::CAUTION, format!("This {what} {fix}."));
-    ui.button(format!("Resize to {:.0} mm", fix.fixed_size() * 1000.0)).clicked()
+/// Proposes changes of size, and gives the factor of the one that was accepted.
+pub fn size_fix(ui: &mut Ui, what: &str, fixes: &[SizeFix]) -> Option<f32> {
+    ui.colored_label(theme::CAUTION, format!("This {what} {}.", fixes.first()?));
+    let row = ui.horizontal_wrapped(|ui| {
+        let clicked = fixes.iter().filter(|fix| {
+            ui.button(format!("Resize to {:.0} mm", fix.fixed_size() * 1000.0)).clicked()
+        });
+        clicked.fold(None, |_, fix| Some(fix.factor))
+    });
+    row.inner
 }
 
 pub fn sentence_case(text: &str) -> String {

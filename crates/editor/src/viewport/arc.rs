@@ -3,7 +3,7 @@
 use egui::Vec2;
 use glam::{Quat, Vec3};
 
-use super::orbit::Lens;
+use super::orbit::ViewProjection;
 
 #[derive(Clone, Copy)]
 pub struct Arc {
@@ -37,7 +37,7 @@ impl Arc {
     /// two that look alike, the one nearer to the start wins.
     pub fn dragged(
         &self,
-        lens: &Lens,
+        lens: &ViewProjection,
         start: f32,
         travel: Vec2,
         [from, to]: [f32; 2],

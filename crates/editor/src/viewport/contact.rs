@@ -5,7 +5,7 @@ use std::sync::Arc;
 use egui::Rgba;
 use gripwright_model::{Material, Model};
 
-use crate::{survey::Measured, theme};
+use crate::{checker::Measured, theme};
 
 /// Beyond this many millimetres skin is no longer floating near the prop.
 const NEAR_MM: f32 = 9.0;
@@ -26,14 +26,33 @@ fn color(mm: f32, measured: &Measured) -> Rgba {
     })
 }
 
-/// Remembers the last coloured copy of a hand.
+/// What the colours of the hand that is not being edited are multiplied by.
+const DIMMED: [f32; 4] = [0.45, 0.55, 0.75, 1.0];
+
+/// Remembers the last coloured copies of a hand, each after what it was made from.
 #[derive(Default)]
-pub struct Tinter(Option<(Arc<Measured>, Arc<Model>, Arc<Model>)>);
+pub struct Tinter {
+    tinted: Option<(Arc<Measured>, Arc<Model>, Arc<Model>)>,
+    dimmed: Option<(Arc<Model>, Arc<Model>)>,
+}
 
 impl Tinter {
+    pub fn dimmed(&mut self, hand: &Arc<Model>) -> Arc<Model> {
+        self.dimmed.take_if(|(source, _)| !Arc::ptr_eq(source, hand));
+        let (_, dimmed) = self.dimmed.get_or_insert_with(|| {
+            let mut model = Model { animations: Vec::new(), ..Model::clone(hand) };
+            for material in &mut model.materials {
+                material.base_color =
+                    std::array::from_fn(|channel| material.base_color[channel] * DIMMED[channel]);
+            }
+            (hand.clone(), Arc::new(model))
+        });
+        dimmed.clone()
+    }
+
     pub fn tinted(&mut self, hand: &Arc<Model>, measured: &Arc<Measured>) -> Arc<Model> {
         if let Some((_, _, tinted)) = self
-            .0
+            .tinted
             .as_ref()
             .filter(|last| Arc::ptr_eq(&last.0, measured) && Arc::ptr_eq(&last.1, hand))
         {
@@ -57,6 +76,6 @@ impl Tinter {
                     (primitive.positions.iter().map(|_| next()).collect(), Some(0));
             }
         }
-        self.0.insert((measured.clone(), hand.clone(), Arc::new(model))).2.clone()
+        self.tinted.insert((measured.clone(), hand.clone(), Arc::new(model))).2.clone()
     }
 }

@@ -3,35 +3,51 @@
 use std::sync::Arc;
 
 use glam::{Mat4, Vec3};
+use gripwright_authoring::{CompiledLibrary, PosePreview};
 use gripwright_library::{Item, PropModel};
 use gripwright_model::{Plane, Posed};
-use gripwright_preview::{Shot, ground_under};
 use gripwright_render::{Object, Scene, Sheet};
-use gripwright_stage::Still;
+use gripwright_stage::{ControllerSeat, Framing, controller_objects, ground_under};
 
-use super::{Tool, View, guides::Guide, skeleton::RigView};
+use super::{AimGuide, Tool, View, guides::Guide, skeleton::RigView};
 use crate::{Editor, theme};
 
 pub struct Content {
-    pub still: Option<Still>,
+    pub still: Option<PosePreview>,
+    /// The other hand of a pair.
+    pub mate: Option<PosePreview>,
+    pub seat: Option<ControllerSeat>,
     pub prop: Option<Arc<PropModel>>,
     pub rig: Option<RigView>,
 }
 
 impl Content {
     pub fn of(editor: &Editor) -> Self {
-        let (cast, side) = (editor.cast.as_ref().ok(), editor.selection.side);
+        let (compiled, side) = (editor.compiled.as_ref().ok(), editor.selection.side);
         let seconds = editor.viewport.scrub.unwrap_or(f32::INFINITY);
+        let shows_controller = editor.options.shows_controller || editor.tool() == Some(Tool::Aim);
+        // The leading hand's controller is the one that points the prop.
+        let seat = |compiled: &Arc<CompiledLibrary>| {
+            let Item::Grip(_, grip) = editor.selected_item()? else { return None };
+            let (id, side) =
+                grip.partner.map_or((grip.id, side), |partner| (partner, side.other()));
+            gripwright_stage::ControllerSeat::of(compiled, id, side, editor.options.controller)
+        };
+        let mate = editor.mate().filter(|_| editor.options.both_hands);
         Self {
-            still: cast.zip(editor.selection.id).and_then(|(cast, id)| {
+            mate: compiled
+                .zip(mate)
+                .and_then(|(compiled, id)| compiled.still(id, side.other(), f32::INFINITY)),
+            seat: compiled.filter(|_| shows_controller).and_then(seat),
+            still: compiled.zip(editor.selection.id).and_then(|(compiled, id)| {
                 match editor.selection.layer {
-                    Some(layer) => cast.still_in_layer(id, side, layer, seconds.min(1.0)),
-                    None => cast.still(id, side, seconds),
+                    Some(layer) => compiled.still_in_layer(id, side, layer, seconds.min(1.0)),
+                    None => compiled.still(id, side, seconds),
                 }
             }),
-            prop: cast
+            prop: compiled
                 .zip(editor.selected_prop())
-                .and_then(|(cast, prop)| cast.prop_model(prop.id))
+                .and_then(|(compiled, prop)| compiled.prop_model(prop.id))
                 .cloned(),
             rig: editor
                 .selected_rig()
@@ -41,15 +57,18 @@ impl Content {
 
     /// The points that a view must hold, and the best direction to see them from.
     pub fn framing(&self, editor: &Editor, view: View) -> Option<(Vec<Vec3>, Vec3)> {
-        let mut shot = match (&self.rig, &self.still, &self.prop) {
+        let mut framing = match (&self.rig, &self.still, &self.prop) {
             (Some(rig), ..) => return Some((rig.points(), Vec3::new(0.15, 0.15, 1.0))),
-            (_, Some(still), _) => Shot::of_still(still),
-            (.., Some(prop)) => Shot::of_prop(prop),
+            (_, Some(still), _) => Framing::of_still(still),
+            (.., Some(prop)) => Framing::of_prop(prop),
             _ => return None,
         };
+        if let Some(mate) = self.mate.as_ref().filter(|_| view != View::Selection) {
+            framing.add_hand(mate);
+        }
         match (view, editor.selection.finger().zip(editor.subject())) {
             (View::All, _) => {
-                shot.points.extend(self.prop.iter().flat_map(|prop| &prop.soup.positions))
+                framing.points.extend(self.prop.iter().flat_map(|prop| &prop.soup.positions))
             }
             (View::Selection, Some((finger, subject))) => {
                 let margin = 0.02 * subject.hand.anatomy().scale();
@@ -58,19 +77,25 @@ impl Content {
                     .into_iter()
                     .chain([finger.tip()])
                     .map(|joint| subject.world_from_joint(joint).position);
-                shot.points = joints.flat_map(|point| [point - margin, point + margin]).collect();
+                framing.points =
+                    joints.flat_map(|point| [point - margin, point + margin]).collect();
             }
             _ => {}
         }
         if let Some(guide) = Guide::of(editor).filter(|_| editor.tool() == Some(Tool::Surface)) {
             let handles: Vec<Vec3> = guide.gizmos().iter().map(|gizmo| gizmo.centre).collect();
             if view == View::Selection && editor.selection.part.is_some() {
-                shot.points =
+                framing.points =
                     handles.iter().flat_map(|&point| [point - 0.03, point + 0.03]).collect();
             }
-            shot.points.extend(handles);
+            framing.points.extend(handles);
         }
-        Some((shot.points, shot.towards_camera))
+        if let Some(guide) = AimGuide::of(editor).filter(|_| editor.tool() == Some(Tool::Aim)) {
+            framing.points.extend(
+                guide.gizmos().iter().flat_map(|gizmo| [gizmo.centre - 0.02, gizmo.centre + 0.02]),
+            );
+        }
+        Some((framing.points, framing.towards_camera))
     }
 
     pub fn scene(&self, editor: &mut Editor) -> Scene {
@@ -80,7 +105,7 @@ impl Content {
             .extend(self.rig.iter().map(|rig| Object { posed: rig.posed.clone(), opacity: 0.6 }));
         if let Some(still) = &self.still {
             let mut posed = still.hand.clone();
-            let measured = editor.selection.id.and_then(|id| editor.survey.of(id, still.side));
+            let measured = editor.selection.id.and_then(|id| editor.checker.of(id, still.side));
             if let Some(measured) =
                 measured.filter(|_| editor.options.contact && editor.viewport.scrub.is_none())
             {
@@ -92,6 +117,20 @@ impl Content {
                 let posed = Posed { model: subject.hand.skin.ghostly(), ..posed };
                 scene.objects.push(Object { posed, opacity: 0.4 });
             }
+        }
+        if let Some(mate) = &self.mate {
+            let seen_through = editor.options.xray || editor.options.contact;
+            let posed = Posed {
+                model: editor.viewport.tinter.dimmed(&mate.hand.model),
+                ..mate.hand.clone()
+            };
+            scene.objects.push(Object { posed, opacity: if seen_through { 0.38 } else { 1.0 } });
+        }
+        if let Some((seat, compiled)) = self.seat.as_ref().zip(editor.compiled.as_ref().ok()) {
+            scene.objects.extend(controller_objects(
+                seat,
+                compiled.hand_model(editor.selection.side).anatomy().scale(),
+            ));
         }
         if let Some(prop) = &self.prop {
             // Contact is between the hand and the prop, where the prop would hide it.
@@ -105,7 +144,7 @@ impl Content {
                 posed: self
                     .still
                     .as_ref()
-                    .and_then(Still::posed_prop)
+                    .and_then(PosePreview::posed_prop)
                     .unwrap_or_else(|| prop.at(Mat4::IDENTITY, moved)),
                 opacity: if seen_through { 0.38 } else { 1.0 },
             });

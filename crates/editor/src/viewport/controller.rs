@@ -39,10 +39,10 @@ pub struct Controller {
 }
 
 impl Controller {
-    pub fn hear(&mut self, down: &[Key], pad: &Reading, seconds: f32) {
+    pub fn read_devices(&mut self, down: &[Key], pad: &Reading, seconds: f32) {
         let held = |control, stand_in| {
             let keys = keys_of(control).iter().rev().zip([1.0, -1.0]);
-            let keyed: f32 = keys.filter(|(key, _)| down.contains(key)).map(|own| own.1).sum();
+            let keyed: f32 = keys.filter(|(key, _)| down.contains(key)).map(|key| key.1).sum();
             (keyed + pad.value(stand_in)).clamp(-1.0, 1.0)
         };
         let pulled =
@@ -88,8 +88,8 @@ pub fn keys(graph: &Graph, side: Option<Side>) -> Vec<(&str, Vec<Key>)> {
     };
     let all = graph.variables.iter().map(|variable| {
         let keys: Vec<Key> =
-            variable.bindings.iter().flat_map(|own| of_source(&own.source)).collect();
+            variable.bindings.iter().flat_map(|binding| of_source(&binding.source)).collect();
         (variable.name.as_str(), keys)
     });
-    all.filter(|own| !own.1.is_empty()).collect()
+    all.filter(|entry| !entry.1.is_empty()).collect()
 }

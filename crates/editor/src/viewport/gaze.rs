@@ -8,8 +8,8 @@ use gripwright_runtime::Side;
 use gripwright_stage::Stage;
 
 use super::{
-    gizmo::{Form, Gizmo, Picked, pick},
-    orbit::Lens,
+    gizmo::{Gizmo, GizmoShape, Picked, pick},
+    orbit::ViewProjection,
 };
 use crate::{Editor, theme};
 
@@ -35,7 +35,7 @@ impl Gaze {
 }
 
 /// Draws the selected character's look-at, or else the fingers'.
-pub fn show(editor: &mut Editor, stage: &mut Stage, painter: &Painter, lens: &Lens) {
+pub fn show(editor: &mut Editor, stage: &mut Stage, painter: &Painter, lens: &ViewProjection) {
     if !editor.viewport.gaze.is_wanted {
         return;
     }
@@ -54,7 +54,7 @@ pub fn show(editor: &mut Editor, stage: &mut Stage, painter: &Painter, lens: &Le
     }
 }
 
-fn paint(look: &Look, guides: &Guides, painter: &Painter, lens: &Lens) {
+fn paint(look: &Look, guides: &Guides, painter: &Painter, lens: &ViewProjection) {
     guides.bones.iter().for_each(|bone| paint_bone(bone, painter, lens));
     let targets = guides.targets.iter().filter_map(|&(index, point, share)| {
         Some((look.targets.get(index)?.name.as_str(), point, share, theme::FINGERTIP))
@@ -77,7 +77,7 @@ fn paint(look: &Look, guides: &Guides, painter: &Painter, lens: &Lens) {
 
 /// A point out of view is shown at the edge, and one at the camera or behind it at the bottom.
 /// Says whether it is in front of the camera.
-fn on_screen(lens: &Lens, point: Vec3) -> (Pos2, bool) {
+fn on_screen(lens: &ViewProjection, point: Vec3) -> (Pos2, bool) {
     let camera = lens.camera.world_from_camera.w_axis.truncate();
     let seen = lens.project(point).filter(|_| point.distance(camera) > 0.05);
     let (rect, margin) = (lens.rect, (lens.rect.size() / 2.0).min(vec2(48.0, 36.0)));
@@ -95,7 +95,7 @@ fn label(painter: &Painter, at: Pos2, text: String, color: Color32) {
     painter.galley(rect.min, galley, color);
 }
 
-fn paint_bone(bone: &BoneGuide, painter: &Painter, lens: &Lens) {
+fn paint_bone(bone: &BoneGuide, painter: &Painter, lens: &ViewProjection) {
     let radius = REACH * lens.metres_a_point(bone.origin);
     let edge = bone.limits.iter().filter_map(|&along| lens.project(bone.origin + along * radius));
     let edge: Vec<Pos2> = edge.collect();
@@ -104,14 +104,21 @@ fn paint_bone(bone: &BoneGuide, painter: &Painter, lens: &Lens) {
         painter.line_segment([origin, corner], (1.0, theme::GUIDE.faded(0.45)));
     }
     painter.line(edge, Stroke::new(1.5, theme::GUIDE));
-    let arrow = Form::Arrow { direction: bone.aim, length: 1.6 * REACH };
-    for (form, color) in [(arrow, theme::GUIDE_TURN), (Form::Dot { radius: 4.0 }, theme::HANDLE)] {
+    let arrow = GizmoShape::Arrow { direction: bone.aim, length: 1.6 * REACH };
+    for (form, color) in
+        [(arrow, theme::GUIDE_TURN), (GizmoShape::Dot { radius: 4.0 }, theme::HANDLE)]
+    {
         Gizmo { role: (), centre: bone.origin, form, color }.paint(painter, lens, false);
     }
 }
 
 /// Gives the selected character's point targets handles, in a view of the stage's own space.
-pub fn move_points(editor: &mut Editor, response: &Response, painter: &Painter, lens: &Lens) {
+pub fn move_points(
+    editor: &mut Editor,
+    response: &Response,
+    painter: &Painter,
+    lens: &ViewProjection,
+) {
     let shown = editor.selected_character().filter(|_| editor.viewport.gaze.is_wanted);
     let Some(mut character) = shown.cloned() else { return editor.viewport.gaze.drag = None };
     let Some(look) = &mut character.look else { return };
@@ -120,8 +127,8 @@ pub fn move_points(editor: &mut Editor, response: &Response, painter: &Painter, 
         _ => None,
     });
     let handles = points.flat_map(|(role, centre)| {
-        let arrows = Vec3::AXES.map(|direction| Form::Arrow { direction, length: 44.0 });
-        let dot = (Form::Dot { radius: 5.5 }, theme::HANDLE);
+        let arrows = Vec3::AXES.map(|direction| GizmoShape::Arrow { direction, length: 44.0 });
+        let dot = (GizmoShape::Dot { radius: 5.5 }, theme::HANDLE);
         let forms = arrows.into_iter().zip(theme::AXES).chain([dot]);
         forms.map(move |(form, color)| Gizmo { role, centre, form, color })
     });
@@ -134,18 +141,20 @@ pub fn move_points(editor: &mut Editor, response: &Response, painter: &Painter, 
     let drag = &mut editor.viewport.gaze.drag;
     *drag = if is_pressed { hovered.zip(pointer) } else { drag.filter(|_| is_down) };
     let lit =
-        drag.map(|(picked, _)| picked).or(hovered).map(|own| (own.gizmo.role, own.gizmo.color));
+        drag.map(|(picked, _)| picked).or(hovered).map(|knob| (knob.gizmo.role, knob.gizmo.color));
     if lit.is_some() {
         editor.viewport.hint = "Drag to move this target.".into();
     }
-    handles.iter().for_each(|own| own.paint(painter, lens, lit == Some((own.role, own.color))));
+    handles
+        .iter()
+        .for_each(|handle| handle.paint(painter, lens, lit == Some((handle.role, handle.color))));
 
-    let Some(((picked, from), to)) = drag.zip(pointer).filter(|(own, to)| own.1 != *to) else {
+    let Some(((picked, from), to)) = drag.zip(pointer).filter(|(guide, to)| guide.1 != *to) else {
         return;
     };
     let point = picked.gizmo.centre + picked.shift(lens, to - from);
     let at = Mark::Point(((point * 1000.0).round() / 1000.0).into());
-    if let Some(target) = look.targets.get_mut(picked.gizmo.role).filter(|own| own.at != at) {
+    if let Some(target) = look.targets.get_mut(picked.gizmo.role).filter(|target| target.at != at) {
         target.at = at;
         editor.edit(Edit::SetCharacter(character));
     }

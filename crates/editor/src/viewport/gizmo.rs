@@ -3,7 +3,7 @@
 use egui::{Painter, Pos2, Stroke, Vec2};
 use glam::{Quat, Vec3};
 
-use super::orbit::Lens;
+use super::orbit::ViewProjection;
 use crate::theme;
 
 /// How near the pointer must be, in points.
@@ -12,7 +12,7 @@ const RING_STEPS: usize = 64;
 
 /// Sizes are in points of the screen.
 #[derive(Clone, Copy, Debug)]
-pub enum Form {
+pub enum GizmoShape {
     Dot { radius: f32 },
     Arrow { direction: Vec3, length: f32 },
     Ring { axis: Vec3, radius: f32 },
@@ -23,7 +23,7 @@ pub struct Gizmo<T> {
     /// What dragging or clicking it means.
     pub role: T,
     pub centre: Vec3,
-    pub form: Form,
+    pub form: GizmoShape,
     pub color: theme::Color,
 }
 
@@ -36,14 +36,14 @@ pub struct Picked<T> {
 }
 
 impl<T: Copy> Gizmo<T> {
-    fn outline(&self, lens: &Lens) -> Vec<Vec3> {
+    fn outline(&self, lens: &ViewProjection) -> Vec<Vec3> {
         let scale = lens.metres_a_point(self.centre);
         match self.form {
-            Form::Dot { .. } => vec![self.centre],
-            Form::Arrow { direction, length } => (3..=16)
+            GizmoShape::Dot { .. } => vec![self.centre],
+            GizmoShape::Arrow { direction, length } => (3..=16)
                 .map(|step| self.centre + direction * (length * scale * step as f32 / 16.0))
                 .collect(),
-            Form::Ring { axis, radius } => {
+            GizmoShape::Ring { axis, radius } => {
                 let spoke = axis.any_orthonormal_vector() * radius * scale;
                 let turn = |step: usize| {
                     Quat::from_axis_angle(
@@ -57,12 +57,12 @@ impl<T: Copy> Gizmo<T> {
     }
 
     /// Whether a point of a ring is on its far side.
-    fn is_behind(&self, lens: &Lens, point: Vec3) -> bool {
-        matches!(self.form, Form::Ring { .. })
+    fn is_behind(&self, lens: &ViewProjection, point: Vec3) -> bool {
+        matches!(self.form, GizmoShape::Ring { .. })
             && (point - self.centre).normalize_or_zero().dot(lens.towards_camera()) < -0.25
     }
 
-    pub fn paint(&self, painter: &Painter, lens: &Lens, hovered: bool) {
+    pub fn paint(&self, painter: &Painter, lens: &ViewProjection, hovered: bool) {
         let color = if hovered { theme::HANDLE_HOVERED } else { self.color }.now();
         let outline = self.outline(lens);
         let Some(points) =
@@ -72,7 +72,7 @@ impl<T: Copy> Gizmo<T> {
         };
         let width = if hovered { 3.5 } else { 2.5 };
         match self.form {
-            Form::Dot { radius } => {
+            GizmoShape::Dot { radius } => {
                 painter.circle(
                     points[0],
                     radius + f32::from(u8::from(hovered)) * 1.5,
@@ -80,7 +80,7 @@ impl<T: Copy> Gizmo<T> {
                     Stroke::new(1.2, theme::HANDLE_OUTLINE),
                 );
             }
-            Form::Arrow { .. } => {
+            GizmoShape::Arrow { .. } => {
                 let (start, end) = (points[0], points[points.len() - 1]);
                 let along = (end - start).normalized();
                 painter.line_segment([start, end], Stroke::new(width, color));
@@ -88,7 +88,7 @@ impl<T: Copy> Gizmo<T> {
                     vec![end + along * 12.0, end + along.rot90() * 5.5, end - along.rot90() * 5.5];
                 painter.add(egui::Shape::convex_polygon(head, color, Stroke::NONE));
             }
-            Form::Ring { .. } => {
+            GizmoShape::Ring { .. } => {
                 for (pair, &point) in points.windows(2).zip(&outline) {
                     let stroke = if self.is_behind(lens, point) {
                         (1.5, color.gamma_multiply(0.35))
@@ -103,11 +103,15 @@ impl<T: Copy> Gizmo<T> {
 }
 
 /// The gizmo nearest to the pointer. Dots win over lines, and near sides over far ones.
-pub fn pick<T: Copy>(gizmos: &[Gizmo<T>], lens: &Lens, pointer: Pos2) -> Option<Picked<T>> {
+pub fn pick<T: Copy>(
+    gizmos: &[Gizmo<T>],
+    lens: &ViewProjection,
+    pointer: Pos2,
+) -> Option<Picked<T>> {
     let candidates = gizmos.iter().flat_map(|&gizmo| {
         gizmo.outline(lens).into_iter().filter_map(move |point| {
             let distance = lens.project(point)?.distance(pointer);
-            let handicap = if let Form::Dot { .. } = gizmo.form {
+            let handicap = if let GizmoShape::Dot { .. } = gizmo.form {
                 -3.0
             } else {
                 3.0 * f32::from(u8::from(gizmo.is_behind(lens, point)))
@@ -120,16 +124,16 @@ pub fn pick<T: Copy>(gizmos: &[Gizmo<T>], lens: &Lens, pointer: Pos2) -> Option<
 
 impl<T> Picked<T> {
     /// How far a drag moves a dot in the view's plane, or an arrow along itself.
-    pub fn shift(&self, lens: &Lens, drag: Vec2) -> Vec3 {
+    pub fn shift(&self, lens: &ViewProjection, drag: Vec2) -> Vec3 {
         let followed = lens.follow(self.gizmo.centre, drag);
-        let Form::Arrow { direction, .. } = self.gizmo.form else { return followed };
+        let GizmoShape::Arrow { direction, .. } = self.gizmo.form else { return followed };
         let seen = direction.reject_from_normalized(lens.towards_camera());
         direction * followed.dot(seen) / seen.length_squared().max(0.05)
     }
 
     /// The radians by which a drag along a ring's tangent turns it.
-    pub fn angle(&self, lens: &Lens, drag: Vec2) -> f32 {
-        let Form::Ring { axis, .. } = self.gizmo.form else { return 0.0 };
+    pub fn angle(&self, lens: &ViewProjection, drag: Vec2) -> f32 {
+        let GizmoShape::Ring { axis, .. } = self.gizmo.form else { return 0.0 };
         let (spoke, towards) = (self.point - self.gizmo.centre, lens.towards_camera());
         // At the ends of a ring that is seen edge on, the tangent points at the camera.
         let tangent = axis

@@ -5,13 +5,13 @@ use glam::{Quat, Vec3};
 use gripwright_library::{Edit, GripEdit, Item, Part};
 use gripwright_runtime::{
     Id, Side,
-    internal::{self as pack, Hold, Rigid, Surface, Track},
+    internal::{self as pack, BoundSurface, Hold, Rigid, Surface},
 };
 
 use super::{
     arc::Arc,
-    gizmo::{Form, Gizmo, Picked},
-    orbit::Lens,
+    gizmo::{Gizmo, GizmoShape, Picked},
+    orbit::ViewProjection,
 };
 use crate::{Editor, theme};
 
@@ -20,7 +20,7 @@ const AXIS: f32 = 0.09;
 const CLEAR: f32 = 0.03;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Knob {
+pub enum GuideHandle {
     /// One of the points that place the guide.
     Point(usize),
     /// A line's end, moved along the line.
@@ -34,7 +34,7 @@ pub enum Knob {
     Shift,
 }
 
-impl Knob {
+impl GuideHandle {
     pub fn hint(self) -> &'static str {
         match self {
             Self::Point(_) => "Drag to move this point.",
@@ -56,7 +56,7 @@ pub enum Guide {
         side: Side,
         surface: Surface,
         hold: Box<Hold>,
-        track: Track,
+        track: BoundSurface,
     },
     /// `middle` is the middle of the part at rest.
     Part {
@@ -75,20 +75,20 @@ impl Guide {
             return Some(Self::Surface {
                 grip: grip.id,
                 side,
-                track: Track::new(&surface, &hold, side),
+                track: BoundSurface::new(&surface, &hold, side),
                 surface,
                 hold,
             });
         }
         let (prop, part) = (editor.selected_prop()?.id, editor.selected_part()?.clone());
-        let middle = editor.cast.as_ref().ok()?.prop_model(prop)?.middle_of(&part.node)?;
+        let middle = editor.compiled.as_ref().ok()?.prop_model(prop)?.middle_of(&part.node)?;
         Some(Self::Part { prop, part, middle })
     }
 
     fn turning(&self) -> Arc {
         match self {
             Self::Surface {
-                surface: Surface { form: pack::Form::Sphere { .. }, .. },
+                surface: Surface { form: pack::SurfaceShape::Sphere { .. }, .. },
                 hold,
                 track,
                 ..
@@ -106,39 +106,49 @@ impl Guide {
     }
 
     /// From the hand's pole round the sphere, towards the fingers.
-    fn swinging(hold: &Hold, track: &Track) -> Arc {
+    fn swinging(hold: &Hold, track: &BoundSurface) -> Arc {
         let ((centre, pole), palm) = (track.hinge(), hold.prop_from_palm);
         let axis =
             pole.cross(palm.rotation * Vec3::NEG_Z).normalize_or(pole.any_orthonormal_vector());
         Arc::new((centre, axis), palm.position, CLEAR)
     }
 
-    pub fn gizmos(&self) -> Vec<Gizmo<Knob>> {
-        let dot =
-            |role, centre, color| Gizmo { role, centre, form: Form::Dot { radius: 5.5 }, color };
+    pub fn gizmos(&self) -> Vec<Gizmo<GuideHandle>> {
+        let dot = |role, centre, color| Gizmo {
+            role,
+            centre,
+            form: GizmoShape::Dot { radius: 5.5 },
+            color,
+        };
         let arrow = |role, centre, direction| Gizmo {
             role,
             centre,
-            form: Form::Arrow { direction, length: 44.0 },
+            form: GizmoShape::Arrow { direction, length: 44.0 },
             color: theme::GUIDE,
         };
-        let turn =
-            |end, degrees| dot(Knob::Turn(end), self.turning().at(degrees), theme::GUIDE_TURN);
+        let turn = |end, degrees| {
+            dot(GuideHandle::Turn(end), self.turning().at(degrees), theme::GUIDE_TURN)
+        };
         let (surface, hold, track) = match self {
             Self::Surface { surface, hold, track, .. } => (surface, hold, track),
             Self::Part { part: Part { motion, .. }, middle, .. } => {
                 return vec![
-                    dot(Knob::Point(0), motion.pivot, theme::HANDLE),
-                    dot(Knob::Direction, motion.pivot + motion.axis * AXIS / 2.0, theme::GUIDE),
+                    dot(GuideHandle::Point(0), motion.pivot, theme::HANDLE),
+                    dot(
+                        GuideHandle::Direction,
+                        motion.pivot + motion.axis * AXIS / 2.0,
+                        theme::GUIDE,
+                    ),
                     turn(0, motion.degrees),
-                    dot(Knob::Shift, *middle + motion.shift, theme::FINGERTIP),
+                    dot(GuideHandle::Shift, *middle + motion.shift, theme::FINGERTIP),
                 ];
             }
         };
         let mut form = surface.form.clone();
         let points = form.points_mut().iter().enumerate();
-        let mut gizmos: Vec<_> =
-            points.map(|(index, &point)| dot(Knob::Point(index), point, theme::HANDLE)).collect();
+        let mut gizmos: Vec<_> = points
+            .map(|(index, &point)| dot(GuideHandle::Point(index), point, theme::HANDLE))
+            .collect();
         // While the two limits meet, each is drawn a little to its own side so that both can be picked.
         let apart = if surface.turn[1] - surface.turn[0] < 8.0 { 4.0 } else { 0.0 };
         gizmos.extend([
@@ -146,29 +156,37 @@ impl Guide {
             turn(1, surface.turn[1].min(176.0) + apart),
         ]);
         match surface.form {
-            pack::Form::Line(ends) => gizmos.extend([0, 1].map(|end| {
-                arrow(Knob::End(end), ends[end], (ends[end] - ends[1 - end]).normalize_or(Vec3::Y))
-            })),
-            pack::Form::Axis { origin, direction } => {
-                gizmos.push(dot(Knob::Direction, origin + direction * AXIS, theme::GUIDE))
-            }
-            pack::Form::Sphere { swing, .. } => {
-                gizmos.push(dot(Knob::Swing, Self::swinging(hold, track).at(swing), theme::GUIDE))
-            }
-            pack::Form::Box { prop_from_box, size, .. } => gizmos.extend((0..4).map(|edge| {
-                let out = outwards(edge);
+            pack::SurfaceShape::Line(ends) => gizmos.extend([0, 1].map(|end| {
                 arrow(
-                    Knob::Edge(edge),
-                    prop_from_box * (out * size.extend(0.0) / 2.0),
-                    prop_from_box.rotation * out,
+                    GuideHandle::End(end),
+                    ends[end],
+                    (ends[end] - ends[1 - end]).normalize_or(Vec3::Y),
                 )
             })),
-            pack::Form::Curve { .. } => {}
+            pack::SurfaceShape::Axis { origin, direction } => {
+                gizmos.push(dot(GuideHandle::Direction, origin + direction * AXIS, theme::GUIDE))
+            }
+            pack::SurfaceShape::Sphere { swing, .. } => gizmos.push(dot(
+                GuideHandle::Swing,
+                Self::swinging(hold, track).at(swing),
+                theme::GUIDE,
+            )),
+            pack::SurfaceShape::Box { prop_from_box, size, .. } => {
+                gizmos.extend((0..4).map(|edge| {
+                    let out = outwards(edge);
+                    arrow(
+                        GuideHandle::Edge(edge),
+                        prop_from_box * (out * size.extend(0.0) / 2.0),
+                        prop_from_box.rotation * out,
+                    )
+                }))
+            }
+            pack::SurfaceShape::Curve { .. } => {}
         }
         gizmos
     }
 
-    pub fn paint(&self, painter: &Painter, lens: &Lens) {
+    pub fn paint(&self, painter: &Painter, lens: &ViewProjection) {
         let line = |points: &[Vec3], width: f32, color| {
             painter.line(
                 points.iter().filter_map(|&point| lens.project(point)).collect(),
@@ -187,8 +205,10 @@ impl Guide {
                 track.pieces().for_each(|piece| line(&piece, 3.0, theme::GUIDE));
                 line(&self.turning().outline(surface.turn), 1.5, theme::GUIDE_TURN);
                 match surface.form {
-                    pack::Form::Axis { origin, direction } => axis(origin, direction * AXIS),
-                    pack::Form::Sphere { swing, .. } => {
+                    pack::SurfaceShape::Axis { origin, direction } => {
+                        axis(origin, direction * AXIS)
+                    }
+                    pack::SurfaceShape::Sphere { swing, .. } => {
                         let arc = Self::swinging(hold, track);
                         line(&arc.outline([-swing, swing]), 2.0, theme::GUIDE);
                         line(
@@ -205,26 +225,27 @@ impl Guide {
     }
 
     /// Where the palm would sit at a handle's limit, or for a hand that came to a point of the prop.
-    pub fn ghost(&self, knob: Option<&Gizmo<Knob>>, pointed: Option<Vec3>) -> Option<Rigid> {
+    pub fn ghost(&self, knob: Option<&Gizmo<GuideHandle>>, pointed: Option<Vec3>) -> Option<Rigid> {
         let Self::Surface { surface, hold, track, side, .. } = self else { return None };
         let about = |arc: Arc, degrees: f32| {
             Rigid::IDENTITY
                 .turned_about(arc.origin, Quat::from_axis_angle(arc.axis, degrees.to_radians()))
         };
         let (palm, (origin, axis)) = (hold.prop_from_palm, track.hinge());
-        let spot = match (knob.map(|own| (own.role, own.centre)), &surface.form) {
-            (Some((Knob::Turn(end), _)), _) => about(self.turning(), surface.turn[end]),
-            (Some((Knob::Swing, _)), pack::Form::Sphere { swing, .. }) => {
+        let spot = match (knob.map(|knob| (knob.role, knob.centre)), &surface.form) {
+            (Some((GuideHandle::Turn(end), _)), _) => about(self.turning(), surface.turn[end]),
+            (Some((GuideHandle::Swing, _)), pack::SurfaceShape::Sphere { swing, .. }) => {
                 about(Self::swinging(hold, track), *swing)
             }
             (
-                Some((Knob::Point(_) | Knob::End(_), at)),
-                pack::Form::Line(_) | pack::Form::Curve { .. },
+                Some((GuideHandle::Point(_) | GuideHandle::End(_), at)),
+                pack::SurfaceShape::Line(_) | pack::SurfaceShape::Curve { .. },
             )
-            | (Some((Knob::Edge(_), at)), _) => track.beside(at),
+            | (Some((GuideHandle::Edge(_), at)), _) => track.beside(at),
             (Some(_), _) => return None,
             (None, form) => {
-                let (pointed, is_ball) = (pointed?, matches!(form, pack::Form::Sphere { .. }));
+                let (pointed, is_ball) =
+                    (pointed?, matches!(form, pack::SurfaceShape::Sphere { .. }));
                 let slid = if is_ball { Rigid::IDENTITY } else { track.beside(pointed) };
                 // The hand comes with its palm towards the point.
                 let (hinge, axis) =
@@ -241,7 +262,13 @@ impl Guide {
     }
 
     /// The edit for a handle that was dragged from where it was in this guide.
-    pub fn dragged(&self, picked: &Picked<Knob>, lens: &Lens, travel: Vec2, snap: bool) -> Edit {
+    pub fn dragged(
+        &self,
+        picked: &Picked<GuideHandle>,
+        lens: &ViewProjection,
+        travel: Vec2,
+        snap: bool,
+    ) -> Edit {
         let (knob, shift) = (picked.gizmo.role, picked.shift(lens, travel));
         let aimed = |origin: Vec3, old: Vec3| {
             let along = (picked.gizmo.centre + shift - origin).normalize_or(old);
@@ -251,8 +278,8 @@ impl Guide {
             Self::Part { prop, mut part, .. } => {
                 let motion = &mut part.motion;
                 match knob {
-                    Knob::Direction => motion.axis = aimed(motion.pivot, motion.axis),
-                    Knob::Turn(_) => {
+                    GuideHandle::Direction => motion.axis = aimed(motion.pivot, motion.axis),
+                    GuideHandle::Turn(_) => {
                         motion.degrees = self.turning().dragged(
                             lens,
                             motion.degrees,
@@ -261,7 +288,7 @@ impl Guide {
                             snap,
                         )
                     }
-                    Knob::Shift => {
+                    GuideHandle::Shift => {
                         let moved = motion.shift + shift;
                         motion.shift = if snap {
                             moved * Vec3::AXES[moved.abs().max_position()]
@@ -275,18 +302,18 @@ impl Guide {
             }
             Self::Surface { grip, side, mut surface, hold, track } => {
                 match (knob, &mut surface.form) {
-                    (Knob::Point(index) | Knob::End(index), form) => {
+                    (GuideHandle::Point(index) | GuideHandle::End(index), form) => {
                         form.points_mut()[index] += shift
                     }
-                    (Knob::Turn(end), _) => {
+                    (GuideHandle::Turn(end), _) => {
                         let range = [[-180.0, 0.0], [0.0, 180.0]][end];
                         surface.turn[end] =
                             self.turning().dragged(lens, surface.turn[end], travel, range, snap);
                     }
-                    (Knob::Direction, pack::Form::Axis { origin, direction }) => {
+                    (GuideHandle::Direction, pack::SurfaceShape::Axis { origin, direction }) => {
                         *direction = aimed(*origin, *direction)
                     }
-                    (Knob::Swing, pack::Form::Sphere { swing, .. }) => {
+                    (GuideHandle::Swing, pack::SurfaceShape::Sphere { swing, .. }) => {
                         *swing = Self::swinging(&hold, &track).dragged(
                             lens,
                             *swing,
@@ -295,7 +322,10 @@ impl Guide {
                             snap,
                         )
                     }
-                    (Knob::Edge(edge), pack::Form::Box { prop_from_box, size, .. }) => {
+                    (
+                        GuideHandle::Edge(edge),
+                        pack::SurfaceShape::Box { prop_from_box, size, .. },
+                    ) => {
                         let out = prop_from_box.rotation * outwards(edge);
                         let growth = shift.dot(out).max(-size[edge % 2]);
                         size[edge % 2] += growth;
@@ -303,7 +333,7 @@ impl Guide {
                     }
                     _ => {}
                 }
-                Edit::Tune(grip, GripEdit::Surface(side, Some(surface)))
+                Edit::Grip(grip, GripEdit::Surface(side, Some(surface)))
             }
         }
     }

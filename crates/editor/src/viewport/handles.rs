@@ -8,10 +8,10 @@ use gripwright_runtime::{Finger, Joint, Side, internal::Rigid};
 
 use super::{
     Tool,
-    gizmo::{Form, Gizmo, Picked},
-    orbit::Lens,
+    gizmo::{Gizmo, GizmoShape, Picked},
+    orbit::ViewProjection,
 };
-use crate::{Editor, subject::Subject, theme};
+use crate::{Editor, edited_hand::EditedHand, theme};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Handle {
@@ -55,7 +55,7 @@ impl Handle {
 }
 
 /// The joints of a finger that are shown: those with a bone, from the knuckle on.
-fn shown_joints(subject: &Subject, finger: Finger) -> impl Iterator<Item = Joint> {
+fn shown_joints(subject: &EditedHand, finger: Finger) -> impl Iterator<Item = Joint> {
     finger
         .phalanges()
         .into_iter()
@@ -63,7 +63,7 @@ fn shown_joints(subject: &Subject, finger: Finger) -> impl Iterator<Item = Joint
         .filter(|&joint| subject.hand.anatomy().has(joint))
 }
 
-pub fn gizmos(editor: &Editor, subject: &Subject, tool: Tool) -> Vec<Gizmo<Handle>> {
+pub fn gizmos(editor: &Editor, subject: &EditedHand, tool: Tool) -> Vec<Gizmo<Handle>> {
     let frame =
         if editor.options.hand_axes { subject.world_from_palm.rotation } else { Quat::IDENTITY };
     let axes = Vec3::AXES.map(|axis| frame * axis).into_iter().enumerate();
@@ -74,24 +74,28 @@ pub fn gizmos(editor: &Editor, subject: &Subject, tool: Tool) -> Vec<Gizmo<Handl
             .map(|(index, direction)| {
                 at_pivot(
                     Handle::Arrow(index),
-                    Form::Arrow { direction, length: 88.0 },
+                    GizmoShape::Arrow { direction, length: 88.0 },
                     theme::AXES[index],
                 )
             })
-            .chain([at_pivot(Handle::Slide, Form::Dot { radius: 7.0 }, theme::HANDLE)])
+            .chain([at_pivot(Handle::Slide, GizmoShape::Dot { radius: 7.0 }, theme::HANDLE)])
             .collect(),
         Tool::Turn => axes
             .map(|(index, axis)| {
-                at_pivot(Handle::Turn(axis), Form::Ring { axis, radius: 84.0 }, theme::AXES[index])
+                at_pivot(
+                    Handle::Turn(axis),
+                    GizmoShape::Ring { axis, radius: 84.0 },
+                    theme::AXES[index],
+                )
             })
             .collect(),
-        Tool::Grasp | Tool::Surface => Vec::new(),
+        Tool::Grasp | Tool::Surface | Tool::Aim => Vec::new(),
     }
 }
 
-fn joint_gizmos(editor: &Editor, subject: &Subject) -> Vec<Gizmo<Handle>> {
+fn joint_gizmos(editor: &Editor, subject: &EditedHand) -> Vec<Gizmo<Handle>> {
     let selected = editor.selection.joint;
-    let measured = editor.survey.of(subject.item, subject.side);
+    let measured = editor.checker.of(subject.item, subject.side);
     let crosses = |finger| {
         measured.is_some_and(|measured| {
             measured.figures.crossed.iter().any(|&(a, b)| a == finger || b == finger)
@@ -112,7 +116,7 @@ fn joint_gizmos(editor: &Editor, subject: &Subject) -> Vec<Gizmo<Handle>> {
                 let own = subject.shape.axis_in_joint(joint, axis);
                 let own =
                     if subject.side == Side::Left { Vec3::new(own.x, -own.y, -own.z) } else { own };
-                let form = Form::Ring { axis: frame.rotation * own, radius };
+                let form = GizmoShape::Ring { axis: frame.rotation * own, radius };
                 gizmos.push(Gizmo {
                     role: Handle::Angle(joint, axis),
                     centre: frame.position,
@@ -137,7 +141,7 @@ fn joint_gizmos(editor: &Editor, subject: &Subject) -> Vec<Gizmo<Handle>> {
             gizmos.push(Gizmo {
                 role,
                 centre: subject.world_from_joint(joint).position,
-                form: Form::Dot { radius },
+                form: GizmoShape::Dot { radius },
                 color,
             });
         }
@@ -145,7 +149,12 @@ fn joint_gizmos(editor: &Editor, subject: &Subject) -> Vec<Gizmo<Handle>> {
     gizmos
 }
 
-pub fn paint_bones(painter: &Painter, lens: &Lens, subject: &Subject, selected: Option<Finger>) {
+pub fn paint_bones(
+    painter: &Painter,
+    lens: &ViewProjection,
+    subject: &EditedHand,
+    selected: Option<Finger>,
+) {
     for finger in Finger::ALL {
         let points: Vec<Pos2> = shown_joints(subject, finger)
             .filter_map(|joint| lens.project(subject.world_from_joint(joint).position))
@@ -160,7 +169,7 @@ pub fn paint_bones(painter: &Painter, lens: &Lens, subject: &Subject, selected: 
 }
 
 /// The joint whose bone is nearest to a point of the skin, or none on the palm.
-pub fn joint_at(subject: &Subject, point: Vec3) -> Option<Joint> {
+pub fn joint_at(subject: &EditedHand, point: Vec3) -> Option<Joint> {
     let position = |joint| subject.world_from_joint(joint).position;
     let mut bones = Vec::new();
     for finger in Finger::ALL {
@@ -183,9 +192,9 @@ pub fn joint_at(subject: &Subject, point: Vec3) -> Option<Joint> {
 /// Makes the edit for a handle that was dragged from where it was on `start`.
 pub fn dragged(
     editor: &mut Editor,
-    start: &Subject,
+    start: &EditedHand,
     picked: &Picked<Handle>,
-    (lens, travel): (&Lens, Vec2),
+    (lens, travel): (&ViewProjection, Vec2),
     snap: bool,
 ) {
     let limits = editor.options.limits;
@@ -216,16 +225,21 @@ pub fn dragged(
 }
 
 /// The fingers closed onto the prop again from where they were a frame ago.
-fn live_fit(editor: &Editor, prop_from_palm: Rigid) -> Option<gripwright_posing::Shape> {
+fn live_fit(editor: &Editor, prop_from_palm: Rigid) -> Option<gripwright_posing::JointAngles> {
     let now = editor.subject()?;
     // Until the hand has been measured, the prop may still be being prepared on another thread.
-    editor.survey.of(now.item, now.side)?;
-    let site =
-        editor.workshop.site(editor.library().rig(), editor.selected_prop()?, now.side).ok()?;
+    editor.checker.of(now.item, now.side)?;
+    let context = editor.tools.site_of(editor.shown_library(), now.item, now.side).ok()?;
     let free = editor.options.pinned.map(|pinned| !pinned);
     Some(
-        site.fitter
-            .fit_fingers(&site.solid, now.side, &Grasp { shape: now.shape, prop_from_palm }, free)
+        context
+            .fitter
+            .fit_fingers(
+                &context.solid,
+                now.side,
+                &Grasp { shape: now.shape, prop_from_palm },
+                free,
+            )
             .shape,
     )
 }

@@ -1,6 +1,8 @@
 //! The 3D view and what the mouse does in it.
 
+mod aim;
 mod arc;
+mod behavior_preview;
 mod contact;
 mod content;
 mod controller;
@@ -8,35 +10,35 @@ mod gaze;
 mod gizmo;
 mod guides;
 mod handles;
+mod idle;
+mod move_keys;
 mod navigation;
 mod orbit;
 mod play;
 mod pointer;
-mod rest;
-mod roam;
 mod skeleton;
-mod theatre;
-mod trial;
+mod take_playback;
 
+pub use aim::AimGuide;
 use content::Content;
 use egui::{
     Align2, FontId, Key, Painter, Pos2, Rect, Response, Sense, TextureId, Ui, emath::GuiRounding,
     pos2, vec2,
 };
 use glam::Vec3;
-use gripwright_preview::see_past_wall;
 use gripwright_render::{Camera, Ground, Scene, glow};
 use gripwright_runtime::internal::Rigid;
+use gripwright_stage::see_past_wall;
+pub use move_keys::SHADOWED;
 use navigation::{compass, navigate};
-use orbit::{Lens, Orbit};
+use orbit::{Orbit, ViewProjection};
 pub use play::{PLAY_KEYS, Play};
 use pointer::Drag;
 use pointer::{go_on_dragging, use_tool};
-pub use roam::SHADOWED;
 pub use skeleton::{RigView, mapped};
-pub use theatre::Theatre;
+pub use take_playback::TakePlayback;
 
-use crate::{Editor, theme, thumbnails::digest};
+use crate::{Editor, command::Command, theme, thumbnails::digest};
 
 const NAVIGATION: &str = "Drag to orbit, right-drag or Shift-drag to pan, scroll to zoom.";
 
@@ -47,6 +49,7 @@ pub enum Tool {
     Move,
     Turn,
     Grasp,
+    Aim,
     Surface,
 }
 
@@ -70,14 +73,16 @@ pub struct Viewport {
     pub scrub: Option<f32>,
     pub looping: bool,
     pub play: Option<Play>,
-    pub theatre: Option<Box<Theatre>>,
+    pub playback: Option<Box<TakePlayback>>,
     /// There is one while a behaviour or a character is shown on its own.
-    pub trial: Option<Box<trial::Trial>>,
+    pub trial: Option<Box<behavior_preview::BehaviorPreview>>,
     pub gaze: gaze::Gaze,
     /// How far a rig is closed to try its map.
     pub rig_curl: f32,
     /// Whether a click on a bone gives it to the selected joint.
     pub choosing_bone: bool,
+    /// The grip of a pair that was selected before its mate.
+    pub last_mate: Option<gripwright_runtime::Id>,
     /// What the mouse will do.
     pub hint: String,
     /// Where a see-through hand shows a surface's limit, in this frame.
@@ -85,11 +90,13 @@ pub struct Viewport {
     ground: Option<Ground>,
     drag: Option<Drag>,
     had_menu: bool,
-    rest: rest::Rest,
+    rest: idle::IdleDetector,
     tinter: contact::Tinter,
     texture: Option<TextureId>,
     /// What the texture shows. Holding its models keeps their addresses from being used again.
     drawn: Option<(Scene, Camera, [u32; 2])>,
+    /// Whether that was drawn while a texture was still being decoded.
+    lacks_textures: bool,
 }
 
 impl Viewport {
@@ -99,7 +106,7 @@ impl Viewport {
 
     /// Whether it shows the stage, and not the selection.
     pub fn is_on_stage(&self) -> bool {
-        self.play.is_some() || self.theatre.is_some()
+        self.play.is_some() || self.playback.is_some()
     }
 
     pub fn is_dragging(&self) -> bool {
@@ -114,7 +121,7 @@ impl Editor {
     }
 
     /// Only the Pose tool works in a layer.
-    pub(crate) fn take_up(&mut self, tool: Tool) {
+    pub(crate) fn select_tool(&mut self, tool: Tool) {
         let viewport = &mut self.viewport;
         (viewport.tool, viewport.scrub, viewport.looping, viewport.play) =
             (tool, None, false, None);
@@ -128,6 +135,9 @@ impl Editor {
         let has_hand = self.selected_item().is_some_and(|item| item.has(self.selection.side));
         match (has_hand, self.selected_prop()) {
             _ if self.viewport.is_on_stage() => None,
+            (true, _) if self.viewport.tool == Tool::Aim && !self.can(Command::AimTool) => {
+                Some(Tool::Pose)
+            }
             (true, _) => Some(self.viewport.tool),
             _ if self.selection.part.is_some() => Some(Tool::Surface),
             (false, prop) => prop.map(|_| Tool::Grasp),
@@ -172,10 +182,10 @@ pub fn show(
             (editor.viewport.hint, editor.viewport.play) = (play.hint().into(), Some(play));
             shown
         }
-        None => match editor.viewport.theatre.take() {
-            Some(mut theatre) => {
-                let shown = theatre.step(editor, ui, &response);
-                editor.viewport.theatre = Some(theatre);
+        None => match editor.viewport.playback.take() {
+            Some(mut playback) => {
+                let shown = playback.step(editor, ui, &response);
+                editor.viewport.playback = Some(playback);
                 shown
             }
             None => match editor.viewport.trial.take() {
@@ -191,7 +201,7 @@ pub fn show(
     scene.backdrop = theme::backdrop();
     see_past_wall(&mut scene, lens.camera.world_from_camera.w_axis.truncate());
     editor.viewport.gaze.is_wanted = false;
-    rest::keep_playing(editor, &scene, lens.camera);
+    idle::keep_playing(editor, &scene, lens.camera);
     if let Some(texture) = draw(editor, scene, &lens, register) {
         painter.set(
             picture,
@@ -219,7 +229,7 @@ fn author(
     response: &Response,
     painter: &Painter,
     escaped: bool,
-) -> (Scene, Lens) {
+) -> (Scene, ViewProjection) {
     go_on_dragging(editor, ui, escaped);
     let content = Content::of(editor);
     let palm = content.still.as_ref().and_then(|still| {
@@ -229,9 +239,9 @@ fn author(
         editor.viewport.wanted_view.take_if(|view| *view == View::KeepInSight);
     }
     let is_current = editor
-        .cast_of
+        .compiled_from
         .as_ref()
-        .is_some_and(|compiled| std::sync::Arc::ptr_eq(compiled, editor.library()));
+        .is_some_and(|compiled| std::sync::Arc::ptr_eq(compiled, editor.shown_library()));
     if let Some((view, (points, direction))) = editor
         .viewport
         .wanted_view
@@ -262,12 +272,28 @@ fn author(
     if let Some(text) = empty_state(editor, &content) {
         caption(painter, response.rect.center_top() + vec2(0.0, 28.0), Align2::CENTER_TOP, text);
     }
+    if let Some(text) = content.seat.and_then(|_| aim_caption(editor)) {
+        caption(
+            painter,
+            response.rect.center_bottom() - vec2(0.0, 16.0),
+            Align2::CENTER_BOTTOM,
+            text,
+        );
+    }
     (content.scene(editor), lens)
+}
+
+fn aim_caption(editor: &Editor) -> Option<String> {
+    let measured = editor.checker.of(editor.selection.id?, editor.selection.side)?;
+    Some(match measured.aim {
+        Some(figures) => format!("The prop is {figures}."),
+        None => "The prop has no aim, so the hand is not turned.".into(),
+    })
 }
 
 fn empty_state(editor: &Editor, content: &Content) -> Option<String> {
     let side = editor.selection.side;
-    match (&editor.cast, editor.selected_prop()) {
+    match (&editor.compiled, editor.selected_prop()) {
         (Err(cause), _) => Some(format!("{cause}\nMend this under Hands, on the left."))
             .filter(|_| !cause.is_empty()),
         _ if editor.selected_behavior().is_some() => {
@@ -275,10 +301,10 @@ fn empty_state(editor: &Editor, content: &Content) -> Option<String> {
         }
         (_, Some(prop)) if content.prop.is_none() => {
             let error = editor
-                .workshop
+                .tools
                 .models
                 .is_read(&prop.model)
-                .then(|| editor.workshop.models.prop(prop).err())??;
+                .then(|| editor.tools.models.prop(prop).err())??;
             Some(format!("{error}\nSelect the prop and choose Replace model. Its grips are kept."))
         }
         (_, Some(_)) if content.still.is_none() && editor.selected_item().is_some() => {
@@ -331,7 +357,7 @@ fn legend(painter: &Painter, left_bottom: Pos2, rows: &[(&str, &str)]) {
 fn draw(
     editor: &mut Editor,
     scene: Scene,
-    lens: &Lens,
+    lens: &ViewProjection,
     register: &mut dyn FnMut(glow::Texture) -> TextureId,
 ) -> Option<TextureId> {
     let (renderer, viewport) = (editor.renderer.as_mut()?, &mut editor.viewport);
@@ -349,11 +375,17 @@ fn draw(
         )
     };
     if viewport.drawn.as_ref().is_none_or(|drawn| {
-        (drawn.1, drawn.2) != (lens.camera, size) || looks(&drawn.0) != looks(&scene)
+        viewport.lacks_textures
+            || (drawn.1, drawn.2) != (lens.camera, size)
+            || looks(&drawn.0) != looks(&scene)
     }) {
         let texture = renderer.draw_to_texture(&scene, &lens.camera, size);
         viewport.texture.get_or_insert_with(|| register(texture));
         viewport.drawn = Some((scene, lens.camera, size));
+        viewport.lacks_textures = renderer.is_waiting_for_textures();
+    }
+    if viewport.lacks_textures {
+        editor.ctx.request_repaint_after_secs(0.1);
     }
     viewport.texture
 }

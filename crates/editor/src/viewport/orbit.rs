@@ -74,7 +74,7 @@ impl Orbit {
         (self.distance, self.target) = (needed.fold(1e-3, f32::max), self.rotation() * centre);
     }
 
-    pub fn lens(&self, rect: Rect) -> Lens {
+    pub fn lens(&self, rect: Rect) -> ViewProjection {
         let (height, aspect, far) = (self.half_height(), rect.aspect_ratio(), self.distance * 60.0);
         let clip_from_camera = if self.orthographic {
             opengl::orthographic(
@@ -92,19 +92,19 @@ impl Orbit {
             self.rotation(),
             self.target + self.towards_camera() * self.distance,
         );
-        Lens::new(Camera { world_from_camera, clip_from_camera }, rect)
+        ViewProjection::new(Camera { world_from_camera, clip_from_camera }, rect)
     }
 }
 
 /// A camera and the part of the screen that it fills.
 #[derive(Clone, Copy, Debug)]
-pub struct Lens {
+pub struct ViewProjection {
     pub camera: Camera,
     pub rect: Rect,
     clip_from_world: Mat4,
 }
 
-impl Lens {
+impl ViewProjection {
     pub fn new(camera: Camera, rect: Rect) -> Self {
         Self {
             clip_from_world: camera.clip_from_camera * camera.world_from_camera.inverse(),

@@ -5,11 +5,15 @@ use std::sync::Arc;
 
 use egui::{InputState, Key, PointerButton, Response};
 use glam::{Mat4, Quat, Vec3, camera::rh::proj::opengl};
+use gripwright_authoring::CompiledLibrary;
 use gripwright_render::{Camera, Scene};
-use gripwright_runtime::{Controls, Input, Side, internal::Rigid};
-use gripwright_stage::{Cast, Stage, Standpoint};
+use gripwright_runtime::{
+    Controls, Input, Side,
+    internal::{ControllerKind, Rigid},
+};
+use gripwright_stage::{Stage, StageOrigin};
 
-use super::{orbit::Lens, roam};
+use super::{move_keys, orbit::ViewProjection};
 use crate::Editor;
 
 const HINT: &str = "Hold the left button on a prop to grab it, or on a hold to climb. Arrows walk, Q and E turn, F teleports. Esc stops.";
@@ -37,7 +41,7 @@ const NEAR: f32 = 0.08;
 
 /// One controller. The one that the mouse has left stays as it was.
 #[derive(Clone, Copy)]
-struct Puppet {
+struct SimulatedController {
     position: Vec3,
     yaw: f32,
     /// Whether it goes on squeezing without the button, until the next click is over.
@@ -48,7 +52,7 @@ struct Puppet {
 
 pub struct Play {
     pub stage: Stage,
-    puppets: [Option<Puppet>; 2],
+    controllers: [Option<SimulatedController>; 2],
     /// The side that the mouse had in the last frame.
     side: Option<Side>,
     /// Whether the button has been down since the mouse had the other hand.
@@ -59,32 +63,39 @@ pub struct Play {
 }
 
 impl Play {
-    pub fn new(cast: Arc<Cast>) -> Self {
-        let stage = Stage::new(cast, Standpoint::default());
-        Self { stage, puppets: [None; 2], side: None, is_stale: false, pulled: 0.0, pointing: None }
+    pub fn new(compiled: Arc<CompiledLibrary>) -> Self {
+        let stage = Stage::new(compiled, StageOrigin::default());
+        Self {
+            stage,
+            controllers: [None; 2],
+            side: None,
+            is_stale: false,
+            pulled: 0.0,
+            pointing: None,
+        }
     }
 
     pub fn hint(&self) -> &'static str {
-        roam::hint(&self.stage).unwrap_or(HINT)
+        move_keys::hint(&self.stage).unwrap_or(HINT)
     }
 
     /// Behind the player, far enough back to see the whole arc of props.
-    fn lens(&self, rect: egui::Rect, world_from_tracking: Mat4) -> Lens {
-        let position = self.stage.standpoint().eyes + Vec3::new(0.0, 0.05, 0.75);
+    fn lens(&self, rect: egui::Rect, world_from_tracking: Mat4) -> ViewProjection {
+        let position = self.stage.stage_origin().eyes + Vec3::new(0.0, 0.05, 0.75);
         let height = (0.56 / rect.aspect_ratio()).max(0.42);
         let world_from_camera = world_from_tracking
             * Mat4::from_rotation_translation(Quat::from_rotation_x(-0.33), position);
         let clip_from_camera =
             opengl::perspective(2.0 * height.atan(), rect.aspect_ratio(), 0.02, 50.0);
-        Lens::new(Camera { world_from_camera, clip_from_camera }, rect)
+        ViewProjection::new(Camera { world_from_camera, clip_from_camera }, rect)
     }
 
     /// Where a ray leaves the upright cylinder that the props float on.
     fn reach(&self, (origin, direction): (Vec3, Vec3)) -> Vec3 {
         let (from, along) =
-            ((origin - self.stage.standpoint().eyes).with_y(0.0), direction.with_y(0.0));
+            ((origin - self.stage.stage_origin().eyes).with_y(0.0), direction.with_y(0.0));
         let nearest = -from.dot(along) / along.length_squared();
-        let half_chord = ((Standpoint::REACH.powi(2) - (from + along * nearest).length_squared())
+        let half_chord = ((StageOrigin::REACH.powi(2) - (from + along * nearest).length_squared())
             .max(0.0)
             / along.length_squared())
         .sqrt();
@@ -97,25 +108,26 @@ impl Play {
         let handles =
             self.stage.handles().map(|handle| tracking_from_world.transform_point3(handle));
         let near = handles
-            .filter(|handle| handle.distance(self.stage.standpoint().eyes) < ARM)
+            .filter(|handle| handle.distance(self.stage.stage_origin().eyes) < ARM)
             .map(|handle| {
                 let point = origin + direction * (handle - origin).dot(direction);
                 (point.distance(handle), point)
             });
-        near.filter(|own| own.0 < NEAR).min_by(|a, b| a.0.total_cmp(&b.0)).map(|own| own.1)
+        near.filter(|hit| hit.0 < NEAR).min_by(|a, b| a.0.total_cmp(&b.0)).map(|hit| hit.1)
     }
 
     /// Moves a climbing hand by as much as the mouse has moved, along the wall or else across the view.
     fn drag(&mut self, side: Side) -> Option<()> {
-        let ((origin, direction), puppet) = (self.pointing?, self.puppets[side as usize].as_mut()?);
+        let ((origin, direction), controller) =
+            (self.pointing?, self.controllers[side as usize].as_mut()?);
         let tracking_from_world = self.stage.world_from_tracking().inverse();
         let wall = self.stage.wall().map(|wall| wall.world_from_wall.rotation * Vec3::Z);
         let wall = wall.map(|out| tracking_from_world.transform_vector3(out).normalize());
         let out =
-            wall.filter(|out| out.dot(puppet.position - origin).abs() > 0.3).unwrap_or(Vec3::Z);
-        let length = (puppet.position - origin).dot(out) / direction.dot(out);
+            wall.filter(|out| out.dot(controller.position - origin).abs() > 0.3).unwrap_or(Vec3::Z);
+        let length = (controller.position - origin).dot(out) / direction.dot(out);
         let point = (0.0..4.0).contains(&length).then(|| origin + direction * length)?;
-        puppet.position += point - puppet.dragged.replace(point).unwrap_or(point);
+        controller.position += point - controller.dragged.replace(point).unwrap_or(point);
         Some(())
     }
 
@@ -123,35 +135,36 @@ impl Play {
     fn change_to(&mut self, side: Side) {
         let Some(left) = self.side.replace(side).filter(|&before| before != side) else { return };
         let holds = self.stage.hand(left).held().is_some();
-        let puppet = &mut self.puppets[left as usize];
-        *puppet = puppet.filter(|_| holds).map(|puppet| Puppet {
+        let controller = &mut self.controllers[left as usize];
+        *controller = controller.filter(|_| holds).map(|controller| SimulatedController {
             is_latched: true,
             dragged: None,
-            ..puppet
+            ..controller
         });
         // Hand over hand: the one that the mouse comes back to lets go, to reach for the next hold.
-        if Side::ALL.iter().all(|&own| self.stage.player().is_climbing(own)) {
-            self.puppets[side as usize] = None;
+        if Side::ALL.iter().all(|&side| self.stage.player().is_climbing(side)) {
+            self.controllers[side as usize] = None;
         }
         self.is_stale = true;
     }
 
     /// Moves the hand that the mouse has, and gives its input.
     fn drive(&mut self, side: Side, input: &InputState, (pressing, typing): (bool, bool)) -> Input {
-        let eyes = self.stage.standpoint().eyes;
+        let eyes = self.stage.stage_origin().eyes;
         let is_free = self.stage.hand(side).held().is_none();
         let target = self.pointing.map_or(eyes + Vec3::new(0.12, -0.55, -0.3), |ray| {
             self.beside_grip(ray).filter(|_| is_free).unwrap_or_else(|| self.reach(ray))
         });
         // The hand throws a teleport's arc, and must not hide where that lands.
-        let target = if self.stage.player().arc().is_some() { eyes + roam::HIP } else { target };
+        let target =
+            if self.stage.player().arc().is_some() { eyes + move_keys::HIP } else { target };
         let climbs = self.stage.player().is_climbing(side);
         if climbs {
             self.drag(side);
         }
         // Stepping back lowers the hand too, so that it does not hide what it points at.
         let back = self.pointing.map_or(Vec3::ZERO, |ray| ray.1 + Vec3::Y * 0.2) * self.pulled;
-        let puppet = self.puppets[side as usize].get_or_insert(Puppet {
+        let controller = self.controllers[side as usize].get_or_insert(SimulatedController {
             position: target - back,
             yaw: 0.5,
             is_latched: false,
@@ -159,32 +172,33 @@ impl Play {
         });
         if !climbs {
             let share = 1.0 - (-input.stable_dt / 0.02).exp();
-            (puppet.position, puppet.dragged) = (puppet.position.lerp(target - back, share), None);
+            (controller.position, controller.dragged) =
+                (controller.position.lerp(target - back, share), None);
         }
 
         let button = |button| pressing && input.pointer.button_down(button);
         let key = |key| !typing && input.key_down(key);
-        puppet.is_latched &= self.is_stale || !input.pointer.primary_released();
+        controller.is_latched &= self.is_stale || !input.pointer.primary_released();
         self.is_stale &= input.pointer.primary_down();
-        let grabs = puppet.is_latched || (button(PointerButton::Primary) && !self.is_stale);
+        let grabs = controller.is_latched || (button(PointerButton::Primary) && !self.is_stale);
         let is_gentle = !is_free && !key(Key::S);
         let squeeze = f32::from(grabs) * if is_gentle { HOLDING } else { 1.0 };
         let trigger = button(PointerButton::Secondary) || key(Key::T);
         let controls =
             Controls::new(squeeze, trigger.into(), key(Key::Space) || key(Key::A) || key(Key::B));
 
-        let aim = (target - puppet.position).try_normalize().filter(|_| self.pulled > 0.05);
+        let aim = (target - controller.position).try_normalize().filter(|_| self.pulled > 0.05);
         let aim = aim.map(|along| {
-            Rigid::new(puppet.position, Quat::from_rotation_arc(Vec3::NEG_Z, along)).transform()
+            Rigid::new(controller.position, Quat::from_rotation_arc(Vec3::NEG_Z, along)).transform()
         });
-        let held = puppet
-            .input(
-                side,
-                controls
-                    .with_buttons(key(Key::A), key(Key::B))
-                    .with_trigger_touch(trigger || key(Key::Y)),
-            )
-            .with_aim(aim);
+        let held = controller.input(
+            side,
+            controls
+                .with_buttons(key(Key::A), key(Key::B))
+                .with_trigger_touch(trigger || key(Key::Y)),
+        );
+        // Only a free hand's aim follows the mouse, since a held prop turns with it.
+        let held = if is_free { held.with_aim(aim) } else { with_touch_aim(held, side) };
         self.stage.set_game_value(side, key(Key::V).into());
         if !typing && input.key_pressed(Key::N) {
             self.stage.take_next_grip(side);
@@ -193,45 +207,52 @@ impl Play {
     }
 
     /// Steps the stage by one frame of the mouse and keys.
-    pub fn step(&mut self, editor: &mut Editor, response: &Response) -> (Scene, Lens) {
+    pub fn step(&mut self, editor: &mut Editor, response: &Response) -> (Scene, ViewProjection) {
         let (lens, side, ctx) =
             (self.lens(response.rect, Mat4::IDENTITY), editor.selection.side, &response.ctx);
-        if let Ok(cast) = &editor.cast {
-            self.stage.recast(cast, editor.selected_prop().map(|prop| prop.id));
+        if let Ok(compiled) = &editor.compiled {
+            self.stage.reload(compiled, editor.selected_prop().map(|prop| prop.id));
         }
         self.change_to(side);
         let (pressing, hovered, typing) =
             (response.is_pointer_button_down_on(), response.hovered(), ctx.text_edit_focused());
         let (seconds, driven) = ctx.input(|input| {
             if let Some(pointer) = input.pointer.latest_pos().filter(|_| hovered || pressing) {
-                self.puppets[side as usize]
+                self.controllers[side as usize]
                     .iter_mut()
-                    .for_each(|puppet| puppet.yaw += input.smooth_scroll_delta.y * 0.006);
+                    .for_each(|controller| controller.yaw += input.smooth_scroll_delta.y * 0.006);
                 self.pulled = (self.pulled - input.smooth_scroll_delta.x * 0.002).clamp(0.0, 0.7);
                 self.pointing = Some(lens.ray(pointer));
             }
             (input.stable_dt.min(0.25), self.drive(side, input, (pressing, typing)))
         });
         let other = side.other();
-        let left_behind = self.puppets[other as usize]
-            .map(|puppet| puppet.input(other, Controls::new(HOLDING, 0.0, false)));
-        let mut inputs =
-            Side::ALL.map(|own| if own == side { driven } else { left_behind.unwrap_or_default() });
+        let left_behind = self.controllers[other as usize]
+            .map(|controller| controller.input(other, Controls::new(HOLDING, 0.0, false)));
+        let mut inputs = Side::ALL
+            .map(|other| if other == side { driven } else { left_behind.unwrap_or_default() });
         let is_busy = typing || editor.dialog.is_some() || self.stage.steered().is_some();
-        let sticks = if is_busy { Default::default() } else { ctx.input(roam::sticks) };
+        let sticks = if is_busy { Default::default() } else { ctx.input(move_keys::sticks) };
         if sticks[Side::Right as usize][1] > 0.0 {
             let ray = self.pointing.unwrap_or_else(|| lens.ray(response.rect.center()));
-            roam::aim(&self.stage, ray, &mut inputs);
+            move_keys::aim(&self.stage, ray, &mut inputs);
         }
         let scene = editor.step_stage(&mut self.stage, seconds, inputs, sticks);
-        for own in Side::ALL.into_iter().filter(|&own| self.stage.hand(own).held().is_none()) {
-            self.puppets[own as usize].iter_mut().for_each(|puppet| puppet.is_latched = false);
+        for own in Side::ALL.into_iter().filter(|&side| self.stage.hand(side).held().is_none()) {
+            self.controllers[own as usize]
+                .iter_mut()
+                .for_each(|controller| controller.is_latched = false);
         }
         (scene, self.lens(response.rect, self.stage.world_from_tracking()))
     }
 }
 
-impl Puppet {
+fn with_touch_aim(input: Input, side: Side) -> Input {
+    let grip = input.world_from_grip.and_then(Rigid::checked);
+    input.with_aim(grip.map(|grip| (grip * ControllerKind::Touch.grip_from_aim(side)).transform()))
+}
+
+impl SimulatedController {
     /// A controller that is held ready points its −Z up and forwards.
     fn input(&self, side: Side, controls: Controls) -> Input {
         let yaw = if side == Side::Right { self.yaw } else { -self.yaw };

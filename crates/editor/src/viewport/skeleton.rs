@@ -2,6 +2,7 @@
 
 use egui::{Align2, FontId, Painter, Response, Stroke};
 use glam::{Mat4, Vec3};
+use gripwright_authoring::upright_palm;
 use gripwright_library::{Edit, Rig};
 use gripwright_model::Posed;
 use gripwright_posing::Preset;
@@ -9,11 +10,10 @@ use gripwright_runtime::{
     Finger, Joint, Side,
     internal::{BoundHelper, HandMap},
 };
-use gripwright_stage::upright_palm;
 
 use super::{
-    gizmo::{Form, Gizmo, pick},
-    orbit::Lens,
+    gizmo::{Gizmo, GizmoShape, pick},
+    orbit::ViewProjection,
 };
 use crate::{Editor, theme};
 
@@ -30,7 +30,7 @@ pub struct RigView {
 impl RigView {
     /// The hand upright, closed by `curl`. One that cannot be bound stands as its file has it.
     pub fn new(editor: &Editor, rig: &Rig, side: Side, curl: f32) -> Option<Self> {
-        let models = &editor.workshop.models;
+        let models = &editor.tools.models;
         let (own_side, settings) =
             rig.playing(side).filter(|(_, hand)| models.is_read(&hand.model))?;
         let Ok(hand) = models.hand(rig, side) else {
@@ -122,7 +122,7 @@ impl RigView {
         rig: &Rig,
         response: &Response,
         painter: &Painter,
-        lens: &Lens,
+        lens: &ViewProjection,
     ) -> String {
         self.paint_lines(painter, lens);
         let selected = editor.selection.joint;
@@ -133,7 +133,12 @@ impl RigView {
                 joint if joint == selected => (6.0, theme::HANDLE_SELECTED),
                 Some(_) => (4.5, theme::HANDLE),
             };
-            Gizmo { role: bone, centre: self.position(bone), form: Form::Dot { radius }, color }
+            Gizmo {
+                role: bone,
+                centre: self.position(bone),
+                form: GizmoShape::Dot { radius },
+                color,
+            }
         };
         let gizmos: Vec<_> = self.bones.iter().map(gizmo).collect();
         let hovered = response
@@ -157,7 +162,7 @@ impl RigView {
             editor.viewport.choosing_bone = false;
             match choosing.zip(hovered) {
                 Some((joint, bone)) => {
-                    editor.tell(format!(
+                    editor.set_status(format!(
                         "The {} is now {}.",
                         joint.name().replace('_', " "),
                         self.posed.model.nodes[bone].name
@@ -173,7 +178,7 @@ impl RigView {
         }
     }
 
-    fn paint_lines(&self, painter: &Painter, lens: &Lens) {
+    fn paint_lines(&self, painter: &Painter, lens: &ViewProjection) {
         for &bone in &self.bones {
             let parent =
                 self.posed.model.nodes[bone].parent.filter(|parent| self.bones.contains(parent));
@@ -226,7 +231,7 @@ pub fn mapped(
     bone: Option<usize>,
 ) -> Edit {
     let mut bones = map.bones;
-    if let Some(rival) = bones.iter().position(|&own| own.is_some() && own == bone) {
+    if let Some(rival) = bones.iter().position(|&other| other.is_some() && other == bone) {
         bones[rival] = bones[joint as usize];
     }
     bones[joint as usize] = bone;

@@ -4,7 +4,6 @@ use egui::{Key, Modifiers};
 use egui_kittest::kittest::Queryable;
 use gripwright_library::{Edit, Library};
 use gripwright_runtime::Side;
-use gripwright_workshop::MOST_MEASURED;
 
 use crate::{Author, repository};
 
@@ -54,7 +53,7 @@ fn a_large_library_is_exported_with_the_misfits_that_the_shelf_shows() {
     let (mut library, path) =
         (Library::clone(&author.library()), folder.path().join("a.grips.json"));
     let (grip, mut placed) = (author.grip("ball/main").id, author.pistol(Side::Right));
-    for _ in 0..MOST_MEASURED {
+    for _ in 0..40 {
         library.apply(Edit::Duplicate { item: author.grip("phone/main").id, prop: None }).unwrap();
     }
     placed.prop_from_palm.position.y += 0.5;
@@ -66,6 +65,10 @@ fn a_large_library_is_exported_with_the_misfits_that_the_shelf_shows() {
     author.click("Failing");
     author.wait_until("the survey", |author| author.sees("ball/main"));
     author.press(Modifiers::COMMAND, Key::E);
+    assert!(
+        author.sees("ball/main does not fit"),
+        "the dialog names it before anything is written"
+    );
     author.click("Export");
     assert!(folder.path().join("a.gripack").is_file() && author.sees("ball/main does not fit."));
 }

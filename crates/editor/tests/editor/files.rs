@@ -13,7 +13,7 @@ pub fn scaled(asset: &str, scale: f32, to: &std::path::Path) {
     let mut model = Model::default();
     let root = Trs { scale: glam::Vec3::splat(scale), ..Trs::default() };
     model.append(&Model::load(&repository(&format!("assets/{asset}.glb"))).unwrap(), "root", root);
-    std::fs::write(to, model.to_glb()).unwrap();
+    std::fs::write(to, model.to_glb().unwrap()).unwrap();
 }
 
 #[test]
@@ -70,12 +70,12 @@ fn two_dropped_hands_in_centimetres_make_one_rig_with_a_proposed_size() {
     scaled("hand-left", 100.0, &files[0]);
     scaled("hand-right", 100.0, &files[1]);
     author.drop_files(&files);
-    assert!(author.sees("centimetres"));
+    assert!(author.sees("18.9 m long"));
     author.click("Resize to 189 mm");
     let library = author.library();
-    assert_eq!((library.rigs.len(), library.rig().name.as_str()), (2, "glove"));
+    assert_eq!((library.rigs.len(), library.rigs[1].name.as_str()), (2, "glove"));
     for (side, file) in Side::ALL.into_iter().zip(files) {
-        let hand = library.rig().hand(side).unwrap();
+        let hand = library.rigs[1].hand(side).unwrap();
         assert_eq!((&hand.model, hand.scale), (&ModelRef::File(file), 0.01));
     }
 }
@@ -90,7 +90,7 @@ fn the_rig_panel_corrects_the_map_the_side_and_the_thumb() {
     author.0.get_all_by_label("none").last().unwrap().click();
     author.settle();
     author.click("Make it the left hand");
-    let rig = author.library().rig().clone();
+    let rig = author.library().rigs[1].clone();
     let hand = rig.left.unwrap();
     let bones = hand.bones.unwrap();
     assert_eq!((rig.right, hand.thumb_roll_deg), (None, 12.0));
@@ -179,7 +179,7 @@ fn a_second_hand_gets_the_firsts_size_and_an_unrelated_one_gets_its_own_rig() {
     author.undo();
     author.drop_files(&files[1..]);
     let library = author.library();
-    assert_eq!(Side::ALL.map(|side| library.rig().hand(side).unwrap().scale), [0.01; 2]);
+    assert_eq!(Side::ALL.map(|side| library.rigs[1].hand(side).unwrap().scale), [0.01; 2]);
 }
 
 #[test]
@@ -191,13 +191,13 @@ fn a_model_is_read_again_when_only_its_buffer_changes() {
         "accessors": [{"bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3"}],
         "bufferViews": [{"buffer": 0, "byteLength": 36}], "buffers": [{"uri": "a.bin", "byteLength": 36}]}"#;
     std::fs::write(&file, gltf).unwrap();
-    let (models, model) = (crate::workshop().models, ModelRef::File(file));
+    let (models, model) = (crate::tools().models, ModelRef::File(file));
     assert!(models.model(&model).is_err());
     for (size, padding) in [(1.0, 0), (2.0, 4)] {
         let corners = [0.0f32, 0.0, 0.0, size, 0.0, 0.0, 0.0, size, 0.0].map(f32::to_le_bytes);
         std::fs::write(&buffer, [corners.as_flattened(), &vec![0; padding]].concat()).unwrap();
         assert_eq!(models.forget_changed(), std::slice::from_ref(&model));
-        assert_eq!(models.prop_from(&model, 1.0, &[]).unwrap().longest_side(), size);
+        assert_eq!(models.prop_from(&model, 1.0, [&[], &[]]).unwrap().longest_side(), size);
         assert!(models.forget_changed().is_empty());
     }
 }

@@ -4,7 +4,7 @@ use egui::{Key, Modifiers, vec2};
 use egui_kittest::kittest::Queryable;
 use gripwright_runtime::{Finger, Joint, Side};
 
-use crate::{Author, files::scaled, workshop};
+use crate::{Author, files::scaled, tools};
 
 fn fits(author: &mut Author, name: &str) -> bool {
     let library = author.library();
@@ -13,8 +13,8 @@ fn fits(author: &mut Author, name: &str) -> bool {
     else {
         return false;
     };
-    let reports = workshop().check(&library, library.rig(), prop, grip);
-    reports.len() == 2 && reports.iter().all(gripwright_workshop::Report::passes)
+    let reports = tools().check(&library, library.rig(), prop, grip);
+    reports.len() == 2 && reports.iter().all(gripwright_authoring::Report::passes)
 }
 
 #[test]
@@ -100,7 +100,7 @@ fn refit_all_mends_a_resized_prop_and_leaves_an_approved_grip_alone() {
 }
 
 #[test]
-fn a_dropped_folder_gives_each_prop_a_real_size_and_a_grip_and_a_grip_copies_to_them() {
+fn a_dropped_folders_props_get_the_sizes_in_its_table_and_a_grip_and_a_grip_copies_to_them() {
     let (mut author, folder) = (Author::new(), tempfile::tempdir().unwrap());
     let before = author.library();
     std::fs::create_dir(folder.path().join("deeper")).unwrap();
@@ -108,8 +108,14 @@ fn a_dropped_folder_gives_each_prop_a_real_size_and_a_grip_and_a_grip_copies_to_
     scaled("sword", 1.1, &folder.path().join("deeper/claymore.glb"));
     std::fs::write(folder.path().join("bad.stl"), "solid x\nfacet").unwrap();
     author.drop_files(&[folder.path().into()]);
-    assert!(author.sees("bad.stl") && author.sees("centimetres"));
+    assert!(author.sees("Check the sizes") && author.sees("Too large?"));
+    assert_eq!(author.library(), before);
+    author.type_number("Longest side of flask", "240");
+    author.click("Add 2 props");
+    assert!(author.sees("bad.stl"));
     author.click("OK");
+    let scale = |author: &mut Author, name| author.library().prop_named(name).unwrap().scale;
+    assert!(scale(&mut author, "flask") < 0.02 && scale(&mut author, "claymore") == 1.0);
     assert!(fits(&mut author, "flask/main") && fits(&mut author, "claymore/main"));
 
     author.click("sword/main");
@@ -127,14 +133,27 @@ fn a_dropped_folder_gives_each_prop_a_real_size_and_a_grip_and_a_grip_copies_to_
 }
 
 #[test]
+fn a_drop_during_an_import_waits_its_turn() {
+    let (mut author, folder) = (Author::new(), tempfile::tempdir().unwrap());
+    for name in ["flask", "jar"] {
+        let file = folder.path().join(format!("{name}.glb"));
+        scaled("bottle", 1.0, &file);
+        author.editor().take_dropped(vec![file]);
+    }
+    author.wait_until("both props", |author| {
+        ["flask", "jar"].iter().all(|name| author.library().prop_named(name).is_some())
+    });
+}
+
+#[test]
 fn a_resized_prop_offers_a_new_grasp_that_keeps_the_grips_settings() {
     let mut author = Author::new();
     let before = author.grip("bottle/main");
     author.click("bottle");
-    assert!(!author.sees("Grasp afresh"));
+    assert!(!author.sees("Regenerate grasps"));
     author.type_number("Longest side", "170");
     author.wait_until("the offer", |author| author.sees("no longer fits"));
-    author.click("Grasp afresh");
+    author.click("Regenerate grasps");
     let after = author.grip("bottle/main");
     assert!(fits(&mut author, "bottle/main") && after.sides.is_linked());
     assert_eq!((after.id, after.manner, after.layers), (before.id, before.manner, before.layers));

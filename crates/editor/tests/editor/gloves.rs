@@ -16,7 +16,7 @@ pub fn gloved(folder: &std::path::Path) -> Author {
             model.nodes.push(Node { name: format!("{name}_{side}"), ..at });
         }
         let file = folder.join(format!("glove_{side}.glb"));
-        std::fs::write(&file, model.to_glb()).unwrap();
+        std::fs::write(&file, model.to_glb().unwrap()).unwrap();
         file
     });
     let mut author = Author::new();
@@ -25,7 +25,7 @@ pub fn gloved(folder: &std::path::Path) -> Author {
 }
 
 fn helpers(author: &mut Author, side: Side) -> Vec<(String, Joint, f32)> {
-    let helpers = author.library().rig().hand(side).unwrap().helpers.clone();
+    let helpers = author.library().rigs[1].hand(side).unwrap().helpers.clone();
     helpers.into_iter().map(|helper| (helper.bone, helper.joint, helper.weight)).collect()
 }
 

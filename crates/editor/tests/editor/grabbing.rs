@@ -2,23 +2,19 @@
 
 use egui::{Key, vec2};
 use egui_kittest::kittest::Queryable;
+use gripwright_authoring::Fault;
 use gripwright_runtime::{
     Finger, Joint, Side,
-    internal::{Form, Freedom},
+    internal::{FingerMode, SurfaceShape},
 };
-use gripwright_workshop::Fault;
 
-use crate::{Author, workshop};
+use crate::{Author, tools};
 
 impl Author {
     fn pistol_faults(&mut self) -> Vec<Fault> {
         let library = self.library();
-        let reports = workshop().check(
-            &library,
-            library.rig(),
-            &library.props[0],
-            &library.props[0].grips[0],
-        );
+        let reports =
+            tools().check(&library, library.rig(), &library.props[0], &library.props[0].grips[0]);
         reports.into_iter().flat_map(|report| report.outcome.unwrap().faults).collect()
     }
 }
@@ -37,7 +33,7 @@ fn posing_in_a_layer_leaves_the_grip_alone_and_adds_the_finger_to_the_layer() {
     assert!(grip.layers[1].layer.fingers[Finger::Little as usize]);
     assert_eq!(grip.placed(Side::Right), before.placed(Side::Right));
     let bend =
-        |posture: gripwright_library::Posture| posture.shape.angles(Joint::LittleProximal)[0];
+        |posture: gripwright_library::AuthoredPose| posture.shape.angles(Joint::LittleProximal)[0];
     assert!(
         bend(grip.layer_posture(Side::Left, 1).unwrap())
             < bend(before.placed(Side::Left).unwrap().posture) - 20.0
@@ -81,7 +77,7 @@ fn every_kind_of_surface_starts_on_the_handle_and_its_limits_can_be_dragged() {
     let surface =
         |author: &mut Author| author.grip("flashlight/main").surface(Side::Right).unwrap();
     author.choose("Hand sits", "About an axis");
-    let Form::Axis { origin, direction } = surface(&mut author).form else { panic!() };
+    let SurfaceShape::Axis { origin, direction } = surface(&mut author).form else { panic!() };
     assert!(
         origin.truncate().length() < 0.001 && direction.z.abs() > 0.999,
         "{origin} {direction}"
@@ -117,7 +113,7 @@ fn a_grips_settings_and_its_props_are_on_the_grabbing_tab() {
     }
     let manner = author.grip("pistol/main").manner;
     assert_eq!((manner.priority, manner.tracking.weight, manner.tracking.root), (3, 0.4, true));
-    assert_eq!(manner.freedom[..2], [Freedom::Opens, Freedom::Locked]);
+    assert_eq!(manner.freedom[..2], [FingerMode::Opens, FingerMode::Locked]);
     assert!(author.library().props[0].fixed);
 }
 

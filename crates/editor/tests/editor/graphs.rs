@@ -83,7 +83,7 @@ fn a_dragged_state_is_one_undo_step_and_esc_takes_the_drag_back() {
     let from = author.centre("State state");
     author.drag(from, vec2(40.0, 80.0));
     let [was, is] =
-        [&before.graph, &author.behavior().graph].map(|own| own.node("state").unwrap().at);
+        [&before.graph, &author.behavior().graph].map(|graph| graph.node("state").unwrap().at);
     assert_eq!([is[0] - was[0], is[1] - was[1]], [40, 80]);
     assert!(author.centre("State state").distance(from + vec2(40.0, 80.0)) < 1.0);
     author.undo();
@@ -149,7 +149,7 @@ fn a_nested_machine_is_entered_and_left_and_its_copy_has_names_of_its_own() {
     assert!(author.sees("State idle"));
     author.press(Modifiers::COMMAND, Key::D);
     let Plays::Machine(copy) = &author.machine().states[2].plays else { panic!() };
-    let names: Vec<&str> = copy.states.iter().map(|own| &*own.name).collect();
+    let names: Vec<&str> = copy.states.iter().map(|state| &*state.name).collect();
     assert_eq!(names, ["state 5", "state 6"]);
     assert_eq!(
         (copy.transitions[0].from.as_deref(), &*copy.transitions[0].to),

@@ -1,38 +1,46 @@
-//! What the editor does with the headset's proposals, and its calibration window.
+//! What the editor does with the headset's commands, and its calibration window.
 
 use egui::{Key, Modifiers, accesskit::Role};
 use egui_kittest::kittest::Queryable;
 use gripwright_fit::Grasp;
-use gripwright_preview::{Change, Happening, Proposal};
+use gripwright_headset::{Change, HeadsetCommand, HeadsetEvent};
 use gripwright_runtime::{Id, Side, internal::Rigid};
+use gripwright_stage::Event;
 
 use crate::Author;
 
 /// Sends them all at once, and gives the last answer.
-fn propose(author: &mut Author, proposals: Vec<Proposal>) -> String {
-    let answers = |author: &mut Author| author.editor().desk().unwrap().answers;
-    let count = answers(author).count + proposals.len() as u64;
-    proposals.into_iter().for_each(|proposal| author.editor().hear(Happening::Proposal(proposal)));
+fn send(author: &mut Author, commands: Vec<HeadsetCommand>) -> String {
+    let answers = |author: &mut Author| author.editor().snapshot().unwrap().answers;
+    let count = answers(author).count + commands.len() as u64;
+    commands
+        .into_iter()
+        .for_each(|command| author.editor().handle_headset_event(HeadsetEvent::Command(command)));
     author.wait_until("the answers", |author| answers(author).count == count);
     author.settle();
     answers(author).said
 }
 
-fn capture(author: &mut Author) -> Proposal {
+fn capture(author: &mut Author) -> HeadsetCommand {
     let placed = author.pistol(Side::Left);
     let grasp = Grasp { shape: placed.posture.shape, prop_from_palm: placed.prop_from_palm };
     let prop = author.library().props[0].id;
-    Proposal::Change(Box::new(Change::Capture { prop, side: Side::Left, grasp, is_bare: true }))
+    HeadsetCommand::Change(Box::new(Change::Capture {
+        prop,
+        side: Side::Left,
+        grasp,
+        is_bare: true,
+    }))
 }
 
 #[test]
 fn a_capture_arrives_selected_and_mirrored_as_one_undo_step() {
     let mut author = Author::new();
     let (before, capture) = (author.library(), capture(&mut author));
-    assert_eq!(propose(&mut author, vec![capture]), "Captured pistol/captured.");
+    assert_eq!(send(&mut author, vec![capture]), "Captured pistol/captured.");
     let grip = author.grip("pistol/captured");
     assert!(grip.sides.has(Side::Right));
-    assert_eq!(author.editor().desk().unwrap().selected, Some(grip.id));
+    assert_eq!(author.editor().snapshot().unwrap().selected, Some(grip.id));
     assert!(author.sees("Mirror to right"));
     author.undo();
     assert_eq!(author.library(), before);
@@ -42,12 +50,12 @@ fn a_capture_arrives_selected_and_mirrored_as_one_undo_step() {
 fn proposals_wait_their_turn_behind_a_job_and_a_failed_one_is_answered_too() {
     let mut author = Author::new();
     let (capture, other) = (capture(&mut author), author.library().props[1].id);
-    let gone = Proposal::Change(Box::new(Change::Mirror { grip: Id(7), from: Side::Left }));
-    let select = Proposal::Select(other, Side::Right);
-    propose(&mut author, vec![capture.clone(), capture, Proposal::Undo, select]);
+    let gone = HeadsetCommand::Change(Box::new(Change::Mirror { grip: Id(7), from: Side::Left }));
+    let select = HeadsetCommand::Select(other, Side::Right);
+    send(&mut author, vec![capture.clone(), capture, HeadsetCommand::Undo, select]);
     assert_eq!(author.library().props[0].grips.last().unwrap().name, "captured");
-    assert_eq!(author.editor().desk().unwrap().selected, Some(other));
-    assert!(propose(&mut author, vec![gone]).contains("holds nothing with the id"));
+    assert_eq!(author.editor().snapshot().unwrap().selected, Some(other));
+    assert!(send(&mut author, vec![gone]).contains("holds nothing with the id"));
 }
 
 #[test]
@@ -69,8 +77,25 @@ fn a_calibration_is_typed_and_reset() {
 fn taking_a_prop_in_the_headset_leaves_an_open_graph_open() {
     let mut author = Author::with_two_states();
     let pistol = author.grip("pistol/main").id;
-    propose(&mut author, vec![Proposal::Select(pistol, Side::Right)]);
+    send(&mut author, vec![HeadsetCommand::Select(pistol, Side::Right)]);
     assert!(author.sees("State idle"));
+}
+
+#[test]
+#[ignore = "needs Monado"]
+fn the_desktop_recentres_the_headset() {
+    std::env::var("MONADO_PID").expect("run this through .ci/run");
+    const READY: &str =
+        "The props are in front of you in the headset. Turn a palm to your face for the panel.";
+    let mut author = Author::new();
+    author.press(Modifiers::SHIFT, Key::H);
+    author.0.key_press(Key::H);
+    author.wait_until("the stage", |author| author.sees(READY));
+    let other = Event::Grab(Side::Left, "ball/main".parse().unwrap());
+    author.editor().handle_headset_event(HeadsetEvent::Stage(other));
+    author.wait_until("another notice", |author| !author.sees(READY));
+    author.0.get_by_label("Recentre the headset").click();
+    author.wait_until("the stage again", |author| author.sees(READY));
 }
 
 #[test]

@@ -27,7 +27,7 @@ fn all_the_clips_of_a_model_are_added_in_one_undo_step() {
     };
     let clip = |name: &str| Animation { name: name.into(), channels: vec![channel.clone()] };
     model.animations = ["Wave", "fist", "Wave"].map(clip).into();
-    std::fs::write(&path, model.to_glb()).unwrap();
+    std::fs::write(&path, model.to_glb().unwrap()).unwrap();
     author.press(Modifiers::COMMAND | Modifiers::SHIFT, Key::I);
     author.enter(&path.display().to_string());
     author.click("Add all 3 as poses");

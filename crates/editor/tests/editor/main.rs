@@ -1,6 +1,7 @@
 //! The editor without a window or GL, driven by its accessible labels, keys and the pointer.
 #![allow(clippy::unwrap_used)]
 
+mod aiming;
 mod exporting;
 mod files;
 mod fitting;
@@ -11,8 +12,10 @@ mod headset;
 mod importing;
 mod looking;
 mod moving;
+mod pairs;
 mod palette;
 mod posing;
+mod rigs;
 mod saving;
 mod takes;
 mod tour;
@@ -26,16 +29,16 @@ use std::{
 
 use egui::{Event, Key, Modifiers, PointerButton, Pos2, accesskit::Role};
 use egui_kittest::{Harness, kittest::Queryable};
+use gripwright_authoring::GripTools;
 use gripwright_editor::Editor;
-use gripwright_library::{Grip, Item, Library, Models, Placed};
+use gripwright_library::{AssetCache, AuthoredHold, Grip, Item, Library};
 use gripwright_runtime::Side;
-use gripwright_workshop::Workshop;
 
 fn repository(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").join(path)
 }
 
-fn workshop() -> Workshop {
+fn tools() -> GripTools {
     let folders = ["assets", "poses"].map(|folder| std::fs::read_dir(repository(folder)).unwrap());
     let builtins = folders.into_iter().flatten().map(|entry| {
         let path = entry.unwrap().path();
@@ -43,7 +46,7 @@ fn workshop() -> Workshop {
             format!("{}@1", path.file_name().unwrap().to_str().unwrap().trim_end_matches(".glb"));
         (&*name.leak(), &*std::fs::read(path).unwrap().leak())
     });
-    Workshop::new(Models::new(builtins.collect::<Vec<_>>().leak()))
+    GripTools::new(AssetCache::new(builtins.collect::<Vec<_>>().leak()))
 }
 
 struct Author(Harness<'static, Option<Editor>>);
@@ -53,7 +56,7 @@ impl Author {
     fn new() -> Self {
         let show = |ui: &mut egui::Ui, editor: &mut Option<Editor>| {
             let starter = || Library::open(&repository("poses/starter.grips.json")).unwrap();
-            let editor = editor.get_or_insert_with(|| Editor::new(ui.ctx(), workshop(), starter()));
+            let editor = editor.get_or_insert_with(|| Editor::new(ui.ctx(), tools(), starter()));
             editor.show(ui, &mut |_| unreachable!("there is no renderer"));
         };
         let mut author =
@@ -77,7 +80,7 @@ impl Author {
         }
     }
 
-    fn pistol(&mut self, side: Side) -> Placed {
+    fn pistol(&mut self, side: Side) -> AuthoredHold {
         self.grip("pistol/main").placed(side).unwrap()
     }
 

@@ -5,10 +5,9 @@ use egui_kittest::kittest::Queryable;
 use glam::Vec3;
 use gripwright_library::Library;
 use gripwright_locomotion::Settings;
-use gripwright_preview::open_take;
-use gripwright_stage::Replay;
+use gripwright_stage::{Replay, open_take};
 
-use crate::{Author, workshop};
+use crate::{Author, tools};
 
 fn hold_key(author: &mut Author, key: Key, pressed: bool, frames: usize) {
     let modifiers = Modifiers::NONE;
@@ -24,7 +23,7 @@ fn base_after(play: impl FnOnce(&mut Author)) -> Vec3 {
     play(&mut author);
     author.menu("Preview", "Stop recording");
     let take = open_take(&folder.path().join("moves.griptake")).unwrap().0;
-    let mut replay = Replay::new(take.into(), author.editor().desk().unwrap().cast);
+    let mut replay = Replay::new(take.into(), author.editor().snapshot().unwrap().compiled);
     replay.seek(usize::MAX, usize::MAX);
     replay.stage.player_base()
 }
@@ -53,8 +52,8 @@ fn a_setting_is_typed_saved_exported_and_undone() {
     let mut saved = Library::open(&path).unwrap();
     saved.behaviors.clear();
     saved.characters.clear();
-    let data = gripwright_export::compile(&saved, &workshop()).unwrap();
-    assert_eq!(Settings::from_pack(&gripwright_export::load(&data).unwrap()), Ok(settings));
+    let data = gripwright_authoring::compile(&saved, &tools()).unwrap();
+    assert_eq!(Settings::from_pack(&gripwright_authoring::load(&data).unwrap()), Ok(settings));
     author.undo();
     author.undo();
     assert_eq!(author.library().locomotion.settings, Settings::default());

@@ -100,7 +100,7 @@ fn a_handle_is_picked_and_dragged_alike_at_every_scale() {
         moved - before.prop_from_palm.position
     });
     assert!(plain.length() > 0.002, "{plain}");
-    assert!(scaled.iter().all(|own| own.distance(plain) < 1e-4), "{plain} {scaled:?}");
+    assert!(scaled.iter().all(|point| point.distance(plain) < 1e-4), "{plain} {scaled:?}");
 }
 
 #[test]

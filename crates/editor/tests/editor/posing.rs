@@ -200,7 +200,8 @@ fn delete_spares_a_grip_while_a_joint_is_selected_and_undo_shows_what_it_brings_
     assert_eq!(author.library(), before);
     author.key(Key::Escape);
     author.key(Key::Delete);
-    assert!(author.library().props[0].grips.is_empty() && author.sees("Deleted pistol/main"));
+    let deleted = before.props[0].grips[0].id;
+    assert!(author.library().item(deleted).is_none() && author.sees("Deleted pistol/main"));
 
     author.click("mug");
     author.undo();

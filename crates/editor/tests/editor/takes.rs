@@ -44,7 +44,7 @@ fn the_mouse_is_recorded_and_the_take_opens_when_it_stops() {
     author.click("Stop");
     assert!(author.sees("mine: frame") && !author.sees("Recording"));
     let (take, warning) =
-        gripwright_preview::open_take(&folder.path().join("mine.griptake")).unwrap();
+        gripwright_stage::open_take(&folder.path().join("mine.griptake")).unwrap();
     assert!(take.frames() > 20 && warning.is_none());
 }
 
@@ -78,7 +78,7 @@ fn one_editor_hosts_on_loopback_another_joins_with_its_code_and_both_hear_of_an_
 #[test]
 fn the_clone_says_how_long_its_packets_are() {
     let mut author = Author::new();
-    author.menu("Preview", "Show my clone");
+    author.menu("Preview", "Network loopback");
     author.type_number("Loss, %", "50");
     assert!(author.sees("bytes a packet"));
 }

@@ -17,7 +17,7 @@ use crate::{Author, gloves::gloved, repository};
 
 const WINDOW: egui::Vec2 = vec2(1280.0, 720.0);
 /// What the side panels and the harness's margin leave, unless something in a panel is too wide.
-const LEAST_VIEWPORT: f32 = 724.0;
+const MIN_VIEWPORT: f32 = 724.0;
 
 struct Tour {
     author: Author,
@@ -34,7 +34,7 @@ impl Tour {
     fn inspect(&mut self, place: &str) {
         let harness = &self.author.0;
         let viewport = harness.get_by_label("Viewport").rect();
-        if viewport.width() < LEAST_VIEWPORT || viewport.height() < 240.0 {
+        if viewport.width() < MIN_VIEWPORT || viewport.height() < 240.0 {
             self.faults.insert(format!("{place}: the viewport is squeezed to {viewport:?}"));
         }
         // The side panels scroll, and nothing else that floats may leave the window.
@@ -171,7 +171,7 @@ fn the_menus_and_dialogs_name_their_controls_and_fit_the_window() {
         tour.open(step, title);
         tour.visit(&[step]);
     }
-    tour.open(">Show my clone", "Jitter");
+    tour.open(">Network loopback", "Jitter");
     tour.author.press(Modifiers::COMMAND | Modifiers::SHIFT, Key::P);
     tour.inspect("the palette");
     tour.end();

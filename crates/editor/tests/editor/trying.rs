@@ -15,7 +15,10 @@ impl Author {
     }
 
     fn is_lit(&self, state: &str) -> bool {
-        self.0.get_by_label(&format!("State {state}")).value().is_some_and(|own| own == "active")
+        self.0
+            .get_by_label(&format!("State {state}"))
+            .value()
+            .is_some_and(|value| value == "active")
     }
 
     fn hold(&mut self, key: Key, is_down: bool) {
@@ -47,7 +50,12 @@ impl Author {
 
     fn falls_still(&mut self) {
         self.wait_until("the last repaint", |author| {
-            author.0.output().viewport_output.values().all(|own| own.repaint_delay.as_secs() > 60)
+            author
+                .0
+                .output()
+                .viewport_output
+                .values()
+                .all(|output| output.repaint_delay.as_secs() > 60)
         });
     }
 }

@@ -4,7 +4,7 @@ use std::{collections::BTreeMap, fs, io::ErrorKind, path::Path};
 
 use serde::{Deserialize, Serialize};
 
-use super::{File, hash, is_within};
+use super::is_within;
 use crate::{ExportError, owner::Owner};
 
 const VERSION: u32 = 1;
@@ -17,28 +17,14 @@ pub struct Manifest {
     pub library: Option<Owner>,
     /// What the folder's ids are made from.
     pub seed: String,
-    /// By [`File::key`].
+    /// By [`File::key`](super::File::key).
     pub files: BTreeMap<String, Entry>,
 }
 
 #[derive(Serialize, Deserialize)]
 pub struct Entry {
     pub path: String,
-    hash: String,
-}
-
-impl Entry {
-    pub fn was(&self, bytes: &[u8]) -> bool {
-        self.hash == digest(bytes)
-    }
-}
-
-/// Git changes line ends on Windows, which is no edit.
-fn digest(bytes: &[u8]) -> String {
-    let plain = bytes
-        .contains(&b'\r')
-        .then(|| bytes.iter().copied().filter(|&byte| byte != b'\r').collect::<Vec<_>>());
-    format!("{:016x}", hash(plain.as_deref().unwrap_or(bytes)))
+    pub hash: String,
 }
 
 impl Manifest {
@@ -73,9 +59,7 @@ impl Manifest {
     }
 
     /// The manifest that follows this one.
-    pub fn with(&self, files: &[File]) -> Vec<u8> {
-        let entry = |file: &File| Entry { path: file.path.clone(), hash: digest(&file.bytes) };
-        let files = files.iter().map(|file| (file.key.clone(), entry(file))).collect();
+    pub fn with(&self, files: BTreeMap<String, Entry>) -> Vec<u8> {
         let next = Self {
             version: VERSION,
             library: self.library.clone(),

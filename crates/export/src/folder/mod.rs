@@ -2,7 +2,9 @@
 //!
 //! A hidden manifest lists what the last export wrote. Nothing else is replaced or removed.
 
+mod contents;
 mod manifest;
+mod neighbours;
 mod plan;
 #[cfg(test)]
 mod tests;
@@ -11,22 +13,26 @@ mod transaction;
 use std::{
     fmt, fs,
     path::{Path, PathBuf},
+    sync::Arc,
 };
 
+use contents::Contents;
+use gripwright_library::Library;
+use gripwright_model::Blob;
 use manifest::Manifest;
 use plan::Plan;
 use transaction::Transaction;
 
-use crate::{ExportError, Format, owner::Owner, spared::Inputs};
+use crate::{ExportError, Format, overwrite_guard::Inputs, owner::Owner};
 
 /// One file of an export.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct File {
     /// What the file is, in ids and fixed words, such as `clip 00c0ffee left`. No rename changes it.
     pub key: String,
     /// Within the folder, with `/` between the parts.
     pub path: String,
-    pub bytes: Vec<u8>,
+    pub(crate) contents: Contents,
     /// A sidecar's suffix and its first contents. It is written only where the file has none, and
     /// is the engine's from then on.
     pub sidecar: Option<(&'static str, Vec<u8>)>,
@@ -34,7 +40,21 @@ pub struct File {
 
 impl File {
     pub fn new(key: impl Into<String>, path: impl Into<String>, bytes: impl Into<Vec<u8>>) -> Self {
-        Self { key: key.into(), path: path.into(), bytes: bytes.into(), sidecar: None }
+        Self {
+            key: key.into(),
+            path: path.into(),
+            contents: Contents::Ready(bytes.into().into()),
+            sidecar: None,
+        }
+    }
+
+    /// A file that is made only when it is written, so that one at a time is in memory.
+    pub(crate) fn deferred(
+        key: String,
+        path: String,
+        make: impl Fn() -> Result<Vec<Blob>, ExportError> + Send + Sync + 'static,
+    ) -> Self {
+        Self { key, path, contents: Contents::Deferred(Arc::new(make)), sidecar: None }
     }
 }
 
@@ -99,9 +119,31 @@ impl Folder {
         Ok(Self { root: root.into(), manifest_name, previous })
     }
 
-    /// Names the library that the next write is of, and gives that of the previous one.
-    pub(crate) fn pass_to(&mut self, owner: Option<Owner>) -> Option<Owner> {
-        std::mem::replace(&mut self.previous.library, owner)
+    pub(crate) fn root(&self) -> &Path {
+        &self.root
+    }
+
+    /// The library that the previous export was of.
+    pub(crate) fn owner(&self) -> Option<&Owner> {
+        self.previous.library.as_ref()
+    }
+
+    /// Names the library that the next write is of.
+    pub(crate) fn pass_to(&mut self, owner: Option<Owner>) {
+        self.previous.library = owner;
+    }
+
+    /// Whether the previous export had props, and none of this library's.
+    pub(crate) fn has_only_other_props(&self, library: &Library) -> bool {
+        let of_props = self.previous.files.keys().filter_map(|key| {
+            ["prop ", "points ", "model "]
+                .iter()
+                .find_map(|kind| key.strip_prefix(kind))
+                .filter(|id| id.len() == 8)
+        });
+        let mut ids = of_props.peekable();
+        ids.peek().is_some()
+            && ids.all(|id| library.props.iter().all(|prop| prop.id.to_string() != id))
     }
 
     pub(crate) fn is_new(&self) -> bool {
@@ -126,18 +168,39 @@ impl Folder {
     /// Makes the folder hold `files`, or leaves it as it was. `inputs` are spared.
     pub fn write(&self, files: &[File], inputs: &Inputs) -> Result<Changes, ExportError> {
         let mut transaction = Transaction::begin(&self.root)?;
-        let changes = Plan::new(self, files, inputs)?.carry_out(&mut transaction)?;
+        let changes =
+            Plan::new(self, files, inputs, &mut transaction)?.carry_out(&mut transaction)?;
         transaction.commit()?;
         Ok(changes)
     }
 }
 
 /// FNV-1a, stirred so that every bit depends on the last byte.
+struct Hash(u64);
+
+impl Default for Hash {
+    fn default() -> Self {
+        Self(0xcbf2_9ce4_8422_2325)
+    }
+}
+
+impl Hash {
+    fn add(&mut self, bytes: &[u8]) {
+        self.0 = bytes
+            .iter()
+            .fold(self.0, |hash, &byte| (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3));
+    }
+
+    fn finish(&self) -> u64 {
+        let hash = (self.0 ^ (self.0 >> 32)).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        hash ^ (hash >> 29)
+    }
+}
+
 fn hash(bytes: &[u8]) -> u64 {
-    let step = |hash: u64, &byte: &u8| (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3);
-    let hash = bytes.iter().fold(0xcbf2_9ce4_8422_2325, step);
-    let hash = (hash ^ (hash >> 32)).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-    hash ^ (hash >> 29)
+    let mut hash = Hash::default();
+    hash.add(bytes);
+    hash.finish()
 }
 
 /// Whether a path with `/` between its parts stays within a folder on every system.

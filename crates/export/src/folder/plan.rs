@@ -1,12 +1,21 @@
 //! What must move, go and come for a folder to hold a new export.
 
-use std::{collections::HashSet, fs, io};
+use std::{
+    collections::{BTreeMap, HashSet},
+    fs, io,
+};
 
-use super::{Changes, File, Folder, is_within, transaction::Transaction};
+use super::{
+    Changes, File, Folder,
+    contents::{Pieces, digest_of_file},
+    is_within,
+    manifest::Entry,
+    transaction::Transaction,
+};
 use crate::{
     ExportError,
     names::folded,
-    spared::{Inputs, spare},
+    overwrite_guard::{Inputs, spare},
 };
 
 /// What Unity and Godot add to a file's name for the file that holds its id and import settings.
@@ -19,67 +28,71 @@ pub struct Plan<'a> {
     going: Vec<&'a str>,
     /// The same, of those that someone has edited.
     edited: Vec<&'a str>,
-    coming: Vec<&'a File>,
+    /// Each file that is new or changed, and where it is staged.
+    coming: Vec<(&'a File, String)>,
+    /// The next manifest's.
+    entries: BTreeMap<String, Entry>,
     /// A renamed file's sidecars: from and to.
     moving: Vec<(String, String)>,
     changes: Changes,
 }
 
 impl<'a> Plan<'a> {
+    /// All that is new is on the disk before anything old is moved.
     pub fn new(
         folder: &'a Folder,
         files: &'a [File],
         inputs: &Inputs,
+        transaction: &mut Transaction,
     ) -> Result<Self, ExportError> {
-        let (going, edited, coming, moving, changes) = Default::default();
-        let mut plan = Self { folder, files, going, edited, coming, moving, changes };
+        let (going, edited, coming, entries, moving, changes) = Default::default();
+        let mut plan = Self { folder, files, going, edited, coming, entries, moving, changes };
         let mut taken = HashSet::new();
         for file in files {
             if !is_within(&file.path) || !taken.insert(folded(&file.path)) {
                 let cause = io::Error::other("its name is not safe, or is used twice");
                 return Err(ExportError::Write { path: folder.root.join(&file.path), cause });
             }
-            plan.bring(file);
+            plan.bring(file, transaction)?;
         }
         plan.clear_previous(inputs)?;
         Ok(plan)
-    }
-
-    fn read(&self, path: &str) -> Option<Vec<u8>> {
-        let path = self.folder.root.join(path);
-        path.is_file().then(|| fs::read(path).ok())?
     }
 
     fn exists(&self, path: &str) -> bool {
         self.folder.root.join(path).symlink_metadata().is_ok()
     }
 
-    fn bring(&mut self, file: &'a File) {
+    fn bring(&mut self, file: &'a File, transaction: &mut Transaction) -> Result<(), ExportError> {
+        let (pieces, target) = (file.contents.pieces()?, self.folder.root.join(&file.path));
+        let hash = pieces.digest().map_err(ExportError::writing(&target))?;
+        self.entries.insert(file.key.clone(), Entry { path: file.path.clone(), hash });
         let before = self.folder.previous.files.get(&file.key).map(|entry| &entry.path);
         if let Some(before) = before.filter(|&before| *before != file.path) {
             let sidecars = SIDECARS.map(|s| (format!("{before}{s}"), format!("{}{s}", file.path)));
             let present: Vec<_> = sidecars.into_iter().filter(|s| self.exists(&s.0)).collect();
             self.moving.extend(present);
             self.changes.renamed += 1;
-        } else if before.is_some() && self.read(&file.path).as_ref() == Some(&file.bytes) {
+        } else if before.is_some() && pieces.are_in(&target) {
             self.changes.unchanged += 1;
-            return;
+            return Ok(());
         }
-        self.coming.push(file);
+        self.coming.push((file, transaction.stage(&pieces)?));
         self.changes.written += 1;
+        Ok(())
     }
 
     fn clear_previous(&mut self, inputs: &Inputs) -> Result<(), ExportError> {
         let keys: HashSet<&String> = self.files.iter().map(|file| &file.key).collect();
         let (coming, coming_paths): (HashSet<&String>, HashSet<&String>) =
-            self.coming.iter().map(|file| (&file.key, &file.path)).unzip();
+            self.coming.iter().map(|(file, _)| (&file.key, &file.path)).unzip();
         for (key, entry) in &self.folder.previous.files {
             let path = self.folder.root.join(&entry.path);
             let is_stale = !keys.contains(key);
             if !(is_stale || coming.contains(key)) || !path.is_file() {
                 continue;
             }
-            let is_as_written = self.read(&entry.path).is_some_and(|bytes| entry.was(&bytes));
+            let is_as_written = digest_of_file(&path).as_ref() == Some(&entry.hash);
             if is_stale {
                 let is_replaced = coming_paths.contains(&entry.path);
                 if !is_replaced && (!is_as_written || spare(&path, inputs).is_err()) {
@@ -100,11 +113,8 @@ impl<'a> Plan<'a> {
         Ok(())
     }
 
-    /// All that is new is on the disk before anything old is moved, and all that goes has gone before
-    /// anything comes, since two items may have swapped names.
+    /// All that goes has gone before anything comes, since two items may have swapped names.
     pub fn carry_out(mut self, transaction: &mut Transaction) -> Result<Changes, ExportError> {
-        let staged = self.coming.iter().map(|file| transaction.stage(&file.bytes));
-        let staged = staged.collect::<Result<Vec<_>, _>>()?;
         for path in &self.going {
             transaction.take(path)?;
         }
@@ -115,10 +125,10 @@ impl<'a> Plan<'a> {
         let sidecars = self.moving.iter().map(|(from, _)| transaction.take(from));
         let sidecars = sidecars.collect::<Result<Vec<_>, _>>()?;
 
-        for (file, staged) in self.coming.iter().zip(staged) {
+        for (file, staged) in &self.coming {
             if !self.exists(&file.path) {
-                transaction.rename(&staged, &file.path)?;
-            } else if self.read(&file.path).as_ref() != Some(&file.bytes) {
+                transaction.rename(staged, &file.path)?;
+            } else if !file.contents.pieces()?.are_in(&self.folder.root.join(&file.path)) {
                 return Err(ExportError::Foreign(self.folder.root.join(&file.path)));
             }
         }
@@ -149,16 +159,17 @@ impl<'a> Plan<'a> {
             let Some((suffix, bytes)) = &file.sidecar else { continue };
             let path = format!("{}{suffix}", file.path);
             if !self.exists(&path) {
-                let staged = transaction.stage(bytes)?;
+                let staged = transaction.stage(&bytes[..].into())?;
                 transaction.rename(&staged, &path)?;
             }
         }
         Ok(())
     }
 
-    fn replace_manifest(&self, transaction: &mut Transaction) -> Result<(), ExportError> {
-        let (name, bytes) = (&self.folder.manifest_name, self.folder.previous.with(self.files));
-        if self.read(name).as_ref() == Some(&bytes) {
+    fn replace_manifest(&mut self, transaction: &mut Transaction) -> Result<(), ExportError> {
+        let name = &self.folder.manifest_name;
+        let bytes = Pieces::from(&self.folder.previous.with(std::mem::take(&mut self.entries))[..]);
+        if bytes.are_in(&self.folder.root.join(name)) {
             return Ok(());
         }
         let staged = transaction.stage(&bytes)?;

@@ -8,7 +8,9 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use super::is_within;
+use gripwright_library::rename_with_retries;
+
+use super::{contents::Pieces, is_within};
 use crate::ExportError;
 
 /// Hidden, so that no engine imports what is in it.
@@ -70,9 +72,11 @@ impl Transaction {
     }
 
     /// Puts a new file out of sight, and says where.
-    pub fn stage(&mut self, bytes: &[u8]) -> Result<String, ExportError> {
+    pub(super) fn stage(&mut self, pieces: &Pieces) -> Result<String, ExportError> {
         let slot = self.slot();
-        fs::write(self.root.join(&slot), bytes).map_err(ExportError::writing(&self.root))?;
+        fs::File::create(self.root.join(&slot))
+            .and_then(|mut file| pieces.write_to(&mut file))
+            .map_err(ExportError::writing(&self.root))?;
         Ok(slot)
     }
 
@@ -93,7 +97,7 @@ impl Transaction {
         if let Some(journal) = &mut self.journal {
             journal.write_all(format!("{}\n", serde_json::json!([from, to])).as_bytes())?;
         }
-        fs::rename(self.root.join(from), target)?;
+        rename_with_retries(&self.root.join(from), &target)?;
         self.done.push((from.into(), to.into()));
         Ok(())
     }
@@ -110,7 +114,7 @@ impl Transaction {
             let (from, to) = (self.root.join(from), self.root.join(to));
             // The journal's last rename may not have happened.
             if to.symlink_metadata().is_ok() && from.symlink_metadata().is_err() {
-                fs::rename(to, from)?;
+                rename_with_retries(&to, &from)?;
             }
             self.done.pop();
         }

@@ -3,7 +3,7 @@
 use glam::Mat4;
 use gripwright_fit::parallel;
 use gripwright_library::InputRole;
-use gripwright_model::Trs;
+use gripwright_model::{GltfDocument, Trs};
 
 use super::{
     XR_TOOLS, closed_layer, file,
@@ -12,10 +12,10 @@ use super::{
     text::{Text, numbers, quoted},
     with_import_settings,
 };
-use crate::{Clip, File, Folder, Played, PlayedHand, Track};
+use crate::{BakedHand, BakedLibrary, Clip, ExportError, File, Folder, Track};
 
 pub struct GodotHand<'a> {
-    pub hand: &'a PlayedHand,
+    pub hand: &'a BakedHand,
     folder: &'a Folder,
     pub imported: Imported<'a>,
     /// The free hand at rest and in a fist.
@@ -25,7 +25,7 @@ pub struct GodotHand<'a> {
 }
 
 impl<'a> GodotHand<'a> {
-    pub fn new(played: &Played<'_>, hand: &'a PlayedHand, folder: &'a Folder) -> Self {
+    pub fn new(played: &BakedLibrary<'_>, hand: &'a BakedHand, folder: &'a Folder) -> Self {
         let input = |role: InputRole| hand.clip(played.library.input[role as usize]);
         let (open, closed) = (input(InputRole::Rest), input(InputRole::Squeeze));
         Self {
@@ -37,7 +37,7 @@ impl<'a> GodotHand<'a> {
         }
     }
 
-    pub fn files(&self) -> Vec<File> {
+    pub fn files(&self) -> Result<Vec<File>, ExportError> {
         let side = self.hand.side;
         let mut files: Vec<File> = parallel::map(&self.hand.clips, |clip| self.clip_files(clip))
             .into_iter()
@@ -46,7 +46,11 @@ impl<'a> GodotHand<'a> {
         let own = |what: &str, ending: &str, write: &dyn Fn(u64) -> Text| {
             file(self.folder, format!("{what} {side}"), format!("hands/{side}{ending}"), write)
         };
-        let model = File::new(format!("model {side}"), format!("hands/{side}.glb"), self.model());
+        let model = self.hand.model_file(
+            format!("model {side}"),
+            format!("hands/{side}.glb"),
+            self.model()?,
+        )?;
         files.push(with_import_settings(model, self.folder));
         files.push(own("library", "_animations.tres", &|uid| self.library(uid)));
         if let Some(clips) = self.open_and_closed {
@@ -55,7 +59,7 @@ impl<'a> GodotHand<'a> {
             }));
             files.push(own("hand", ".tscn", &|uid| self.scene(clips, uid)));
         }
-        files
+        Ok(files)
     }
 
     /// An animation for the item and for each of its layers, and its pose settings.
@@ -73,23 +77,23 @@ impl<'a> GodotHand<'a> {
         let mut files: Vec<File> = layers.collect();
         files.push(animation(key, &clip.stem, format!("{} {side}", clip.name), &clip.transforms));
 
-        let pulled = closed_layer(clip.layers.iter().map(|own| &own.layer));
+        let pulled = closed_layer(clip.layers.iter().map(|layer| &layer.layer));
         let closed = pulled.map_or(&clip.stem, |index| &clip.layers[index].stem);
         let (key, path) = (format!("pose {id} {side}"), format!("poses/{}.tres", clip.stem));
         files.push(file(self.folder, key, path, |uid| pose_settings([&clip.stem, closed], uid)));
         files
     }
 
-    /// The user's model as plain glTF, which Godot reads whatever the original was, under the names
+    /// The user's model as uncompressed glTF, which Godot reads whatever the original was, under the names
     /// that Godot would give its nodes.
-    fn model(&self) -> Vec<u8> {
+    fn model(&self) -> Result<GltfDocument, ExportError> {
         let mut model = self.hand.still_model();
         model
             .nodes
             .iter_mut()
             .zip(&self.imported.names)
             .for_each(|(n, name)| n.name = name.clone());
-        model.to_glb()
+        model.hand_document().map_err(ExportError::of_model(&self.hand.source))
     }
 
     /// A plain node that never changes, such as a fingertip outside the skin, needs no track.

@@ -4,22 +4,34 @@ use std::f32::consts::FRAC_PI_2;
 
 use glam::{Mat4, Quat, Vec3};
 use gripwright_model::Trs;
-use gripwright_runtime::{Finger, Side};
+use gripwright_runtime::{Finger, Side, internal::Rigid};
 
 use super::{
     XR_TOOLS,
     hand::GodotHand,
     text::{Text, numbers, quoted, transform},
 };
-use crate::{Clip, PlayedHand};
+use crate::{Attach, BakedHand, Clip};
 
 /// XR Tools' own right hand, in the space of its model: the mean of its knuckles.
 const STOCK_PALM: Vec3 = Vec3::new(0.006, -0.011, -0.075);
 /// Where XR Tools has that model under a hand scene's root, and against a grab point.
 const ROOT_FROM_STOCK: Vec3 = Vec3::new(0.01, 0.0, 0.05);
 const POINT_FROM_STOCK: Vec3 = Vec3::new(0.03, -0.05, 0.15);
+/// Where XR Tools has its pickup against a grab point that it holds. It has the axes of the aim pose.
+const POINT_FROM_PICKUP: Vec3 = Vec3::new(0.02, -0.05, 0.1);
 
 impl GodotHand<'_> {
+    /// The pickup against a grip's point, turned about the grasp onto the grip's aim.
+    pub fn point_from_aimed_pickup(&self, attach: &Attach) -> Option<Mat4> {
+        let prop_from_point = Trs::from_matrix(attach.prop_from_hand * self.hand_from_grab_point());
+        let point_from_prop =
+            Rigid::new(prop_from_point.translation, prop_from_point.rotation).inverse();
+        let turn = point_from_prop.rotation * attach.aim?.rotation();
+        let turned = Rigid::IDENTITY.turned_about(point_from_prop * attach.centre, turn);
+        Some(turned.matrix() * shift(POINT_FROM_PICKUP, self.hand.side))
+    }
+
     pub fn hand_from_grab_point(&self) -> Mat4 {
         (shift(POINT_FROM_STOCK, self.hand.side) * self.stock_from_hand).inverse()
     }
@@ -97,8 +109,9 @@ impl GodotHand<'_> {
         let mut marked: Vec<bool> = Vec::new();
         for (index, node) in skin.whole.nodes.iter().enumerate() {
             let is_joint = joints.iter().any(|&joint| skin.map.bone(joint) == Some(index));
-            let follows =
-                helpers.iter().any(|own| own.bone == node.name && joints.contains(&own.joint));
+            let follows = helpers
+                .iter()
+                .any(|helper| helper.bone == node.name && joints.contains(&helper.joint));
             marked.push(is_joint || follows || node.parent.is_some_and(|parent| marked[parent]));
         }
         marked
@@ -112,7 +125,7 @@ fn shift(right: Vec3, side: Side) -> Mat4 {
 
 /// A model that lies about as XR Tools' hands do is one of them, or stands in for one in their scenes,
 /// and is left where it is. Any other has its palm laid on theirs.
-pub fn stock_from_hand(hand: &PlayedHand, open: &Clip) -> Mat4 {
+pub fn stock_from_hand(hand: &BakedHand, open: &Clip) -> Mat4 {
     let roll = if hand.side == Side::Left { FRAC_PI_2 } else { -FRAC_PI_2 };
     let stock_from_palm = shift(STOCK_PALM, hand.side) * Mat4::from_rotation_z(roll);
     let hand_from_palm = Trs::from_matrix(hand.hand_from_model() * open.model_from_palm);

@@ -1,4 +1,4 @@
-//! Animations, Godot XR Tools poses, hands and grab points for Godot 4. docs/godot.md describes them.
+//! Animations, Godot XR Tools poses, hands and grab points for Godot 4. docs/guide/godot.md describes them.
 
 mod hand;
 mod hand_scene;
@@ -13,18 +13,26 @@ use gripwright_runtime::{
 use hand::GodotHand;
 pub use props::takes_two_hands;
 
-use crate::{ExportError, File, Folder, Played, gltf};
+use crate::{BakedLibrary, ExportError, File, Folder, gltf};
 
 const XR_TOOLS: &str = "res://addons/godot-xr-tools";
 
+const AIMED_POINT: &str = "aimed_grab_point.gd";
+
 pub fn files(
-    played: &Played<'_>,
+    played: &BakedLibrary<'_>,
     folder: &Folder,
     with_props: bool,
 ) -> Result<Vec<File>, ExportError> {
     let hands = played.hands.each_ref().map(|hand| GodotHand::new(played, hand, folder));
-    let mut files: Vec<File> = hands.iter().flat_map(GodotHand::files).collect();
+    let mut files = hands[0].files()?;
+    files.extend(hands[1].files()?);
     files.extend(played.props.iter().map(|prop| props::grab_points(prop, &hands, folder)));
+    let clips = played.hands.iter().flat_map(|hand| &hand.clips);
+    if clips.filter_map(|clip| clip.attach).any(|attach| attach.aim.is_some()) {
+        let script = include_str!("aimed_grab_point.gd");
+        files.push(File::new("aimed grab point", format!("grab_points/{AIMED_POINT}"), script));
+    }
     for prop in &played.props {
         let model = with_props.then(|| played.models.prop(prop.prop)).transpose()?;
         files.push(props::pickable(prop, model.as_deref(), folder));

@@ -2,21 +2,24 @@
 
 use glam::Vec3;
 use gripwright_library::{Grip, Prop, PropModel};
-use gripwright_runtime::{Side, internal::Form};
+use gripwright_runtime::{
+    Side,
+    internal::{AIMED_STEERING, SurfaceShape},
+};
 
 use super::{
-    XR_TOOLS, file,
+    AIMED_POINT, XR_TOOLS, file,
     hand::GodotHand,
     text::{Text, numbers, quoted, transform},
 };
-use crate::{Clip, File, Folder, PlayedProp};
+use crate::{BakedProp, Clip, File, Folder};
 
 /// How many directions the collision hull takes the prop's farthest point in.
 const HULL_DIRECTIONS: u16 = 96;
 
 /// XR Tools looks for grab points only among a pickable's own children, so the root is the body itself,
 /// with the layers of XR Tools' pickable.
-pub fn grab_points(own: &PlayedProp<'_>, hands: &[GodotHand<'_>; 2], folder: &Folder) -> File {
+pub fn grab_points(own: &BakedProp<'_>, hands: &[GodotHand<'_>; 2], folder: &Folder) -> File {
     let (key, path) = (format!("points {}", own.prop.id), format!("grab_points/{}.tscn", own.stem));
     file(folder, key, path, |uid| {
         let mut text = Text::scene(uid);
@@ -29,7 +32,7 @@ pub fn grab_points(own: &PlayedProp<'_>, hands: &[GodotHand<'_>; 2], folder: &Fo
         for grip in &own.prop.grips {
             for hand in hands {
                 if let Some(clip) = hand.hand.clip(grip.id) {
-                    points_of_grip(&mut text, hand, (grip, clip), folder);
+                    points_of_grip(&mut text, hand, (own.prop, grip, clip), folder);
                 }
             }
         }
@@ -41,7 +44,7 @@ pub fn grab_points(own: &PlayedProp<'_>, hands: &[GodotHand<'_>; 2], folder: &Fo
 fn points_of_grip(
     text: &mut Text,
     hand: &GodotHand<'_>,
-    (grip, clip): (&Grip, &Clip),
+    (prop, grip, clip): (&Prop, &Grip, &Clip),
     folder: &Folder,
 ) {
     let (Some(attach), side) = (clip.attach, hand.hand.side) else { return };
@@ -57,6 +60,12 @@ fn points_of_grip(
         let name = quoted(&format!("{}{ending}", clip.stem));
         text.section(format_args!("node name={name} parent=\".\" unique_id={id} instance={scene}"));
         text.set("transform", transform(*prop_from_hand * hand.hand_from_grab_point()));
+        if let Some(point_from_pickup) = hand.point_from_aimed_pickup(&attach) {
+            let script = text.external("Script", AIMED_POINT);
+            text.set("script", script);
+            text.set("hand", side as usize);
+            text.set("point_from_pickup", transform(point_from_pickup));
+        }
         // Two hands cannot take one handle.
         text.set("handle", quoted(&format!("{}{ending}", grip.name)));
         text.set("hand_pose", &pose);
@@ -65,23 +74,35 @@ fn points_of_grip(
             text.set("mode", 2);
             text.set("drive_position", "0.0");
             text.set("drive_angle", "0.0");
-            text.set("drive_aim", "1.0");
+            text.set("drive_aim", if steers(prop, grip, side) { "1.0" } else { "0.0" });
         }
         text.set("metadata/gripwright_id", quoted(&clip.id.to_string()));
     }
+}
+
+/// As in the runtime, a hand that cups another on an aimed prop does not steer it.
+fn steers(prop: &Prop, support: &Grip, side: Side) -> bool {
+    let centre = |grip: &Grip, side| Some(grip.placed(side)?.hold().centre(side));
+    let partner =
+        prop.partner_of(support).filter(|partner| partner.aims.get(side.other()).is_some());
+    let centres =
+        partner.and_then(|partner| centre(partner, side.other())).zip(centre(support, side));
+    centres.is_none_or(|(leading, supporting)| leading.distance(supporting) > AIMED_STEERING[0])
 }
 
 /// Whether a second hand may join the first, and has a place to.
 pub fn takes_two_hands(prop: &Prop) -> bool {
     let has_path = |grip: &Grip| {
         let forms = Side::ALL.into_iter().filter_map(|side| Some(grip.surface(side)?.form));
-        forms.into_iter().any(|form| !matches!(form, Form::Axis { .. } | Form::Sphere { .. }))
+        forms
+            .into_iter()
+            .any(|form| !matches!(form, SurfaceShape::Axis { .. } | SurfaceShape::Sphere { .. }))
     };
     prop.two_hands && (prop.grips.len() > 1 || prop.grips.iter().any(has_path))
 }
 
 /// The grab points with XR Tools' script. With a model and its convex hull, it is ready for a level.
-pub fn pickable(own: &PlayedProp<'_>, model: Option<&PropModel>, folder: &Folder) -> File {
+pub fn pickable(own: &BakedProp<'_>, model: Option<&PropModel>, folder: &Folder) -> File {
     let stem = &own.stem;
     file(folder, format!("pickable {}", own.prop.id), format!("props/{stem}.tscn"), |uid| {
         let mut text = Text::scene(uid);

@@ -1,7 +1,7 @@
 //! Behaviours, as the library spells them, and characters with their bones and clips.
 
 use gripwright_behavior::{Behaviors, Character, internal::behavior_data};
-use gripwright_library::{CharacterModel, Library, Models};
+use gripwright_library::{AssetCache, CharacterModel, Library};
 use gripwright_model::{Animation, Channel, Keys};
 use serde::Serialize;
 use serde_json::{Map, Value, json};
@@ -13,13 +13,13 @@ use crate::ExportError;
 pub fn add_behaviors(
     document: &mut Map<String, Value>,
     packed: &Behaviors,
-    (library, models): (&Library, &Models),
+    (library, models): (&Library, &AssetCache),
 ) -> Result<(), ExportError> {
-    let behaviors = packed.iter().map(|own| spelled(behavior_data(own)));
+    let behaviors = packed.iter().map(|behavior| spelled(behavior_data(behavior)));
     let characters = packed.characters().zip(&library.characters);
-    let characters = characters.map(|(own, record)| {
+    let characters = characters.map(|(packed, record)| {
         let look = json!({ "look": spelled(&record.look) });
-        Ok(joined(character(own, &*models.character(record)?), look))
+        Ok(joined(character(packed, &*models.character(record)?), look))
     });
     document.insert("behaviors".into(), behaviors.collect());
     document.insert("characters".into(), characters.collect::<Result<_, ExportError>>()?);

@@ -3,7 +3,7 @@
 use glam::Vec3;
 use gripwright_runtime::{
     Finger,
-    internal::{Form, Layer, Manner, Motion, PartEntry, Surface},
+    internal::{AimAxes, GrabSettings, Layer, PartEntry, PartMotion, Surface, SurfaceShape},
 };
 use serde_json::{Value, json};
 
@@ -13,9 +13,14 @@ fn point(point: Vec3) -> Value {
     numbers(point.to_array())
 }
 
-pub fn manner(manner: &Manner) -> Value {
-    let Manner { priority, reach, widest_angle, supports, freedom, tracking } = *manner;
-    let fingers = Finger::ALL.iter().zip(freedom).map(|(finger, own)| (finger.name(), own.name()));
+pub fn aim(AimAxes { forward, up }: AimAxes) -> Value {
+    json!({ "forward": point(forward), "up": point(up) })
+}
+
+pub fn manner(manner: &GrabSettings) -> Value {
+    let GrabSettings { priority, reach, widest_angle, supports, freedom, tracking } = *manner;
+    let fingers =
+        Finger::ALL.iter().zip(freedom).map(|(finger, mode)| (finger.name(), mode.name()));
     json!({
         "priority": priority,
         "reach_m": number(reach),
@@ -41,7 +46,7 @@ pub fn layer(name: &str, &Layer { driver, fingers, curve }: &Layer) -> Value {
 }
 
 pub fn part(PartEntry { node, motion, by_hand }: &PartEntry) -> Value {
-    let Motion { pivot, axis, degrees, shift, scale } = *motion;
+    let PartMotion { pivot, axis, degrees, shift, scale } = *motion;
     json!({
         "node": node,
         "pivot_m": point(pivot),
@@ -55,17 +60,17 @@ pub fn part(PartEntry { node, motion, by_hand }: &PartEntry) -> Value {
 
 pub fn surface(Surface { form, turn, slides }: &Surface) -> Value {
     let geometry = match *form {
-        Form::Line([from, to]) => json!({ "from_m": point(from), "to_m": point(to) }),
-        Form::Curve { ref points, closed } => {
+        SurfaceShape::Line([from, to]) => json!({ "from_m": point(from), "to_m": point(to) }),
+        SurfaceShape::Curve { ref points, closed } => {
             json!({ "points_m": points.iter().copied().map(point).collect::<Value>(), "closed": closed })
         }
-        Form::Axis { origin, direction } => {
+        SurfaceShape::Axis { origin, direction } => {
             json!({ "origin_m": point(origin), "direction": point(direction) })
         }
-        Form::Sphere { centre, swing } => {
+        SurfaceShape::Sphere { centre, swing } => {
             json!({ "centre_m": point(centre), "swing_deg": number(swing) })
         }
-        Form::Box { prop_from_box, size, margin } => json!({
+        SurfaceShape::Box { prop_from_box, size, margin } => json!({
             "centre_m": point(prop_from_box.position),
             "rotation": numbers(prop_from_box.rotation.to_array()),
             "size_m": numbers(size.to_array()),

@@ -6,7 +6,7 @@ use gripwright_runtime::{Id, Joint, internal::Rigid};
 use serde_json::{Map, Value};
 
 use super::place;
-use crate::{Clip, Played, PlayedHand};
+use crate::{BakedHand, BakedLibrary, Clip};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Spelling {
@@ -35,7 +35,7 @@ impl Spelling {
 }
 
 /// Gives each hand of a pose, grip and layer WebXR's 25 joints in the palm frame.
-pub fn add_played_joints(document: &mut Map<String, Value>, played: &Played<'_>) {
+pub fn add_played_joints(document: &mut Map<String, Value>, played: &BakedLibrary<'_>) {
     let add = |item: &mut Value| {
         let id = item["id"].as_str().and_then(|id| u32::from_str_radix(id, 16).ok());
         for hand in &played.hands {
@@ -59,7 +59,7 @@ fn each(list: Option<&mut Value>) -> impl Iterator<Item = &mut Value> {
 
 /// A bone with a WebXR name keeps its own axes, so that its model plays exactly. Those of WebXR's
 /// generic hand are up to 24° from the ones that its joints' positions give.
-fn joint_from_bone(hand: &PlayedHand, clip: &Clip) -> [Quat; Joint::COUNT] {
+fn joint_from_bone(hand: &BakedHand, clip: &Clip) -> [Quat; Joint::COUNT] {
     let skin = &hand.model.skin;
     let palm_from_node =
         skin.whole.world_from_nodes(clip.model_from_palm.inverse(), &clip.transforms);

@@ -1,4 +1,4 @@
-//! A pack's contents as JSON. docs/json.md describes it, and [`SCHEMA`] checks it.
+//! A pack's contents as JSON. docs/reference/json.md describes it, and [`SCHEMA`] checks it.
 
 mod behaviors;
 mod handling;
@@ -11,11 +11,11 @@ use gripwright_locomotion::{Settings, internal::NUMBERS};
 use gripwright_runtime::{
     Finger, Id, Joint, Side,
     internal::{
-        GripEntry, HandPose, Hold, LayerEntry, ListedHand, PackData, PropEntry, Rigid, TipHint,
-        Tuning, pack_data, reflection,
+        BindOptions, GripEntry, HandPose, Hold, LayerEntry, PackData, PackedHand, PropEntry, Rigid,
+        TipHint, pack_data, reflection,
     },
 };
-pub use handling::layer;
+pub use handling::{aim, layer};
 pub use joints::{Spelling, add_played_joints};
 use serde_json::{Map, Value, json};
 
@@ -33,7 +33,7 @@ pub fn of_pack(pack: &gripwright_runtime::Pack, spelling: Spelling) -> Map<Strin
     let input = InputRole::ALL.iter().zip(input);
     let input = input.map(|(role, &index)| (role.key(), poses[index].id.to_string()));
     let poses = poses.iter().map(|pose| {
-        let hands = sides(&pose.sides.map(Some), |own, side| spelling.pose(own, side));
+        let hands = sides(&pose.sides.map(Some), |hand, side| spelling.pose(hand, side));
         joined(named(pose.id, &pose.name), hands)
     });
     let controllers = controllers.iter().map(|controller| {
@@ -79,12 +79,14 @@ impl Spelling {
             part,
             surfaces,
             layers,
+            aims,
+            partner,
         } = grip;
         let hold = |hold: &Hold, side| self.hold(hold, side);
         let members = [
             json!({ "transition_s": number(transition.seconds()), "easing": transition.easing().name() }),
             handling::manner(manner),
-            json!({ "part": part }),
+            json!({ "with": partner, "part": part, "aim": sides(aims, |&axes, _| aim(axes)) }),
             sides(holds, hold),
             json!({
                 "fitted": refits(fitted, hold),
@@ -121,16 +123,16 @@ impl Spelling {
         json!({ "rotations": rotations.collect::<Value>(), "contacts": contacts.collect::<Value>() })
     }
 
-    fn listed_hand(self, hand: &ListedHand, side: Side) -> Value {
-        let ListedHand { bones, lengths, handedness, tuning } = hand;
-        let Tuning { scale, thumb_roll, tips, helpers } = tuning;
+    fn listed_hand(self, hand: &PackedHand, side: Side) -> Value {
+        let PackedHand { bones, lengths, handedness, tuning } = hand;
+        let BindOptions { scale, thumb_roll, tips, helpers } = tuning;
         let mapped = || Joint::ALL.into_iter().filter(|&joint| bones[joint as usize].is_some());
         let bones = mapped().map(|joint| (self.joint(joint), bones[joint as usize].clone()));
         let lengths = mapped().map(|joint| (self.joint(joint), number(lengths[joint as usize])));
         let tips = Finger::ALL.iter().zip(*tips);
         let tips = tips.filter_map(|(finger, tip)| Some((finger.name(), fingertip(tip?, side))));
-        let helpers = helpers.iter().map(|own| {
-            json!({ "bone": own.bone, "joint": self.joint(own.joint), "weight": number(own.weight) })
+        let helpers = helpers.iter().map(|helper| {
+            json!({ "bone": helper.bone, "joint": self.joint(helper.joint), "weight": number(helper.weight) })
         });
         json!({
             "scale": number(*scale),
@@ -145,7 +147,7 @@ impl Spelling {
 }
 
 fn locomotion(settings: Settings) -> Value {
-    let numbers = NUMBERS.iter().map(|own| (own.key, number(own.get(settings))));
+    let numbers = NUMBERS.iter().map(|setting| (setting.key, number(setting.get(settings))));
     numbers.chain([("climb", settings.climb.into())]).collect()
 }
 
@@ -166,7 +168,7 @@ fn named(id: Id, name: &str) -> Value {
 
 /// `left` and `right`, of which one that is absent is null.
 fn sides<T>(both: &[Option<T>; 2], write: impl Fn(&T, Side) -> Value) -> Value {
-    let side = |side: Side| both[side as usize].as_ref().map(|own| write(own, side));
+    let side = |side: Side| both[side as usize].as_ref().map(|hand| write(hand, side));
     json!({ "left": side(Side::Left), "right": side(Side::Right) })
 }
 

@@ -5,9 +5,9 @@
 
 use gripwright_model::{Node, Trs};
 
-use crate::{Clip, PlayedHand, Track};
+use crate::{BakedHand, Clip, Track};
 
-pub(super) fn yaml(hand: &PlayedHand, clip: &Clip) -> String {
+pub(super) fn yaml(hand: &BakedHand, clip: &Clip) -> String {
     let curves = |is_set: fn(&Track) -> bool, value: fn(&Trs) -> Vec<f32>| {
         let each = hand.tracks.iter().filter(|track| is_set(track)).map(|track| {
             curve(

@@ -1,12 +1,13 @@
 //! One prop's file for the component. PropData.cs says what each field means.
 
 use glam::{Mat3, Mat4, Quat, Vec3};
+use gripwright_authoring::can_aim;
 use gripwright_library::{Grip, Item, Prop};
-use gripwright_runtime::{GrabError, Hand, Joint, Transition};
+use gripwright_runtime::{GrabError, Hand, Joint, Side, Transition};
 use serde::Serialize;
 
 use super::{shape::Shape, skeleton::Skeleton};
-use crate::{ExportError, Played};
+use crate::{BakedLibrary, ExportError};
 
 #[derive(Serialize)]
 struct PropData<'a> {
@@ -25,6 +26,7 @@ struct GripData<'a> {
     seconds: f32,
     easing: &'static str,
     supports: bool,
+    with: &'a str,
     holds: Vec<HoldData>,
 }
 
@@ -36,10 +38,11 @@ struct HoldData {
     bones: Vec<f32>,
     in_hand: Vec<f32>,
     on_prop: Vec<f32>,
+    aim: Vec<f32>,
 }
 
 pub(super) fn of_prop(
-    played: &Played,
+    played: &BakedLibrary,
     hands: &[Skeleton],
     prop: &Prop,
 ) -> Result<String, ExportError> {
@@ -58,9 +61,9 @@ pub(super) fn of_prop(
 }
 
 fn grip_data<'a>(
-    played: &Played,
+    played: &BakedLibrary,
     hands: &[Skeleton],
-    prop: &Prop,
+    prop: &'a Prop,
     grip: &'a Grip,
 ) -> Result<GripData<'a>, ExportError> {
     let mut holds = Vec::new();
@@ -81,7 +84,8 @@ fn grip_data<'a>(
                 Ok((holding, holding_larger)) => {
                     let [in_hand, on_prop] = grasp(skeleton, &holding, &holding_larger, prop.scale);
                     let bones = skeleton.shape_of(&holding);
-                    holds.push(HoldData { hand, reflected, bones, in_hand, on_prop });
+                    let aim = aim_in_file(prop, grip, skeleton.played.side, reflected);
+                    holds.push(HoldData { hand, reflected, bones, in_hand, on_prop, aim });
                 }
                 Err(GrabError::NoSide(_)) => {}
                 Err(cause) => {
@@ -92,7 +96,15 @@ fn grip_data<'a>(
         }
     }
     let (seconds, easing) = (grip.transition.seconds(), grip.transition.easing().name());
-    Ok(GripData { name: &grip.name, seconds, easing, supports: grip.manner.supports, holds })
+    let with = prop.partner_of(grip).map_or("", |partner| &partner.name);
+    Ok(GripData { name: &grip.name, seconds, easing, supports: grip.manner.supports, with, holds })
+}
+
+/// Forward and up, or nothing. A reflected prop is held as the other hand holds the original.
+fn aim_in_file(prop: &Prop, grip: &Grip, side: Side, reflected: bool) -> Vec<f32> {
+    let side = if reflected && grip.sides.has(side.other()) { side.other() } else { side };
+    let aim = grip.aims.get(side).filter(|_| can_aim(prop, grip));
+    aim.into_iter().flat_map(|aim| [aim.forward, aim.up]).flat_map(|axis| axis.to_array()).collect()
 }
 
 /// The grasp's centre and the palm's x and y, in hand space and in the prop's file. The centre is

@@ -1,5 +1,5 @@
 //! A Unity package: the C# in `package/`, a file of grips for each prop, and a clip for each item.
-//! docs/unity.md describes it.
+//! docs/guide/unity.md describes it.
 
 mod clip;
 mod grips;
@@ -8,7 +8,7 @@ mod skeleton;
 
 use gripwright_fit::parallel;
 
-use crate::{ExportError, File, Folder, Played};
+use crate::{BakedLibrary, ExportError, File, Folder};
 
 macro_rules! sources {
     ($($path:literal),* $(,)?) => { &[$(($path, include_str!(concat!("package/", $path)))),*] };
@@ -30,6 +30,7 @@ const SOURCES: &[(&str, &str)] = sources![
     "Runtime/Maths/PropData.cs",
     "Runtime/Maths/ShapeMatch.cs",
     "Runtime/Maths/Transition.cs",
+    "Runtime/Maths/WristTurn.cs",
     "Runtime/PropBinding.cs",
     "package.json",
 ];
@@ -40,7 +41,7 @@ const FIXED_GUIDS: [(&str, &str); 2] = [
     ("Runtime/GripwrightGrab.cs", "492e70186c584a6d9270ac084e5c256f"),
 ];
 
-pub(crate) fn files(played: &Played, folder: &Folder) -> Result<Vec<File>, ExportError> {
+pub(crate) fn files(played: &BakedLibrary, folder: &Folder) -> Result<Vec<File>, ExportError> {
     let version = format!("\"version\": \"{}\"", env!("CARGO_PKG_VERSION"));
     let source = |&(path, text): &(&str, &str)| {
         File::new(path, path, text.replace("\"version\": \"0.0.0\"", &version))

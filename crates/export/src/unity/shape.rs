@@ -31,8 +31,10 @@ impl Shape {
     pub fn all_of(model: &Arc<Model>) -> Vec<Self> {
         let posed = Posed::at(model.clone(), Mat4::IDENTITY);
         let placed = |only: Option<usize>| -> Vec<Placed> {
-            let own = model.primitives().filter(|own| only.is_none_or(|node| node == own.0));
-            own.map(|(node, primitive)| (primitive, posed.deform(node, primitive).positions))
+            let entry =
+                model.primitives().filter(|primitive| only.is_none_or(|node| node == primitive.0));
+            entry
+                .map(|(node, primitive)| (primitive, posed.deform(node, primitive).positions))
                 .collect()
         };
         let whole = Self::of(Mat4::IDENTITY, &placed(None));
@@ -41,17 +43,19 @@ impl Shape {
             .nodes
             .iter()
             .enumerate()
-            .filter_map(|(node, own)| Some((node, own.mesh?)))
+            .filter_map(|(node, entry)| Some((node, entry.mesh?)))
             .collect();
         // Of two nodes with one mesh, Unity's could be taken for either.
-        let unique =
-            meshes.iter().filter(|own| meshes.iter().filter(|other| other.1 == own.1).count() == 1);
+        let unique = meshes
+            .iter()
+            .filter(|mesh| meshes.iter().filter(|other| other.1 == mesh.1).count() == 1);
         let areas = unique.map(|&(node, mesh)| {
             (node, mesh, triangles(&placed(Some(node))).map(area).sum::<f64>())
         });
         let part = areas.max_by(|a, b| a.2.total_cmp(&b.2)).and_then(|(node, mesh, _)| {
             let primitives = model.meshes[mesh].primitives.iter();
-            let placed: Vec<Placed> = primitives.map(|own| (own, own.positions.clone())).collect();
+            let placed: Vec<Placed> =
+                primitives.map(|primitive| (primitive, primitive.positions.clone())).collect();
             Self::of(file_from_mesh(&posed, node), &placed)
         });
 
@@ -68,8 +72,8 @@ impl Shape {
     /// `None` if the triangles have no area, or the matrix no size.
     fn of(file_from_shape: Mat4, primitives: &[Placed]) -> Option<Self> {
         let vertices = distinct_vertices(primitives);
-        let mean =
-            vertices.iter().map(|own| own.0.as_dvec3()).sum::<DVec3>() / vertices.len() as f64;
+        let mean = vertices.iter().map(|vertex| vertex.0.as_dvec3()).sum::<DVec3>()
+            / vertices.len() as f64;
         let (mut total, mut moment, mut squares) = (0.0, DVec3::ZERO, 0.0);
         for corners in triangles(primitives).map(|corners| corners.map(|corner| corner - mean)) {
             let (area, sum) = (area(corners), corners.iter().sum::<DVec3>());
@@ -99,13 +103,16 @@ impl Shape {
 fn file_from_mesh(posed: &Posed, node: usize) -> Mat4 {
     let skin = posed.model.nodes[node].skin.map(|skin| &posed.model.skins[skin]);
     let top =
-        skin.and_then(|skin| skin.bones.iter().zip(&skin.bone_from_mesh).min_by_key(|own| own.0));
+        skin.and_then(|skin| skin.bones.iter().zip(&skin.bone_from_mesh).min_by_key(|bone| bone.0));
     top.map_or(posed.world_from_node[node], |(&bone, &matrix)| posed.world_from_node[bone] * matrix)
 }
 
 fn triangles<'a>(primitives: &'a [Placed]) -> impl Iterator<Item = [DVec3; 3]> + 'a {
     primitives.iter().flat_map(|(primitive, points)| {
-        primitive.triangles.iter().map(|own| own.map(|index| points[index as usize].as_dvec3()))
+        primitive
+            .triangles
+            .iter()
+            .map(|triangle| triangle.map(|index| points[index as usize].as_dvec3()))
     })
 }
 
@@ -122,14 +129,15 @@ fn distinct_vertices(primitives: &[Placed]) -> Vec<(Vec3, f32)> {
             let index = index as usize;
             if !std::mem::replace(&mut seen[index], true) {
                 let u = primitive.uvs.get(index).map_or(0.0, |uv| uv.x);
-                let [x, y, z] =
-                    points[index].to_array().map(|own| u128::from((own + 0.0).to_bits()));
+                let [x, y, z] = points[index]
+                    .to_array()
+                    .map(|coordinate| u128::from((coordinate + 0.0).to_bits()));
                 vertices.push((x << 64 | y << 32 | z, points[index], u));
             }
         }
     }
-    vertices.sort_by_key(|own| own.0);
-    vertices.dedup_by_key(|own| own.0);
+    vertices.sort_by_key(|vertex| vertex.0);
+    vertices.dedup_by_key(|vertex| vertex.0);
     vertices.into_iter().map(|(_, point, u)| (point, u)).collect()
 }
 

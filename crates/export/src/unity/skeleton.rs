@@ -8,7 +8,7 @@ use gripwright_runtime::{
 };
 use serde::Serialize;
 
-use crate::{ExportError, Played, PlayedHand};
+use crate::{BakedHand, BakedLibrary, ExportError};
 
 /// `HandData` in PropData.cs, which says what each field means.
 #[derive(Serialize)]
@@ -20,7 +20,7 @@ pub(super) struct Skeleton<'a> {
     has_skin: bool,
     bones: Vec<Bone<'a>>,
     #[serde(skip)]
-    pub played: &'a PlayedHand,
+    pub played: &'a BakedHand,
     /// The runtime's hand, holding nothing.
     #[serde(skip)]
     pub free: Hand,
@@ -41,7 +41,7 @@ struct Bone<'a> {
 }
 
 impl<'a> Skeleton<'a> {
-    pub fn new(export: &Played, played: &'a PlayedHand) -> Result<Self, ExportError> {
+    pub fn new(export: &BakedLibrary, played: &'a BakedHand) -> Result<Self, ExportError> {
         let skin = &played.model.skin;
         let free = Hand::bind_as(&export.pack, &skin.skeleton, played.side, export.rig.id)?;
         let (nodes, wrist) = (&skin.whole.nodes, skin.map.bone(Joint::Wrist));
@@ -71,7 +71,7 @@ impl<'a> Skeleton<'a> {
         };
         let (rig, side) = (export.rig.id.to_string(), played.side.name());
         let bones = order.iter().map(bone).collect();
-        let mut skinned = skin.whole.skins.iter().flat_map(|own| &own.bones);
+        let mut skinned = skin.whole.skins.iter().flat_map(|skin| &skin.bones);
         let has_skin = skinned.any(|bone| joints.contains(bone));
         Ok(Self { rig, side, has_wrist: wrist.is_some(), has_skin, bones, played, free })
     }
@@ -97,7 +97,7 @@ impl<'a> Skeleton<'a> {
 
 /// The nearest driven ancestor. On a rig of sibling bones it is the finger's joint before, so that
 /// a blend bends the finger and does not shorten it.
-fn parent_along_finger(played: &PlayedHand, driven: &[usize], node: usize) -> Option<usize> {
+fn parent_along_finger(played: &BakedHand, driven: &[usize], node: usize) -> Option<usize> {
     let skin = &played.model.skin;
     let driven_ancestor = |node: usize| {
         let parent = |&node: &usize| skin.whole.nodes[node].parent;

@@ -143,8 +143,8 @@ fn nearest_on(&&[a, b, c]: &&Triangle, point: DVec3) -> DVec3 {
             ((point - from).dot(to - from) / from.distance_squared(to).max(1e-30)).clamp(0.0, 1.0),
         )
     });
-    on_edges.into_iter().fold(a, |best, own| {
-        if own.distance_squared(point) < best.distance_squared(point) { own } else { best }
+    on_edges.into_iter().fold(a, |best, corner| {
+        if corner.distance_squared(point) < best.distance_squared(point) { corner } else { best }
     })
 }
 
@@ -220,5 +220,5 @@ pub fn judge(hand: &HandModel, posed: &Posed, prop: &Mesh) -> Verdict {
         .collect();
     let in_hand = Mesh::new(&soup).signed_distances(&surface);
     let depth = distances.iter().chain(&in_hand).fold(0.0, |depth, gap| f64::max(depth, -gap.0));
-    Verdict { depth, touching: normals.map(|own| !own.is_empty()), opposed }
+    Verdict { depth, touching: normals.map(|normals| !normals.is_empty()), opposed }
 }

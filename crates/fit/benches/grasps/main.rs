@@ -1,4 +1,4 @@
-//! Random clicks on every corpus prop, judged apart from the solver. `docs/fitting.md` has the
+//! Random clicks on every corpus prop, judged apart from the solver. `docs/dev/benchmarks.md` has the
 //! options and the figures.
 
 mod corpus;
@@ -10,7 +10,7 @@ use std::path::PathBuf;
 use std::time::Instant;
 
 use glam::Vec3;
-use gripwright_fit::{Fitter, Grasp, Request, Solid};
+use gripwright_fit::{CollisionMesh, Fitter, Grasp, Request};
 use gripwright_model::{Posed, Soup};
 use gripwright_runtime::Side;
 
@@ -67,7 +67,7 @@ struct Prop {
     name: &'static str,
     posed: Posed,
     soup: Soup,
-    solid: Solid,
+    solid: CollisionMesh,
     mesh: Mesh,
 }
 
@@ -107,7 +107,7 @@ fn main() -> Outcome<()> {
             let soup = posed.soup();
             props.push(Prop {
                 name,
-                solid: Solid::new(&soup)?,
+                solid: CollisionMesh::new(&soup)?,
                 mesh: Mesh::new(&soup),
                 posed,
                 soup,

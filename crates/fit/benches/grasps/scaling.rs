@@ -3,7 +3,7 @@
 use std::f32::consts::{PI, TAU};
 
 use glam::Vec3;
-use gripwright_fit::{Fitter, Request, Solid};
+use gripwright_fit::{CollisionMesh, Fitter, Request};
 use gripwright_model::Soup;
 use gripwright_runtime::Side;
 
@@ -33,7 +33,7 @@ pub fn run(fitter: &Fitter) -> Outcome<()> {
     let mut sizes = Vec::new();
     for count in [1_000, 10_000, 100_000, 1_000_000] {
         let soup = skittle(count);
-        let (solid, preparation) = timed(|| Solid::new(&soup));
+        let (solid, preparation) = timed(|| CollisionMesh::new(&soup));
         sizes.push((count, solid?, preparation, Vec::new()));
     }
     // Each click goes to every size in turn, so that other work on the machine slows all alike.

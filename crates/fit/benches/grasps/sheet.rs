@@ -32,7 +32,7 @@ impl Sheet {
         let world_from_prop = upright * grasp.prop_from_palm.inverse().matrix();
         let placed = |posed: &Posed| {
             let world_from_node =
-                posed.world_from_node.iter().map(|own| world_from_prop * *own).collect();
+                posed.world_from_node.iter().map(|matrix| world_from_prop * *matrix).collect();
             Object::solid(Posed { model: posed.model.clone(), world_from_node })
         };
         let posed = hand.posed(side, &grasp.shape.pose(), grasp.prop_from_palm);

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use gripwright_posing::{Axis, Shape};
+use gripwright_posing::{Axis, JointAngles};
 use gripwright_runtime::{Finger, Joint};
 
 /// The thumb's base bend, spread and twist and its two further bends; then each finger's spread and
@@ -39,11 +39,11 @@ pub(crate) const fn joint(angle: usize) -> (Joint, Axis) {
     (finger.phalanges()[place], axis)
 }
 
-pub(crate) fn read(shape: &Shape) -> Angles {
+pub(crate) fn read(shape: &JointAngles) -> Angles {
     std::array::from_fn(|angle| shape.angle(joint(angle).0, joint(angle).1))
 }
 
-pub(crate) fn write(shape: &mut Shape, angle: usize, degrees: f32) {
+pub(crate) fn write(shape: &mut JointAngles, angle: usize, degrees: f32) {
     let (joint, axis) = joint(angle);
     let mut angles = shape.angles(joint);
     angles[axis as usize] = degrees;

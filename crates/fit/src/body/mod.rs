@@ -1,14 +1,14 @@
 //! A hand as the solver sees it, in work units.
 
 pub(crate) mod angles;
-mod balls;
-mod flesh;
+mod joint_skin;
 mod samples;
+mod spheres;
 
 use std::sync::Arc;
 
 use glam::{Mat4, Quat, Vec3, Vec4};
-use gripwright_posing::{HandModel, Shape};
+use gripwright_posing::{HandModel, JointAngles};
 use gripwright_runtime::{
     Finger, Joint,
     internal::{Joints, Rigid},
@@ -16,18 +16,18 @@ use gripwright_runtime::{
 
 use crate::geometry::mean;
 use angles::ANGLES;
-pub(crate) use balls::{Ball, Pair};
-pub(crate) use flesh::{Flesh, Mover, in_work_units, unit};
+pub(crate) use joint_skin::{JointSkin, Mover, in_work_units, unit};
 pub(crate) use samples::{Cluster, Patch, Sample};
+pub(crate) use spheres::{CollisionSphere, Pair};
 
 /// A hand's shape and place while it is being solved.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Stance {
-    pub shape: Shape,
+pub(crate) struct HandConfig {
+    pub shape: JointAngles,
     pub work_from_palm: Rigid,
 }
 
-pub(crate) struct Body {
+pub(crate) struct SolverHand {
     pub hand: Arc<HandModel>,
     /// Metres in one work unit.
     pub unit: f32,
@@ -35,7 +35,7 @@ pub(crate) struct Body {
     pub palm_depth: f32,
     pub sparse: Vec<Sample>,
     pub clusters: Vec<Cluster>,
-    pub balls: Vec<Ball>,
+    pub balls: Vec<CollisionSphere>,
     pub pairs: Vec<Pair>,
     pub limits: [(f32, f32); ANGLES],
     /// For each joint, a bit for each angle that moves it.
@@ -47,7 +47,7 @@ pub(crate) struct Body {
     joint_from_rest: [Rigid; Joint::COUNT],
 }
 
-/// Where a stance puts everything.
+/// Where a hand configuration puts everything.
 pub(crate) struct Frames {
     pub work_from_joint: [Rigid; Joint::COUNT],
     work_from_rest: [Mat4; Joint::COUNT],
@@ -57,12 +57,12 @@ pub(crate) struct Frames {
     pub hinges: [(Vec3, Vec3); ANGLES],
 }
 
-impl Body {
+impl SolverHand {
     pub fn new(hand: Arc<HandModel>) -> Self {
-        let (anatomy, flesh) = (hand.anatomy(), Flesh::new(&hand));
+        let (anatomy, flesh) = (hand.anatomy(), JointSkin::new(&hand));
         let dense = samples::dense(&flesh);
-        let balls = balls::balls(&flesh, &dense);
-        let straight = Shape::default().pose();
+        let balls = spheres::balls(&flesh, &dense);
+        let straight = JointAngles::default().pose();
         let length = |joint| {
             let bone = flesh.bones.iter().find(|bone| bone.joint == joint)?;
             Some(bone.ends[0].distance(bone.ends[1]))
@@ -80,7 +80,7 @@ impl Body {
                 .map_or(14.0, |skin| -skin.y),
             sparse: samples::sparse(&dense, flesh.cuff()),
             clusters: samples::clusters(dense),
-            pairs: balls::pairs(&balls, &in_work_units(&anatomy.solve(&straight), anatomy)),
+            pairs: spheres::pairs(&balls, &in_work_units(&anatomy.solve(&straight), anatomy)),
             balls,
             limits: std::array::from_fn(|angle| {
                 let (joint, axis) = angles::joint(angle);
@@ -105,7 +105,7 @@ impl Body {
     }
 
     /// The ball that fills a fingertip.
-    pub fn tip(&self, finger: Finger) -> Option<&Ball> {
+    pub fn tip(&self, finger: Finger) -> Option<&CollisionSphere> {
         self.balls.iter().rfind(|ball| ball.on == Some((finger, 2)))
     }
 
@@ -115,16 +115,16 @@ impl Body {
     }
 
     /// How far the hand's flesh moves between two stances, on average.
-    pub fn travel(&self, from: &Stance, to: &Stance) -> f32 {
-        let [from, to] = [from, to].map(|stance| self.frames(stance));
+    pub fn travel(&self, from: &HandConfig, to: &HandConfig) -> f32 {
+        let [from, to] = [from, to].map(|config| self.frames(config));
         let moves = self.balls.iter().map(|ball| from.centre(ball).distance(to.centre(ball)));
         moves.sum::<f32>() / self.balls.len() as f32
     }
 
-    pub fn frames(&self, stance: &Stance) -> Frames {
-        let (anatomy, pose) = (self.hand.anatomy(), stance.shape.pose());
+    pub fn frames(&self, config: &HandConfig) -> Frames {
+        let (anatomy, pose) = (self.hand.anatomy(), config.shape.pose());
         let joints = in_work_units(&anatomy.solve(&pose), anatomy);
-        let work_from_hand = stance.work_from_palm * joints[Joint::Palm as usize].inverse();
+        let work_from_hand = config.work_from_palm * joints[Joint::Palm as usize].inverse();
         let work_from_joint = joints.map(|joint| work_from_hand * joint);
         let helpers = self.hand.rig.helpers().iter().map(|helper| {
             let frame = helper.frame(&Joints(work_from_joint));
@@ -132,7 +132,7 @@ impl Body {
         });
         // A joint that has no bone has no frame of its own, but its angles still turn later bones.
         let turned = Finger::ALL.map(|finger| {
-            let mut carried = stance.work_from_palm.rotation;
+            let mut carried = config.work_from_palm.rotation;
             finger.phalanges().map(|joint| {
                 carried *= pose.rotation(joint);
                 carried
@@ -141,7 +141,7 @@ impl Body {
         let hinges = std::array::from_fn(|angle| {
             let (finger, place, axis) = angles::meaning(angle);
             let joint = finger.phalanges()[place];
-            let axis = turned[finger as usize][place] * stance.shape.axis_in_joint(joint, axis);
+            let axis = turned[finger as usize][place] * config.shape.axis_in_joint(joint, axis);
             (work_from_joint[joint as usize].position, axis * 1f32.to_radians())
         });
         let work_from_rest = std::array::from_fn(|joint| {
@@ -182,7 +182,7 @@ impl Frames {
     }
 
     #[inline]
-    pub fn centre(&self, ball: &Ball) -> Vec3 {
+    pub fn centre(&self, ball: &CollisionSphere) -> Vec3 {
         self.work_from_joint[ball.joint as usize] * ball.centre
     }
 }

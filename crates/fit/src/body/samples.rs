@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use glam::{Vec3, Vec4};
 use gripwright_runtime::{Finger, Joint};
 
-use super::flesh::{Bone, Flesh, Mover, Vertex};
+use super::joint_skin::{Bone, JointSkin, Mover, Vertex};
 use crate::geometry::{facing, lattice};
 
 /// A region of skin that a grasp can ask to touch the prop.
@@ -62,7 +62,7 @@ pub(crate) struct Cluster {
 }
 
 /// Every vertex, and points about two units apart in between.
-pub(super) fn dense(flesh: &Flesh) -> Vec<Sample> {
+pub(super) fn dense(flesh: &JointSkin) -> Vec<Sample> {
     let (mut taken, mut samples) = (HashSet::new(), Vec::new());
     let mut add = |corners: [&Vertex; 3], mix: Vec3, cell: f32| {
         let position: Vec3 = (0..3).map(|corner| corners[corner].position * mix[corner]).sum();
@@ -129,14 +129,14 @@ pub(super) fn sparse(dense: &[Sample], cuff: f32) -> Vec<Sample> {
 }
 
 impl Sample {
-    fn new(flesh: &Flesh, corners: [&Vertex; 3], mix: Vec3, position: Vec3) -> Self {
+    fn new(flesh: &JointSkin, corners: [&Vertex; 3], mix: Vec3, position: Vec3) -> Self {
         let mut shares: Vec<(Mover, Vec4)> = Vec::new();
         for (vertex, mix) in corners.into_iter().zip(mix.to_array()) {
             for (mover, weight) in
-                vertex.weights.into_iter().filter(|(_, weight)| weight * mix > 0.0)
+                vertex.weights.iter().copied().filter(|(_, weight)| weight * mix > 0.0)
             {
                 let share = vertex.position.extend(1.0) * weight * mix;
-                match shares.iter_mut().find(|(own, _)| *own == mover) {
+                match shares.iter_mut().find(|(known, _)| *known == mover) {
                     Some((_, sum)) => *sum += share,
                     None => shares.push((mover, share)),
                 }
@@ -169,7 +169,7 @@ impl Sample {
 }
 
 /// `outwards` points from the bone to the skin, in the bone's frame.
-fn patch(flesh: &Flesh, bone: &Bone, position: Vec3, outwards: Vec3) -> Option<Patch> {
+fn patch(flesh: &JointSkin, bone: &Bone, position: Vec3, outwards: Vec3) -> Option<Patch> {
     let [start, end] = bone.ends;
     let along = (position - start).dot(end - start) / start.distance_squared(end).max(1e-6);
     let under_knuckle = bone.digit != Some(Finger::Thumb) && along < 0.3 && position.z > -6.0;
@@ -193,14 +193,14 @@ fn patch(flesh: &Flesh, bone: &Bone, position: Vec3, outwards: Vec3) -> Option<P
     }
 }
 
-impl Flesh {
+impl JointSkin {
     /// Which of a digit's three bones this one plays. The last that a rig has is always the third.
     pub(super) fn place(&self, bone: &Bone) -> usize {
         let later = |other: &Bone| other.digit == bone.digit && other.joint > bone.joint;
         let place = bone
             .joint
             .finger()
-            .and_then(|finger| finger.phalanges().iter().position(|&own| own == bone.joint));
+            .and_then(|finger| finger.phalanges().iter().position(|&joint| joint == bone.joint));
         if self.bones.iter().any(later) { place.unwrap_or(0) } else { 2 }
     }
 }

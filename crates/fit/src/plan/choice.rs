@@ -2,9 +2,9 @@
 
 use glam::Vec3;
 
-use super::{Plan, Planner, Way};
+use super::{GraspStrategy, Plan, Planner};
 use crate::GraspKind;
-use crate::reading::{Lip, LoopHandle, Section, Trigger};
+use crate::features::{Lip, LoopHandle, Section, Trigger};
 
 /// Everything that was read at one place.
 #[derive(Clone, Copy, Debug)]
@@ -30,8 +30,10 @@ impl Planner<'_> {
         let Some(place) = self.place(point) else { return Vec::new() };
         let mut plans = self.plans_for(&place, kind);
         let handle = match plans.first().filter(|_| kind.is_none()).map(|plan| plan.way) {
-            Some(Way::Wrap(_) | Way::Sphere(_)) => self.handle_beside(&place, false),
-            Some(Way::Loop(_)) => self.handle_beside(&place, true),
+            Some(GraspStrategy::Wrap(_) | GraspStrategy::Sphere(_)) => {
+                self.handle_beside(&place, false)
+            }
+            Some(GraspStrategy::Loop(_)) => self.handle_beside(&place, true),
             _ => None,
         };
         if let Some(handle) = handle {
@@ -43,9 +45,9 @@ impl Planner<'_> {
         };
         if let Some(lip) = Lip::find(self.prop).filter(near) {
             plans.iter_mut().for_each(|plan| plan.penalty += 150.0);
-            plans.insert(0, Plan { way: Way::Lip(lip), penalty: 0.0 });
+            plans.insert(0, Plan { way: GraspStrategy::Lip(lip), penalty: 0.0 });
         }
-        plans
+        self.with_gun_grip(plans, kind, Some(place.material.point))
     }
 
     pub(super) fn plans_for(&self, place: &Place, kind: Option<GraspKind>) -> Vec<Plan> {
@@ -53,37 +55,45 @@ impl Planner<'_> {
             Some(kind) => self.ways_of(place, kind).into_iter().zip([0.0, 60.0, 90.0]).collect(),
             None => self.ways_by_shape(place),
         };
+        self.prefer_slanted(&mut plans);
         plans.sort_by(|a, b| a.1.total_cmp(&b.1));
         plans.into_iter().map(|(way, penalty)| Plan { way, penalty }).collect()
     }
 
-    fn ways_of(&self, place: &Place, kind: GraspKind) -> Vec<Way> {
+    fn ways_of(&self, place: &Place, kind: GraspKind) -> Vec<GraspStrategy> {
         let (material, whole) = (place.material, place.whole());
         match kind {
-            GraspKind::Wrap if is_slab(&whole) => vec![Way::Cradle(whole), Way::Wrap(whole)],
-            GraspKind::Wrap => vec![Way::Wrap(whole), Way::Wrap(whole.crosswise())],
-            GraspKind::Sphere => vec![Way::Sphere(whole)],
-            GraspKind::FlatSupport => vec![Way::Flat(material)],
-            GraspKind::Writing => vec![Way::Writing(material)],
+            GraspKind::Wrap if is_slab(&whole) => {
+                vec![GraspStrategy::Cradle(whole), GraspStrategy::Wrap(whole)]
+            }
+            GraspKind::Wrap => {
+                vec![GraspStrategy::Wrap(whole), GraspStrategy::Wrap(whole.crosswise())]
+            }
+            GraspKind::Sphere => vec![GraspStrategy::Sphere(whole)],
+            GraspKind::FlatSupport => vec![GraspStrategy::Flat(material)],
+            GraspKind::Writing => vec![GraspStrategy::Writing(material)],
             GraspKind::Tripod | GraspKind::Pinch | GraspKind::KeyPinch => {
-                vec![Way::Tips(kind, material)]
+                vec![GraspStrategy::Tips(kind, material)]
             }
             GraspKind::Pistol => {
                 let trigger =
                     Trigger::find(self.prop, &whole).unwrap_or_else(|| Trigger::imagined(&whole));
-                [Way::Pistol(trigger)]
+                [GraspStrategy::Pistol(trigger)]
                     .into_iter()
-                    .chain(trigger.guarded.then_some(Way::BesideTrigger(trigger)))
+                    .chain(trigger.guarded.then_some(GraspStrategy::BesideTrigger(trigger)))
                     .collect()
             }
             GraspKind::Hook => {
-                let handle = LoopHandle::find(self.prop, &material).map(Way::Loop);
-                handle.into_iter().chain([Way::Lip(Lip::at(self.prop, &material))]).collect()
+                let handle = LoopHandle::find(self.prop, &material).map(GraspStrategy::Loop);
+                handle
+                    .into_iter()
+                    .chain([GraspStrategy::Lip(Lip::at(self.prop, &material))])
+                    .collect()
             }
         }
     }
 
-    fn ways_by_shape(&self, place: &Place) -> Vec<(Way, f32)> {
+    fn ways_by_shape(&self, place: &Place) -> Vec<(GraspStrategy, f32)> {
         let (material, whole) = (place.material, place.whole());
         let (size, diagonal) = (whole.width.max(whole.thickness), self.prop.size().length());
         let small = size.max(whole.length()) < 50.0 && diagonal < 110.0;
@@ -102,34 +112,36 @@ impl Planner<'_> {
             && whole.length() > 0.7 * diagonal
             && whole.length() < 185.0;
 
-        let special =
-            (Trigger::find(self.prop, &whole).filter(|trigger| trigger.evident).map(Way::Pistol))
-                .or_else(|| {
-                    LoopHandle::find(self.prop, &material)
-                        .filter(|handle| handle.height < 88.0)
-                        .map(Way::Loop)
-                })
-                .or_else(|| pen.then_some(Way::Writing(material)))
-                .or_else(|| is_slab(&whole).then_some(Way::Cradle(whole)));
+        let special = (Trigger::find(self.prop, &whole)
+            .filter(|trigger| trigger.evident)
+            .map(GraspStrategy::Pistol))
+        .or_else(|| {
+            LoopHandle::find(self.prop, &material)
+                .filter(|handle| handle.height < 88.0)
+                .map(GraspStrategy::Loop)
+        })
+        .or_else(|| pen.then_some(GraspStrategy::Writing(material)))
+        .or_else(|| is_slab(&whole).then_some(GraspStrategy::Cradle(whole)));
         let usual = match special {
-            Some(Way::Pistol(Trigger { guarded: true, .. })) => 220.0,
+            Some(GraspStrategy::Pistol(Trigger { guarded: true, .. })) => 220.0,
             Some(_) => 130.0,
             None => 0.0,
         };
         let tips = small || plate || wire;
-        let mut ways: Vec<(Way, f32)> = special.map(|way| (way, 0.0)).into_iter().collect();
-        if let Some(Way::Pistol(trigger @ Trigger { guarded: true, .. })) = special {
-            ways.push((Way::BesideTrigger(trigger), 90.0));
+        let mut ways: Vec<(GraspStrategy, f32)> =
+            special.map(|way| (way, 0.0)).into_iter().collect();
+        if let Some(GraspStrategy::Pistol(trigger @ Trigger { guarded: true, .. })) = special {
+            ways.push((GraspStrategy::BesideTrigger(trigger), 90.0));
         }
         if material.thickness < 62.0 {
             ways.push((
-                Way::Tips(GraspKind::Tripod, material),
+                GraspStrategy::Tips(GraspKind::Tripod, material),
                 usual + if tips { 0.0 } else { 130.0 },
             ));
         }
         if whole.thickness < 135.0 {
             ways.push((
-                Way::Wrap(whole),
+                GraspStrategy::Wrap(whole),
                 usual
                     + if tips {
                         90.0
@@ -140,11 +152,14 @@ impl Planner<'_> {
                     },
             ));
             if !whole.hollow && whole.length() < 110.0 && !tips {
-                ways.push((Way::Wrap(whole.crosswise()), usual + 70.0));
+                ways.push((GraspStrategy::Wrap(whole.crosswise()), usual + 70.0));
             }
         }
         if size > 30.0 && whole.thickness < 150.0 {
-            ways.push((Way::Sphere(whole), usual + if round && !tips { 0.0 } else { 80.0 }));
+            ways.push((
+                GraspStrategy::Sphere(whole),
+                usual + if round && !tips { 0.0 } else { 80.0 },
+            ));
         }
         ways
     }

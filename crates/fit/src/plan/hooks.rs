@@ -6,8 +6,8 @@ use gripwright_runtime::Finger;
 use super::{Planner, Seed, Template, diagonal};
 use crate::GraspKind;
 use crate::body::Patch;
-use crate::geometry::{align, mean, turn};
-use crate::reading::{Lip, LoopHandle};
+use crate::features::{Lip, LoopHandle};
+use crate::geometry::{align, facing, mean, turn};
 
 /// The room that one finger needs.
 const FINGER: f32 = 19.5;
@@ -26,6 +26,8 @@ impl Planner<'_> {
     }
 
     pub(super) fn loop_hooks(&self, handle: &LoopHandle) -> Vec<Seed> {
+        let along = self.up().map_or(handle.along, |up| facing(handle.along, up));
+        let handle = LoopHandle { along, ..*handle };
         let mut seeds = Vec::new();
         let most = ((handle.height / FINGER) as usize).clamp(1, 3);
         for count in (most.max(2) - 1)..=most {
@@ -50,7 +52,7 @@ impl Planner<'_> {
                         rotation,
                         bar + handle.along * slide,
                     );
-                    seed.goal.mooring = Some(0.15);
+                    seed.goal.anchor_weight = Some(0.15);
                     let shoulder = self.prop.cast(
                         bar - handle.outwards * 0.5 * handle.bar + handle.along * handle.height,
                         -handle.along,

@@ -3,6 +3,7 @@
 //! Where the shape leaves it open, the prop is taken to stand as glTF has it: +Y is up, and the
 //! person is on the +Z side.
 
+mod aimed;
 mod choice;
 mod hooks;
 mod power;
@@ -14,17 +15,20 @@ use glam::{Quat, Vec3};
 use gripwright_runtime::{Finger, internal::Rigid};
 
 use crate::GraspKind;
-use crate::body::{Body, Frames, Stance};
+use crate::aim::Pointing;
+use crate::body::{Frames, HandConfig, SolverHand};
+use crate::features::{Lip, LoopHandle, Section, Trigger};
 use crate::geometry::{across, turn};
-use crate::reading::{Lip, LoopHandle, Section, Trigger};
 use crate::solve::{Aim, Goal};
 use crate::space::Prop;
-pub(crate) use template::Template;
+pub(crate) use template::{Template, pulls};
 
 /// One way of holding one part of a prop.
 #[derive(Clone, Copy, Debug)]
-pub(crate) enum Way {
+pub(crate) enum GraspStrategy {
     Wrap(Section),
+    /// A wrap of a handle that points ahead, as a torch's or a pan's. Its axis is forward.
+    Slanted(Section),
     Cradle(Section),
     Sphere(Section),
     Flat(Section),
@@ -40,7 +44,7 @@ pub(crate) enum Way {
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Plan {
-    pub way: Way,
+    pub way: GraspStrategy,
     /// How much less likely a person is to do this than the likeliest plan.
     pub penalty: f32,
 }
@@ -65,45 +69,50 @@ pub(crate) struct Seed {
     pub handle: (Vec3, Vec3),
     /// A point and the normal of a plane that fingertips should stay behind.
     pub brim: Option<(Vec3, Vec3)>,
+    /// How the prop points in this hand, if it does. Turning the hand to follow that has a cost.
+    pub pointing: Option<Pointing>,
     pub penalty: f32,
 }
 
 #[derive(Clone, Copy)]
 pub(crate) struct Planner<'a> {
-    pub body: &'a Body,
+    pub body: &'a SolverHand,
     pub prop: &'a Prop<'a>,
 }
 
 impl Planner<'_> {
     pub fn seeds(&self, plan: &Plan) -> Vec<Seed> {
         let mut seeds = match &plan.way {
-            Way::Wrap(section) => self.wraps(section),
-            Way::Cradle(section) => self.cradles(section),
-            Way::Sphere(section) => self.spheres(section),
-            Way::Flat(section) => self.supports(section),
-            Way::Pistol(trigger) => self.pistol_grips(trigger, true),
-            Way::BesideTrigger(trigger) => self.pistol_grips(trigger, false),
-            Way::Loop(handle) => self.loop_hooks(handle),
-            Way::Lip(lip) => self.lip_hooks(lip),
-            Way::Tips(kind, section) => self.pinches(*kind, section),
-            Way::Writing(section) => self.writing_grips(section),
+            GraspStrategy::Wrap(section) => self.wraps(section),
+            GraspStrategy::Slanted(section) => self.slanted_wraps(section),
+            GraspStrategy::Cradle(section) => self.cradles(section),
+            GraspStrategy::Sphere(section) => self.spheres(section),
+            GraspStrategy::Flat(section) => self.supports(section),
+            GraspStrategy::Pistol(trigger) => self.pistol_grips(trigger, true),
+            GraspStrategy::BesideTrigger(trigger) => self.pistol_grips(trigger, false),
+            GraspStrategy::Loop(handle) => self.loop_hooks(handle),
+            GraspStrategy::Lip(lip) => self.lip_hooks(lip),
+            GraspStrategy::Tips(kind, section) => self.pinches(*kind, section),
+            GraspStrategy::Writing(section) => self.writing_grips(section),
         };
-        seeds.iter_mut().for_each(|seed| seed.penalty += plan.cost());
+        let form = self.prop.form();
+        for seed in &mut seeds {
+            seed.penalty += plan.cost();
+            seed.pointing = form.and_then(|form| form.pointing(seed.handle.0));
+        }
         seeds
     }
 
     /// A template in the palm frame.
     fn frames(&self, template: &Template) -> Frames {
-        self.body.frames(&Stance { shape: template.shape(), work_from_palm: Rigid::IDENTITY })
+        self.body.frames(&HandConfig { shape: template.shape(), work_from_palm: Rigid::IDENTITY })
     }
 
     /// The middle of a digit's pad at one of its balls, and the way that the pad faces.
     fn pad(&self, frames: &Frames, finger: Finger, place: usize) -> Option<(Vec3, Vec3)> {
-        let on_digit = self
-            .body
-            .balls
-            .iter()
-            .filter(|ball| ball.on.is_some_and(|(own, at)| own == finger && at >= place));
+        let on_digit = self.body.balls.iter().filter(|ball| {
+            ball.on.is_some_and(|(on_finger, at)| on_finger == finger && at >= place)
+        });
         let ball = if place == 2 { self.body.tip(finger)? } else { on_digit.into_iter().next()? };
         let faces = frames.work_from_joint[ball.joint as usize].rotation * Vec3::NEG_Y;
         Some((frames.centre(ball) + faces * ball.radius, faces))
@@ -116,7 +125,7 @@ impl Planner<'_> {
 
 impl Seed {
     /// The template with its `anchor`, a point of the palm frame, at `target`.
-    fn new(
+    pub fn new(
         kind: GraspKind,
         template: &Template,
         anchor: Vec3,
@@ -130,7 +139,8 @@ impl Seed {
             pulls: template.pulls,
             aims: [None; 5],
             stiffness: template.stiffness,
-            mooring: Some(0.04),
+            anchor_weight: Some(0.04),
+            turn_stiffness: Goal::TURN_STIFFNESS,
             free: [true; 5],
         };
         Self {
@@ -138,13 +148,14 @@ impl Seed {
             goal,
             seated: false,
             brim: None,
+            pointing: None,
             squeezes: kind != GraspKind::FlatSupport,
             handle: (target, rotation * Vec3::NEG_X),
             penalty: 0.0,
         }
     }
 
-    fn aiming(mut self, finger: Finger, point: Vec3, slide: Vec3, weight: f32) -> Self {
+    pub fn aiming(mut self, finger: Finger, point: Vec3, slide: Vec3, weight: f32) -> Self {
         self.goal.aims[finger as usize] = Some(Aim { point, slide, weight });
         self
     }
@@ -169,6 +180,7 @@ impl Seed {
             let shift = Rigid::new(centre + axis * slide - lean * centre, lean);
             seed.goal.work_from_palm = shift * motion * self.goal.work_from_palm;
             (seed.penalty, seed.brim) = (0.02 * slide * slide, None);
+            seed.pointing = None;
             // Aims are at parts of the prop, which a hand turned far away cannot reach.
             if flip || turn(axis, roll).w.abs() < 0.96 {
                 seed.goal.aims = [None; 5];
@@ -190,6 +202,6 @@ fn awkwardness(rotation: Quat) -> f32 {
 
 /// The direction in the palm frame of a handle that crosses it this many degrees off square. It
 /// points at the thumb's end.
-fn diagonal(degrees: f32) -> Vec3 {
+pub(crate) fn diagonal(degrees: f32) -> Vec3 {
     turn(Vec3::NEG_Y, degrees) * Vec3::NEG_X
 }

@@ -5,11 +5,13 @@ use gripwright_runtime::Finger;
 
 use super::{Planner, Seed, Template, awkwardness, diagonal};
 use crate::GraspKind;
+use crate::features::{Section, Trigger};
 use crate::geometry::{across, align, facing, ring, turn};
-use crate::reading::{Section, Trigger};
 
 /// Half the breadth of a fist.
 const HALF_FIST: f32 = 46.0;
+/// A grip with more rake than this is the wrist of a stock, which crosses the palm at a slant.
+const MAX_PISTOL_RAKE_DEGREES: f32 = 25.0;
 
 impl Planner<'_> {
     /// The palm's skin, this far behind the knuckles.
@@ -18,7 +20,7 @@ impl Planner<'_> {
     }
 
     /// The palm on the section's surface in the direction `outwards`, the thumb along the axis.
-    fn handle_seed(
+    pub(super) fn handle_seed(
         &self,
         kind: GraspKind,
         template: &Template,
@@ -48,12 +50,16 @@ impl Planner<'_> {
         if section.hollow {
             return 1.0;
         }
+        let upright = self.up().filter(|up| up.dot(section.axis).abs() > 0.7);
+        if let Some(headwards) = self.forward_along(section).or(upright) {
+            return headwards.dot(section.axis).signum();
+        }
         if section.axis.y.abs() > 0.85 && self.stands() {
             return section.axis.y.signum();
         }
         let along = self.prop.cloud().map(|(point, _)| point.dot(section.axis));
-        let (low, high) =
-            along.fold((f32::MAX, f32::MIN), |(low, high), own| (low.min(own), high.max(own)));
+        let (low, high) = along
+            .fold((f32::MAX, f32::MIN), |(low, high), point| (low.min(point), high.max(point)));
         let (hand, weight) =
             (section.centre.dot(section.axis), self.prop.centroid.dot(section.axis));
         // On a short prop the hand may be anywhere, so only the prop can say which end is its head.
@@ -84,7 +90,8 @@ impl Planner<'_> {
             if thumbwards < -0.3 {
                 continue;
             }
-            let (section, side) = (within_run(section), across(section.normal, section.axis));
+            let section = within_run(section);
+            let side = self.palm_side(&section);
             let slides: &[f32] = if thumbwards < 0.3 { &[0.0] } else { &[0.0, -15.0, 15.0] };
             for roll in [0.0, -35.0, 35.0, -75.0, 75.0, 180.0f32] {
                 let outwards = turn(section.axis, roll) * side;
@@ -131,17 +138,21 @@ impl Planner<'_> {
             - right * (handle.thickness / 2.0 + self.tip_radius(Finger::Thumb))
             - handle.axis * 3.0;
         let height = (trigger.point - handle.centre).dot(handle.axis);
+        let rake = trigger.normal.angle_between(trigger.forward).to_degrees();
+        let slant = (rake - MAX_PISTOL_RAKE_DEGREES).max(0.0);
+        let template = template.slanted(slant);
+        let leans = [8.0 + 0.8 * slant, 20.0 + 1.3 * slant];
         let mut seeds = Vec::new();
         for below in [26.0, 34.0, 42.0] {
             for (behind, lean) in
-                [10.0, 25.0, 40.0].into_iter().flat_map(|behind| [(behind, 8.0), (behind, 20.0)])
+                [10.0, 25.0, 40.0].into_iter().flat_map(|behind| leans.map(|lean| (behind, lean)))
             {
                 // The palm is a little behind the handle's side, so that the wrist is under the sights.
                 let outwards = turn(handle.axis, -behind) * right;
                 let seed = self.handle_seed(
                     GraspKind::Pistol,
                     &template,
-                    &handle.slid(height - below),
+                    &handle.slid(height - below - slant * (below - 18.0) / 30.0),
                     outwards,
                     lean,
                 );
@@ -285,7 +296,7 @@ fn brim(section: &Section) -> Option<(Vec3, Vec3)> {
 }
 
 /// Slides a section so that a fist on it stays on the stretch that has its shape.
-fn within_run(section: Section) -> Section {
+pub(super) fn within_run(section: Section) -> Section {
     let [back, ahead] = section.run;
     let slide = if back + ahead < 2.0 * HALF_FIST {
         (ahead - back) / 2.0

@@ -5,8 +5,8 @@ use gripwright_runtime::Finger;
 
 use super::{Planner, Seed, Template, awkwardness};
 use crate::GraspKind;
+use crate::features::Section;
 use crate::geometry::{align, least, mean, ring, turn};
-use crate::reading::Section;
 
 /// How far in from a plate's edge fingertips hold it.
 const BITE: f32 = 16.0;
@@ -66,7 +66,7 @@ impl Planner<'_> {
                 let rotation = turn(approach.cross(thumb_side * side), -tilt) * rotation;
                 let mut seed =
                     Seed::new(kind, &template, anchor, rotation, start + approach * shift);
-                seed.goal.mooring = Some(0.2);
+                seed.goal.anchor_weight = Some(0.2);
                 let penalty =
                     awkwardness(rotation) + 0.2 * tilt + 0.6 * shift.abs() + 3.0 * (1.0 - side);
                 seeds.push(Seed {
@@ -95,7 +95,7 @@ impl Planner<'_> {
         {
             let rotation = align([rest + Vec3::Z * back - anchor, Vec3::Z], [pen.axis, side]);
             let mut seed = Seed::new(GraspKind::Writing, &template, anchor, rotation, centre);
-            seed.goal.mooring = Some(0.2);
+            seed.goal.anchor_weight = Some(0.2);
             seeds.push(Seed { handle: (centre, pen.axis), penalty: awkwardness(rotation), ..seed });
         }
         seeds

@@ -3,10 +3,13 @@
 use glam::Vec3;
 
 use super::choice::{Place, is_slab};
-use super::{Plan, Planner, Way};
+use super::{GraspStrategy, Plan, Planner};
+use crate::features::{Lip, LoopHandle, Section, Trigger};
 use crate::geometry::{across, facing, least, ring};
-use crate::reading::{Lip, LoopHandle, Section, Trigger};
 use crate::{GraspKind, parallel};
+
+/// How much more inviting a handle is if the prop points along it, in units of energy.
+const POINTING_HANDLE_BONUS: f32 = 100.0;
 
 impl Planner<'_> {
     /// Plans for the few most inviting places, likeliest first. With `near`, those close to a point.
@@ -30,7 +33,7 @@ impl Planner<'_> {
         let wants_lip = near.is_none() && kind.is_none_or(|kind| kind == GraspKind::Hook);
         let lip = Lip::find(self.prop)
             .filter(|_| wants_lip)
-            .map(|lip| Plan { way: Way::Lip(lip), penalty: 0.0 });
+            .map(|lip| Plan { way: GraspStrategy::Lip(lip), penalty: 0.0 });
         let base =
             places.first().map_or(0.0, |best| best.0) - if lip.is_some() { 250.0 } else { 0.0 };
         let (mut plans, mut chosen): (Vec<Plan>, Vec<Vec3>) =
@@ -50,7 +53,7 @@ impl Planner<'_> {
             }
         }
         plans.sort_by(|a, b| a.penalty.total_cmp(&b.penalty));
-        plans
+        if near.is_some() { plans } else { self.with_gun_grip(plans, kind, None) }
     }
 
     /// The bottom, or the back of a plate that stands on its edge.
@@ -74,7 +77,7 @@ impl Planner<'_> {
         let rate = |&point: &Vec3| {
             let place = self.place(point).filter(|place| place.whole().roundness < 0.45)?;
             let section = place.whole();
-            let pistol = Trigger::find(self.prop, &section).is_some_and(|own| own.guarded);
+            let pistol = Trigger::find(self.prop, &section).is_some_and(|gun| gun.guarded);
             let rating = self.as_handle(&section) + 0.3 * point.distance(own.point);
             let normal = across(own.point - section.centre, section.axis);
             let place = Place { material: Section { normal, ..place.material }, ..place };
@@ -117,13 +120,16 @@ impl Planner<'_> {
             }
             _ => {}
         }
-        let allows = |own| kind.is_none_or(|kind| kind == own);
+        let allows = |wanted| kind.is_none_or(|kind| kind == wanted);
         let trigger = Trigger::find(self.prop, &section)
-            .filter(|own| own.evident && allows(GraspKind::Pistol));
+            .filter(|gun| gun.evident && allows(GraspKind::Pistol));
         let as_handle = self.as_handle(&section) + off_balance;
         if let Some(trigger) = trigger {
             return 0.3 * as_handle + 100.0 * trigger.doubt
                 - if trigger.guarded { 300.0 } else { 100.0 };
+        }
+        if self.forward_along(&section).is_some() {
+            return as_handle - POINTING_HANDLE_BONUS;
         }
         match LoopHandle::find(self.prop, &place.material).filter(|_| allows(GraspKind::Hook)) {
             Some(handle) if handle.height > 26.0 && self.prop.size().max_element() < 260.0 => {
@@ -154,9 +160,9 @@ impl Planner<'_> {
         let section = place.whole();
         let pen = section.width < 16.0 && self.prop.size().length() < 260.0;
         let is_loop =
-            LoopHandle::find(self.prop, &place.material).is_some_and(|own| own.height < 88.0);
+            LoopHandle::find(self.prop, &place.material).is_some_and(|found| found.height < 88.0);
         // These say for themselves where the hand goes.
-        if pen || is_loop || Trigger::find(self.prop, &section).is_some_and(|own| own.evident) {
+        if pen || is_loop || Trigger::find(self.prop, &section).is_some_and(|gun| gun.evident) {
             return place;
         }
         let [back, ahead] = section.run;

@@ -1,6 +1,6 @@
 //! The hand shapes that grasps start from and are held near. The natural look comes from these.
 
-use gripwright_posing::Shape;
+use gripwright_posing::JointAngles;
 use gripwright_runtime::{Finger, Joint};
 
 use crate::body::{Patch, angles};
@@ -18,7 +18,7 @@ pub(crate) struct Template {
 }
 
 /// Pulls for the first `count` fingers' three pads, the thumb's last two, and the palm's patches.
-const fn pulls(
+pub(crate) const fn pulls(
     count: usize,
     pads: [f32; 3],
     thumb: [f32; 2],
@@ -73,7 +73,7 @@ impl Template {
 }
 
 impl Template {
-    const fn new(
+    pub const fn new(
         thumb: [f32; 5],
         fingers: [[f32; 3]; 4],
         cup: f32,
@@ -82,7 +82,7 @@ impl Template {
         Self { thumb, fingers, cup, pulls, stiffness: 1.0 }
     }
 
-    const fn stiff(self, stiffness: f32) -> Self {
+    pub const fn stiff(self, stiffness: f32) -> Self {
         Self { stiffness, ..self }
     }
 
@@ -94,6 +94,18 @@ impl Template {
     /// The same with the index finger nearly straight.
     pub const fn pointing(mut self) -> Self {
         self.fingers[0] = [8.0, 18.0, 12.0];
+        self
+    }
+
+    /// The same for a handle that crosses the palm this many degrees more aslant: the index finger
+    /// reaches along it, and the little finger closes further.
+    pub fn slanted(mut self, degrees: f32) -> Self {
+        /// Each finger's change of its first two bends, for each degree.
+        const BENDS: [[f32; 2]; 4] = [[-0.45, -0.4], [-0.3, -0.15], [-0.1, 0.0], [0.1, 0.1]];
+        for (finger, [first, middle]) in self.fingers.iter_mut().zip(BENDS) {
+            finger[1] = (finger[1] + first * degrees).max(8.0);
+            finger[2] += middle * degrees;
+        }
         self
     }
 
@@ -118,15 +130,17 @@ impl Template {
     }
 
     fn towards(mut self, other: &Self, share: f32) -> Self {
-        let own =
+        let number =
             self.thumb.iter_mut().chain(self.fingers.as_flattened_mut()).chain([&mut self.cup]);
         let others = other.thumb.iter().chain(other.fingers.as_flattened()).chain([&other.cup]);
-        own.zip(others).for_each(|(own, other)| *own += (other - *own) * share.clamp(0.0, 1.0));
+        number
+            .zip(others)
+            .for_each(|(number, other)| *number += (other - *number) * share.clamp(0.0, 1.0));
         self
     }
 
-    pub fn shape(&self) -> Shape {
-        let mut shape = Shape::default();
+    pub fn shape(&self) -> JointAngles {
+        let mut shape = JointAngles::default();
         let fingers = self
             .fingers
             .into_iter()

@@ -1,58 +1,76 @@
 //! A prop, prepared for distance, ray and inside queries.
 
+mod cap;
 mod orient;
 mod packet;
+mod partner;
+mod thin_walls;
 mod tree;
-mod wide;
+mod vec3x4;
+mod volume;
+
+use std::sync::Arc;
 
 use glam::Vec3;
 use gripwright_model::Soup;
 
 use crate::FitError;
+use crate::aim::FormCache;
 use packet::{Triangle, area_normal};
+pub(crate) use partner::PosedHand;
+pub use partner::{Partner, hand_overlap};
 pub(crate) use tree::{Hit, Tree};
+use volume::Volume;
 
 /// How many points stand for the whole surface.
 const CLOUD: usize = 2000;
 
 /// Any triangle soup as a solid: open, overlapping, thin-walled or inside-out.
 #[derive(Debug)]
-pub struct Solid {
-    tree: Tree,
-    bounds: (Vec3, Vec3),
-    /// Evenly spread points of the surface that no other part buries, with their normals.
-    cloud: Vec<(Vec3, Vec3)>,
+pub struct CollisionMesh {
+    prop: Arc<Volume>,
+    /// Evenly spread points of the prop that no other part of it buries, with their normals.
+    cloud: Arc<[(Vec3, Vec3)]>,
+    partner: Option<PosedHand>,
+    pub(crate) forms: Arc<FormCache>,
 }
 
-impl Solid {
+impl CollisionMesh {
     /// Takes O(n log n) time.
     pub fn new(soup: &Soup) -> Result<Self, FitError> {
         let mut shells = orient::shells(soup);
-        let bounds = tree::bounds(shells.iter().flatten().flatten().copied());
-        let size = bounds.0.distance(bounds.1);
-        if shells.is_empty() || !size.is_finite() {
-            return Err(FitError::NoSurface);
+        let mut prop = Volume::new(&mut shells).ok_or(FitError::NoSurface)?;
+        if thin_walls::thicken(&mut shells, &prop) {
+            prop = Volume { tree: Tree::new(shells.concat()), ..prop };
         }
-        let mut tree = Tree::new(shells.concat());
-        let mut turned = false;
-        for shell in &mut shells {
-            if orient::faces_inwards(shell, &tree, size) {
-                shell.iter_mut().for_each(|triangle| triangle.swap(1, 2));
-                turned = true;
-            }
-        }
-        let triangles = shells.concat();
-        let mut cloud: Vec<_> = scatter(&triangles, CLOUD).collect();
-        if turned {
-            tree = Tree::new(triangles);
-        }
+        let size = prop.bounds.0.distance(prop.bounds.1);
+        let mut cloud: Vec<_> = scatter(&shells.concat(), CLOUD).collect();
         let bare = |&(point, normal): &(Vec3, Vec3)| {
-            tree.winding_number(point + normal * 1e-3 * size) < 0.5
+            prop.tree.winding_number(point + normal * 1e-3 * size) < 0.5
         };
         if cloud.iter().any(bare) {
             cloud.retain(bare);
         }
-        Ok(Self { tree, bounds, cloud })
+        Ok(Self { prop: Arc::new(prop), cloud: cloud.into(), partner: None, forms: Arc::default() })
+    }
+
+    /// The prop and the partner's posed skin, as one obstacle and resting surface. It shares the
+    /// prepared prop, so only the hand is prepared. It replaces any earlier partner.
+    pub fn with_partner(&self, partner: &Partner) -> Self {
+        Self { partner: PosedHand::new(partner), ..self.without_partner() }
+    }
+
+    pub(crate) fn without_partner(&self) -> Self {
+        Self {
+            prop: self.prop.clone(),
+            cloud: self.cloud.clone(),
+            partner: None,
+            forms: self.forms.clone(),
+        }
+    }
+
+    pub(crate) fn partner(&self) -> Option<&PosedHand> {
+        self.partner.as_ref()
     }
 
     /// Where a ray first meets the surface.
@@ -65,23 +83,32 @@ impl Solid {
         self.closest(point, f32::INFINITY, 0.0).map_or(self.cloud[0].0, |hit| hit.point)
     }
 
-    /// Whether a point is in the prop's material.
+    /// Whether a point is in the prop's material, or in the partner.
     pub fn contains(&self, point: Vec3) -> bool {
-        let (min, max) = self.bounds;
-        point.cmpgt(min).all() && point.cmplt(max).all() && self.tree.winding_number(point) > 0.5
+        self.prop.contains(point) || self.partner().is_some_and(|hand| hand.volume.contains(point))
     }
 
     /// The least and greatest corner.
     pub fn bounds(&self) -> (Vec3, Vec3) {
-        self.bounds
+        let (min, max) = self.prop.bounds;
+        let (hand_min, hand_max) = self.partner().map_or((min, max), |hand| hand.volume.bounds);
+        (min.min(hand_min), max.max(hand_max))
     }
 
     pub(crate) fn closest(&self, point: Vec3, limit: f32, slack: f32) -> Option<Hit> {
-        self.tree.nearest(point, limit, slack)
+        self.first_hit(limit, |tree, limit| tree.nearest(point, limit, slack))
     }
 
     pub(crate) fn cast(&self, origin: Vec3, direction: Vec3, limit: f32) -> Option<Hit> {
-        self.tree.cast(origin, direction, limit)
+        self.first_hit(limit, |tree, limit| tree.cast(origin, direction, limit))
+    }
+
+    /// The nearer of a query's hits on the prop and on the partner.
+    #[inline]
+    fn first_hit(&self, limit: f32, query: impl Fn(&Tree, f32) -> Option<Hit>) -> Option<Hit> {
+        let on_prop = query(&self.prop.tree, limit);
+        let Some(hand) = self.partner() else { return on_prop };
+        query(&hand.volume.tree, on_prop.map_or(limit, |hit| hit.distance)).or(on_prop)
     }
 
     pub(crate) fn cloud(&self) -> &[(Vec3, Vec3)] {

@@ -102,6 +102,11 @@ pub(super) fn faces_inwards(shell: &Shell, tree: &Tree, prop_size: f32) -> bool 
             votes += vote * i32::from(tree.cast(origin, direction * side, f32::INFINITY).is_none());
         }
     }
-    let volume = || shell.iter().map(|own| area_normal(own).dot(own[0] - shell[0][0])).sum::<f32>();
+    let volume = || {
+        shell
+            .iter()
+            .map(|triangle| area_normal(triangle).dot(triangle[0] - shell[0][0]))
+            .sum::<f32>()
+    };
     if votes == 0 { volume() < 0.0 } else { votes < 0 }
 }

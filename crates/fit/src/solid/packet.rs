@@ -2,7 +2,7 @@
 
 use glam::{Vec3, Vec4};
 
-use super::wide::{TINY, Wide, atan2};
+use super::vec3x4::{TINY, Vec3x4, atan2};
 
 pub(super) type Triangle = [Vec3; 3];
 
@@ -14,14 +14,14 @@ pub(super) fn area_normal([a, b, c]: &Triangle) -> Vec3 {
 /// Up to four triangles. A spare lane holds one of their corners, as a triangle of no size.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Packet {
-    a: Wide,
-    ab: Wide,
-    ac: Wide,
+    a: Vec3x4,
+    ab: Vec3x4,
+    ac: Vec3x4,
 }
 
 impl Packet {
     pub fn new(triangles: &[Triangle]) -> Self {
-        let mut packet = Self { a: Wide::splat(triangles[0][0]), ..Self::default() };
+        let mut packet = Self { a: Vec3x4::splat(triangles[0][0]), ..Self::default() };
         for (lane, &[a, b, c]) in triangles.iter().enumerate() {
             packet.a.set_lane(lane, a);
             packet.ab.set_lane(lane, b - a);
@@ -35,13 +35,14 @@ impl Packet {
     }
 
     /// From each triangle's nearest point to `point`.
-    pub fn offsets(&self, point: Wide) -> Wide {
-        let from_edge = |start: Wide, edge: Wide| {
+    pub fn offsets(&self, point: Vec3x4) -> Vec3x4 {
+        let from_edge = |start: Vec3x4, edge: Vec3x4| {
             let along = start.dot(edge) / edge.length_squared().max(TINY);
             start - edge * along.clamp(Vec4::ZERO, Vec4::ONE)
         };
-        let shorter =
-            |a: Wide, b: Wide| Wide::select(a.length_squared().cmplt(b.length_squared()), a, b);
+        let shorter = |a: Vec3x4, b: Vec3x4| {
+            Vec3x4::select(a.length_squared().cmplt(b.length_squared()), a, b)
+        };
         let ap = point - self.a;
         let rim = shorter(from_edge(ap, self.ab), from_edge(ap, self.ac));
         let rim = shorter(rim, from_edge(ap - self.ab, self.ac - self.ab));
@@ -50,11 +51,11 @@ impl Packet {
         let square = normal.length_squared();
         let (u, v) = (ap.cross(self.ac).dot(normal), self.ab.cross(ap).dot(normal));
         let over_face = u.cmpgt(Vec4::ZERO) & v.cmpgt(Vec4::ZERO) & (u + v).cmplt(square);
-        Wide::select(over_face, normal * (ap.dot(normal) / square.max(TINY)), rim)
+        Vec3x4::select(over_face, normal * (ap.dot(normal) / square.max(TINY)), rim)
     }
 
     /// How many lengths of `direction` away each triangle is, from either side. A miss is infinite.
-    pub fn hits(&self, origin: Wide, direction: Wide) -> Vec4 {
+    pub fn hits(&self, origin: Vec3x4, direction: Vec3x4) -> Vec4 {
         // Triangles overlap by this share, so that no ray slips between two.
         const SEAM: f32 = 1e-5;
         let (across, ao) = (direction.cross(self.ac), origin - self.a);
@@ -67,7 +68,7 @@ impl Packet {
     }
 
     /// Positive where `point` is behind the triangle.
-    pub fn solid_angles(&self, point: Wide) -> Vec4 {
+    pub fn solid_angles(&self, point: Vec3x4) -> Vec4 {
         let a = self.a - point;
         let (b, c) = (a + self.ab, a + self.ac);
         let [la, lb, lc] = [a, b, c].map(|corner| corner.length_squared().sqrt());

@@ -5,7 +5,7 @@ use std::f32::consts::PI;
 use glam::{Vec3, Vec4};
 
 use super::packet::{Packet, Triangle, area_normal};
-use super::wide::{TINY, Wide};
+use super::vec3x4::{TINY, Vec3x4};
 
 /// A point on a triangle.
 #[derive(Clone, Copy, Debug)]
@@ -26,16 +26,16 @@ enum Child {
 
 #[derive(Clone, Debug, Default)]
 struct Node {
-    min: Wide,
-    max: Wide,
+    min: Vec3x4,
+    max: Vec3x4,
     children: [Child; 4],
 }
 
 /// What each of a node's children looks like from afar, to a winding number.
 #[derive(Clone, Debug, Default)]
 struct Dipoles {
-    centre: Wide,
-    area_normal: Wide,
+    centre: Vec3x4,
+    area_normal: Vec3x4,
     /// The squared distance beyond which the dipole stands in for its triangles.
     far: Vec4,
 }
@@ -57,8 +57,8 @@ impl Tree {
     fn add_node(&mut self, triangles: &mut [Triangle]) -> u32 {
         let index = self.nodes.len();
         self.nodes.push(Node {
-            min: Wide::splat(Vec3::INFINITY),
-            max: Wide::splat(Vec3::INFINITY),
+            min: Vec3x4::splat(Vec3::INFINITY),
+            max: Vec3x4::splat(Vec3::INFINITY),
             ..Node::default()
         });
         self.dipoles.push(Dipoles { far: Vec4::NEG_ONE, ..Dipoles::default() });
@@ -97,7 +97,7 @@ impl Tree {
     /// The nearest point within `limit`. One that is up to `slack` nearer may be passed over, which
     /// keeps the cost from growing with the mesh's density.
     pub fn nearest(&self, point: Vec3, limit: f32, slack: f32) -> Option<Hit> {
-        let wide = Wide::splat(point);
+        let wide = Vec3x4::splat(point);
         let (mut best, mut best_square, mut reach_square) = (None, limit * limit, limit * limit);
         let mut pending = Pending::root();
         while let Some(child) = pending.next_below(reach_square) {
@@ -130,15 +130,16 @@ impl Tree {
 
     /// The first triangle along a unit direction, whichever way it faces.
     pub fn cast(&self, origin: Vec3, direction: Vec3, mut limit: f32) -> Option<Hit> {
-        let inverse = Wide::splat(direction.map(|d| if d.abs() < 1e-12 { 1e12 } else { 1.0 / d }));
-        let (start, along) = (Wide::splat(origin), Wide::splat(direction));
+        let inverse =
+            Vec3x4::splat(direction.map(|d| if d.abs() < 1e-12 { 1e12 } else { 1.0 / d }));
+        let (start, along) = (Vec3x4::splat(origin), Vec3x4::splat(direction));
         let (mut best, mut pending) = (None, Pending::root());
         while let Some(child) = pending.next_below(limit) {
             match child {
                 Child::Node(index) => {
                     let node = &self.nodes[index as usize];
                     // The margin keeps a ray that runs along a box's face inside the box.
-                    let margin = Wide::splat(Vec3::splat(1e-6));
+                    let margin = Vec3x4::splat(Vec3::splat(1e-6));
                     let [a, b] = [node.min - margin, node.max + margin]
                         .map(|side| (side - start).zip(inverse, |gap, inverse| gap * inverse));
                     let (near, far) = (a.zip(b, Vec4::min), a.zip(b, Vec4::max));
@@ -165,10 +166,10 @@ impl Tree {
 
     /// About one inside a closed surface and zero outside. It fades smoothly across holes.
     pub fn winding_number(&self, point: Vec3) -> f32 {
-        self.solid_angles(0, Wide::splat(point)).element_sum() / (4.0 * PI)
+        self.solid_angles(0, Vec3x4::splat(point)).element_sum() / (4.0 * PI)
     }
 
-    fn solid_angles(&self, index: usize, point: Wide) -> Vec4 {
+    fn solid_angles(&self, index: usize, point: Vec3x4) -> Vec4 {
         let dipoles = &self.dipoles[index];
         let towards = dipoles.centre - point;
         let square = towards.length_squared();

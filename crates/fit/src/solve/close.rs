@@ -4,10 +4,10 @@
 use glam::{Quat, Vec3};
 use gripwright_runtime::{Finger, Joint, internal::Rigid};
 
-use super::energy::{THUMB_SPRINGS, softened, yearning};
+use super::energy::{THUMB_SPRINGS, cauchy_loss, pseudo_huber_loss};
 use super::{Aim, Goal, Solver};
-use crate::body::{Ball, Patch, Stance, angles};
-use crate::field::Detail;
+use crate::body::{CollisionSphere, HandConfig, Patch, angles};
+use crate::distance_field::Detail;
 use crate::geometry::turn;
 
 /// One digit while its angles are tried.
@@ -18,7 +18,7 @@ struct Chain<'a> {
     /// The first joint when its angles are zero.
     root: Rigid,
     /// Each of the three joints' balls.
-    balls: [Vec<&'a Ball>; 3],
+    balls: [Vec<&'a CollisionSphere>; 3],
     aim: Option<Aim>,
     /// The centres and radii of other digits' balls.
     obstacles: Vec<(Vec3, f32)>,
@@ -26,17 +26,18 @@ struct Chain<'a> {
 
 impl Solver<'_> {
     /// The fingers first, since the thumb has to find room beside them.
-    pub fn close(&self, goal: &Goal, stance: &mut Stance, digits: [bool; 5]) {
-        let mut frames = self.body.frames(stance);
+    pub fn close(&self, goal: &Goal, config: &mut HandConfig, digits: [bool; 5]) {
+        let mut frames = self.body.frames(config);
         for finger in self.body.fingers().chain([Finger::Thumb]) {
             if !digits[finger as usize] || !self.body.has(finger) {
                 continue;
             }
             let mut obstacles = Vec::new();
             if finger == Finger::Thumb {
-                frames = self.body.frames(stance);
-                let near =
-                    |ball: &&Ball| matches!(ball.on, Some((Finger::Index | Finger::Middle, _)));
+                frames = self.body.frames(config);
+                let near = |ball: &&CollisionSphere| {
+                    matches!(ball.on, Some((Finger::Index | Finger::Middle, _)))
+                };
                 obstacles.extend(
                     self.body
                         .balls
@@ -48,7 +49,7 @@ impl Solver<'_> {
             let knuckle = frames.work_from_joint[finger.phalanges()[0] as usize].position;
             let root = Rigid::new(
                 knuckle,
-                stance.work_from_palm.rotation * self.body.neutral[finger as usize],
+                config.work_from_palm.rotation * self.body.neutral[finger as usize],
             );
             let balls_of =
                 |joint: Joint| self.body.balls.iter().filter(|ball| ball.joint == joint).collect();
@@ -58,7 +59,7 @@ impl Solver<'_> {
                 if finger == Finger::Thumb { chain.best_thumb() } else { chain.best_finger() };
             for (angle, degrees) in angles::of(finger).zip(best) {
                 let (low, high) = self.body.limits[angle];
-                angles::write(&mut stance.shape, angle, degrees.clamp(low, high));
+                angles::write(&mut config.shape, angle, degrees.clamp(low, high));
             }
         }
     }
@@ -185,14 +186,15 @@ impl Chain<'_> {
                 cost += (centre.distance(other) - radius - ball.radius).min(0.0).powi(2);
             }
         }
-        let Some(&&Ball { on: Some((_, role)), centre, .. }) = self.balls[place].last() else {
+        let Some(&&CollisionSphere { on: Some((_, role)), centre, .. }) = self.balls[place].last()
+        else {
             return cost;
         };
         if let Some(aim) = self.aim.filter(|_| role == 2) {
-            cost += aim.weight * softened(aim.miss(frame * centre).length()).0;
+            cost += aim.weight * pseudo_huber_loss(aim.miss(frame * centre).length()).0;
         }
         let askew = 1.0 - nearest.1.dot(frame.rotation * Vec3::Y);
         cost + self.goal.pull(Patch::Pad(self.finger, role))
-            * (yearning(nearest.0.max(0.0)).0 + 25.0 * askew * askew)
+            * (cauchy_loss(nearest.0.max(0.0)).0 + 25.0 * askew * askew)
     }
 }

@@ -1,38 +1,38 @@
-//! Checks a stance on the whole skin, with exact distances wherever it is near the prop.
+//! Checks a hand configuration on the whole skin, with exact distances wherever it is near the prop.
 
 use glam::Vec3;
 use gripwright_runtime::Finger;
 
 use super::{Goal, Solver};
-use crate::body::{Body, Cluster, Frames, Sample, Stance};
-use crate::field::{Detail, Gap};
+use crate::body::{Cluster, Frames, HandConfig, Sample, SolverHand};
+use crate::distance_field::{Detail, Gap};
 use crate::geometry::least;
 use crate::measure::{TOUCHING, is_finger_base, opposition};
 
 /// In work units.
 #[derive(Clone, Debug)]
-pub(crate) struct Findings {
+pub(crate) struct ContactSummary {
     pub deepest: f32,
     /// Each digit's least gap, on its last two bones.
     pub gaps: [f32; 5],
     /// The least cosine between the prop's normals under the thumb and under a finger.
     pub opposition: f32,
     /// The deepest overlap of two digits.
-    pub crowding: f32,
+    pub self_collision: f32,
 }
 
-impl Findings {
-    pub fn touches(&self, body: &Body, finger: Finger) -> bool {
+impl ContactSummary {
+    pub fn touches(&self, body: &SolverHand, finger: Finger) -> bool {
         self.gaps[finger as usize] <= body.millimetres(900.0 * TOUCHING)
     }
 
-    pub fn touching(&self, body: &Body) -> usize {
+    pub fn touching(&self, body: &SolverHand) -> usize {
         Finger::ALL.into_iter().filter(|&finger| self.touches(body, finger)).count()
     }
 
     /// Whether the hand is out of the prop and out of itself.
-    pub fn is_clear(&self, body: &Body) -> bool {
-        self.deepest <= body.millimetres(1.4) && self.crowding < 3.0
+    pub fn is_clear(&self, body: &SolverHand) -> bool {
+        self.deepest <= body.millimetres(1.4) && self.self_collision < 3.0
     }
 }
 
@@ -42,12 +42,17 @@ pub(crate) struct Watched<'a> {
     pub sample: &'a Sample,
     /// The tip of a corner of the prop that is under the skin there. A sharp one goes in between
     /// samples that are all outside the prop.
-    pub thorn: Option<Vec3>,
+    pub sharp_vertex: Option<Vec3>,
 }
 
-/// How far a thorn is from a disc of skin.
-pub(super) fn thorn_gap(skin: Vec3, into_skin: Vec3, thorn: Vec3, radius: f32) -> Gap {
-    let offset = skin - thorn;
+/// How far a sharp vertex is from a disc of skin.
+pub(super) fn sharp_vertex_gap(
+    skin: Vec3,
+    into_skin: Vec3,
+    sharp_vertex: Vec3,
+    radius: f32,
+) -> Gap {
+    let offset = skin - sharp_vertex;
     let under = offset.reject_from_normalized(into_skin).length() < radius;
     if under { Gap { distance: offset.dot(into_skin), outwards: into_skin } } else { Gap::FAR }
 }
@@ -57,10 +62,10 @@ impl<'a> Solver<'a> {
     pub fn inspect(
         &self,
         goal: &Goal,
-        stance: &Stance,
+        config: &HandConfig,
         watched: &mut Vec<Watched<'a>>,
-    ) -> Findings {
-        let (body, frames) = (self.body, self.body.frames(stance));
+    ) -> ContactSummary {
+        let (body, frames) = (self.body, self.body.frames(config));
         let firsts: Vec<Vec3> =
             body.clusters.iter().map(|cluster| frames.skin(&cluster.samples[0]).0).collect();
         let mut normals: [Vec<Vec3>; 2] = Default::default();
@@ -68,18 +73,19 @@ impl<'a> Solver<'a> {
         for cluster in body.clusters.iter().filter(|cluster| goal.moves(&cluster.samples[0])) {
             let (sample, gap) = self.nearest_of(cluster, &frames);
             deepest = deepest.max(-gap.distance);
-            let known =
-                |other: &Watched| std::ptr::eq(other.sample, sample) && other.thorn.is_none();
+            let known = |other: &Watched| {
+                std::ptr::eq(other.sample, sample) && other.sharp_vertex.is_none()
+            };
             if gap.distance < 0.2 && !watched.iter().any(known) {
-                watched.push(Watched { sample, thorn: None });
+                watched.push(Watched { sample, sharp_vertex: None });
             }
-            let thorn =
-                (gap.distance < 1.0).then(|| self.thorn(sample, &frames, &firsts)).flatten();
-            if let Some((thorn, depth)) =
-                thorn.filter(|(_, depth)| *depth > 0.3 - gap.distance.min(-0.3))
+            let sharp_vertex =
+                (gap.distance < 1.0).then(|| self.sharp_vertex(sample, &frames, &firsts)).flatten();
+            if let Some((sharp_vertex, depth)) =
+                sharp_vertex.filter(|(_, depth)| *depth > 0.3 - gap.distance.min(-0.3))
             {
                 deepest = deepest.max(depth);
-                watched.push(thorn);
+                watched.push(sharp_vertex);
             }
             if let Some(finger) = sample.digit {
                 if !is_finger_base(&body.hand, sample.joint) {
@@ -99,32 +105,34 @@ impl<'a> Solver<'a> {
             let [a, b] = pair.balls.map(|ball| frames.centre(&body.balls[ball]));
             pair.apart - a.distance(b)
         });
-        Findings {
+        ContactSummary {
             deepest,
             gaps,
             opposition: opposition(&normals[0], &normals[1]),
-            crowding: overlaps.fold(0.0, f32::max),
+            self_collision: overlaps.fold(0.0, f32::max),
         }
     }
 
     /// Looks for the prop from inside the flesh, under a sample that touches it.
     /// `firsts` is where each cluster's first sample is.
-    fn thorn(
+    fn sharp_vertex(
         &self,
         touching: &Sample,
         frames: &Frames,
         firsts: &[Vec3],
     ) -> Option<(Watched<'a>, f32)> {
         let probe = frames.skin(touching).0 + frames.normal_into(touching) * 3.5;
-        let thorn = self.field.prop.closest(probe, 0.03).filter(|hit| hit.distance < 2.8)?.point;
+        let sharp_vertex =
+            self.field.prop.closest(probe, 0.03).filter(|hit| hit.distance < 2.8)?.point;
         // In a crease or at an edge the probe comes out of other skin, so all that is near has a say.
         let near = self.body.clusters.iter().zip(firsts).filter(|(cluster, first)| {
-            first.distance_squared(thorn) < (1.3 * cluster.radius + 4.0).powi(2)
+            first.distance_squared(sharp_vertex) < (1.3 * cluster.radius + 4.0).powi(2)
         });
         let samples = near.flat_map(|(cluster, _)| &cluster.samples);
-        let sample = least(samples, |sample| frames.skin(sample).0.distance_squared(thorn))?;
-        let gap = thorn_gap(frames.skin(sample).0, frames.normal_into(sample), thorn, 1.6);
-        Some((Watched { sample, thorn: Some(thorn) }, -gap.distance))
+        let sample = least(samples, |sample| frames.skin(sample).0.distance_squared(sharp_vertex))?;
+        let gap =
+            sharp_vertex_gap(frames.skin(sample).0, frames.normal_into(sample), sharp_vertex, 1.6);
+        Some((Watched { sample, sharp_vertex: Some(sharp_vertex) }, -gap.distance))
     }
 
     fn nearest_of(&self, cluster: &'a Cluster, frames: &Frames) -> (&'a Sample, Gap) {

@@ -1,21 +1,21 @@
-//! From a rough stance and a goal to a hand that touches the prop and stays out of it.
+//! From a rough hand configuration and a goal to a hand that touches the prop and stays out of it.
 
 mod close;
 mod energy;
 mod inspect;
-mod system;
+mod normal_equations;
 
 use glam::{Quat, Vec3};
-use gripwright_posing::Shape;
+use gripwright_posing::JointAngles;
 use gripwright_runtime::{Finger, internal::Rigid};
 
 use crate::body::angles::{self, ANGLES, Angles};
-use crate::body::{Body, Patch, Sample, Stance};
-use crate::field::{Detail, Field};
+use crate::body::{HandConfig, Patch, Sample, SolverHand};
+use crate::distance_field::{Detail, DistanceField};
 pub(crate) use energy::Evaluation;
-pub(crate) use inspect::Findings;
+pub(crate) use inspect::ContactSummary;
 use inspect::Watched;
-use system::{MOVES, TURNS, UNKNOWNS};
+use normal_equations::{MOVES, TURNS, UNKNOWNS};
 
 /// Asks a fingertip's centre to be at a point, or anywhere on a line through it.
 #[derive(Clone, Copy, Debug)]
@@ -32,10 +32,10 @@ impl Aim {
     }
 }
 
-/// What a stance should be like.
+/// What a hand configuration should be like.
 #[derive(Clone, Debug)]
 pub(crate) struct Goal {
-    pub shape: Shape,
+    pub shape: JointAngles,
     pub work_from_palm: Rigid,
     /// The point of the palm frame that the hand turns about, and that should stay in place.
     pub anchor: Vec3,
@@ -45,13 +45,17 @@ pub(crate) struct Goal {
     /// How firmly the joints keep to `shape`.
     pub stiffness: f32,
     /// How firmly the anchor keeps its place. With none, the palm does not move at all.
-    pub mooring: Option<f32>,
+    pub anchor_weight: Option<f32>,
+    /// How firmly the palm keeps its rotation, for each degree squared.
+    pub turn_stiffness: f32,
     pub free: [bool; 5],
 }
 
 impl Goal {
-    pub fn stance(&self) -> Stance {
-        Stance { shape: self.shape, work_from_palm: self.work_from_palm }
+    pub const TURN_STIFFNESS: f32 = 0.03;
+
+    pub fn config(&self) -> HandConfig {
+        HandConfig { shape: self.shape, work_from_palm: self.work_from_palm }
     }
 
     pub fn pull(&self, patch: Patch) -> f32 {
@@ -73,40 +77,40 @@ pub(crate) fn patches(finger: Finger) -> impl Iterator<Item = Patch> {
 pub(crate) struct Effort<'a> {
     pub detail: Detail,
     /// The weight of sinking, against everything else.
-    pub hardness: f32,
+    pub penetration_weight: f32,
     pub steps: usize,
     /// Samples to watch besides the sparse ones.
     extra: &'a [Watched<'a>],
 }
 
 impl Effort<'_> {
-    pub const fn new(detail: Detail, hardness: f32, steps: usize) -> Self {
-        Self { detail, hardness, steps, extra: &[] }
+    pub const fn new(detail: Detail, penetration_weight: f32, steps: usize) -> Self {
+        Self { detail, penetration_weight, steps, extra: &[] }
     }
 }
 
 pub(crate) struct Solver<'a> {
-    pub body: &'a Body,
-    pub field: Field<'a>,
+    pub body: &'a SolverHand,
+    pub field: DistanceField<'a>,
 }
 
 impl Solver<'_> {
     /// Levenberg–Marquardt on the palm's place and the free angles.
-    pub fn descend(&self, goal: &Goal, stance: &mut Stance, effort: Effort) -> Evaluation {
-        let mut current = self.evaluate(goal, stance, effort);
+    pub fn descend(&self, goal: &Goal, config: &mut HandConfig, effort: Effort) -> Evaluation {
+        let mut current = self.evaluate(goal, config, effort);
         let mut damping = 0.1;
         for _ in 0..effort.steps {
-            let step = current.system.solve(damping, self.unlocked(goal, stance, &current));
-            let next_stance = self.stepped(goal, stance, step);
+            let step = current.system.solve(damping, self.unlocked(goal, config, &current));
+            let next_stance = self.stepped(goal, config, step);
             let next = self.evaluate(goal, &next_stance, effort);
             let gain = current.system.energy - next.system.energy;
             if gain > 0.0 {
-                (*stance, current) = (next_stance, next);
+                (*config, current) = (next_stance, next);
                 if gain < 0.003 * current.system.energy && damping < 0.5 {
                     break;
                 }
                 damping = (damping * 0.5).max(0.02);
-            } else if damping > 50.0 * effort.hardness {
+            } else if damping > 50.0 * effort.penetration_weight {
                 break;
             } else {
                 damping *= 6.0;
@@ -116,63 +120,64 @@ impl Solver<'_> {
     }
 
     /// A bit for each unknown that may change. An angle that presses on its limit may not.
-    fn unlocked(&self, goal: &Goal, stance: &Stance, evaluation: &Evaluation) -> u32 {
-        let now = angles::read(&stance.shape);
+    fn unlocked(&self, goal: &Goal, config: &HandConfig, evaluation: &Evaluation) -> u32 {
+        let now = angles::read(&config.shape);
         let can_turn = |&angle: &usize| {
-            let ((low, high), push) = (self.body.limits[angle], evaluation.system.downhill[angle]);
+            let ((low, high), push) =
+                (self.body.limits[angle], evaluation.system.neg_gradient[angle]);
             let pressing = now[angle] <= low && push < 0.0 || now[angle] >= high && push > 0.0;
             goal.free[angles::meaning(angle).0 as usize] && !pressing
         };
-        let driving = self.body.moved_by.iter().fold(0, |all, own| all | own);
-        let palm = if goal.mooring.is_some() { 0b11_1111 << MOVES } else { 0 };
+        let driving = self.body.moved_by.iter().fold(0, |all, bits| all | bits);
+        let palm = if goal.anchor_weight.is_some() { 0b11_1111 << MOVES } else { 0 };
         (0..ANGLES).filter(can_turn).map(|angle| 1 << angle).sum::<u32>() & driving | palm
     }
 
-    fn stepped(&self, goal: &Goal, stance: &Stance, step: [f32; UNKNOWNS]) -> Stance {
+    fn stepped(&self, goal: &Goal, config: &HandConfig, step: [f32; UNKNOWNS]) -> HandConfig {
         // Beyond a few millimetres the field's gradients say little.
         let reach = |unknown: usize| if (MOVES..TURNS).contains(&unknown) { 5.0 } else { 12.0 };
         let excess =
             (0..UNKNOWNS).map(|unknown| step[unknown].abs() / reach(unknown)).fold(1.0, f32::max);
         let step = step.map(|change| if change.is_finite() { change / excess } else { 0.0 });
 
-        let (mut next, now): (_, Angles) = (*stance, angles::read(&stance.shape));
+        let (mut next, now): (_, Angles) = (*config, angles::read(&config.shape));
         for angle in (0..ANGLES).filter(|&angle| step[angle] != 0.0) {
             let (low, high) = self.body.limits[angle];
             angles::write(&mut next.shape, angle, (now[angle] + step[angle]).clamp(low, high));
         }
-        if goal.mooring.is_some() {
-            let anchor = stance.work_from_palm * goal.anchor + Vec3::from_slice(&step[MOVES..]);
+        if goal.anchor_weight.is_some() {
+            let anchor = config.work_from_palm * goal.anchor + Vec3::from_slice(&step[MOVES..]);
             let turn = Quat::from_scaled_axis(Vec3::from_slice(&step[TURNS..]) * 1f32.to_radians());
-            let rotation = (turn * stance.work_from_palm.rotation).normalize();
+            let rotation = (turn * config.work_from_palm.rotation).normalize();
             next.work_from_palm = Rigid::new(anchor - rotation * goal.anchor, rotation);
         }
         next
     }
 
     /// Slides the hand along the palm's normal until the palm rests on the prop.
-    pub fn seat(&self, stance: &mut Stance) {
-        let frames = self.body.frames(stance);
+    pub fn seat(&self, config: &mut HandConfig) {
+        let frames = self.body.frames(config);
         let in_palm =
             |sample: &&Sample| sample.patch.is_some_and(|patch| Patch::PALM.contains(&patch));
         let palm: Vec<Vec3> =
             self.body.sparse.iter().filter(in_palm).map(|s| frames.skin(s).0).collect();
-        let back = stance.work_from_palm.rotation * Vec3::Y;
+        let back = config.work_from_palm.rotation * Vec3::Y;
         let mut shift = Vec3::ZERO;
         for _ in 0..4 {
             let gaps =
                 palm.iter().map(|&point| self.field.gap(point + shift, Detail::Rough).distance);
             shift -= back * gaps.reduce(f32::min).map_or(0.0, |gap| (gap + 1.0).clamp(-4.0, 4.0));
         }
-        stance.work_from_palm.position += shift;
+        config.work_from_palm.position += shift;
     }
 
     /// Brings the whole skin to within a millimetre, with exact distances. Each round watches the
     /// places that the sparse samples missed, and pulls harder on digits that still hover.
-    pub fn polish(&self, goal: &Goal, stance: &mut Stance) -> Findings {
+    pub fn polish(&self, goal: &Goal, config: &mut HandConfig) -> ContactSummary {
         let mut goal = goal.clone();
         let mut extra = Vec::new();
-        let mut findings = self.inspect(&goal, stance, &mut extra);
-        for (round, hardness) in [4.0, 14.0, 45.0, 140.0].into_iter().enumerate() {
+        let mut findings = self.inspect(&goal, config, &mut extra);
+        for (round, penetration_weight) in [4.0, 14.0, 45.0, 140.0].into_iter().enumerate() {
             let hovering = |&finger: &Finger| {
                 let gap = findings.gaps[finger as usize];
                 goal.uses(finger)
@@ -193,10 +198,10 @@ impl Solver<'_> {
                 .for_each(|patch| goal.pulls[patch.index()] *= 2.5);
             self.descend(
                 &goal,
-                stance,
-                Effort { detail: Detail::Exact, hardness, steps: 5, extra: &extra },
+                config,
+                Effort { detail: Detail::Exact, penetration_weight, steps: 5, extra: &extra },
             );
-            findings = self.inspect(&goal, stance, &mut extra);
+            findings = self.inspect(&goal, config, &mut extra);
         }
         findings
     }

@@ -166,7 +166,7 @@ fn a_request_that_is_not_finite_is_refused() {
 fn props_of_absurd_sizes_and_places_give_an_answer() {
     for (scale, shift) in [(1e-5, 0.0), (1e4, 0.0), (1.0, 40.0), (1.0, 1e6)] {
         let Ok(solid) =
-            gripwright_fit::Solid::new(&mapped(rod(30.0, 200.0), |p| p * scale + shift))
+            gripwright_fit::CollisionMesh::new(&mapped(rod(30.0, 200.0), |p| p * scale + shift))
         else {
             continue;
         };
@@ -198,18 +198,18 @@ fn rigs_that_lack_bones_or_skin_still_hold() {
             "metacarpals and tips",
             fingers()
                 .skip(1)
-                .map(|own| own.joints()[0])
+                .map(|finger| finger.joints()[0])
                 .chain(fingers().map(Finger::tip))
                 .collect(),
         ),
-        ("distals", fingers().map(|own| own.phalanges()[2]).collect()),
+        ("distals", fingers().map(|finger| finger.phalanges()[2]).collect()),
         ("the thumb's metacarpal", vec![Joint::ThumbMetacarpal]),
         ("skin", Vec::new()),
     ];
     let bottle = solid(&starter("bottle"));
     for (what, joints) in lacking {
         let fitter = our_hand_with(1.0, |model, map| {
-            joints.iter().for_each(|&own| map.bones[own as usize] = None);
+            joints.iter().for_each(|&joint| map.bones[joint as usize] = None);
             model.nodes.iter_mut().filter(|_| what == "skin").for_each(|node| node.mesh = None);
         });
         let best = fitter.grasp(&bottle, &Request::new(Side::Right)).expect(what);

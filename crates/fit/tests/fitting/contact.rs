@@ -2,7 +2,7 @@
 
 use glam::{Quat, Vec3};
 use gripwright_fit::{FAR, Grasp, measure};
-use gripwright_posing::{Preset, Shape};
+use gripwright_posing::{JointAngles, Preset};
 use gripwright_runtime::{Finger, Joint, Side, internal::Rigid};
 
 use crate::support::*;
@@ -75,7 +75,7 @@ fn a_cuff_can_be_left_out() {
 #[test]
 fn fingers_that_pass_through_each_other_are_reported() {
     let far = solid(&mapped(ball(10.0), |p| p + 5.0));
-    let crossed = |shape: Shape| {
+    let crossed = |shape: JointAngles| {
         measure(OURS.hand(), Side::Right, &Grasp { shape, ..flat_hand() }, &far, false).crossed
     };
     let mut shape = Preset::FLAT.shape();

@@ -1,7 +1,7 @@
 //! Meshes with the defects that real props have.
 
 use glam::Vec3;
-use gripwright_fit::{FitError, Solid};
+use gripwright_fit::{CollisionMesh, FitError};
 use gripwright_model::Soup;
 use gripwright_runtime::Side;
 
@@ -19,6 +19,16 @@ fn assert_held_as_a_rod(soup: &Soup) {
 #[test]
 fn an_open_tube_is_solid() {
     assert_held_as_a_rod(&lathe(&[[20.0, -100.0], [20.0, 100.0]]));
+}
+
+#[test]
+fn a_bucket_with_no_thickness_is_hollow_and_is_held_by_its_rim() {
+    let bucket = solid(&lathe(&[[0.0, 0.0], [110.0, 0.0], [140.0, 250.0]]));
+    assert!(!bucket.contains(Vec3::Y * 0.12) && !bucket.contains(Vec3::new(0.12, 0.23, 0.0)));
+    let thick =
+        [[0.0, 0.0], [110.0, 0.0], [140.0, 250.0], [138.0, 250.0], [108.0, 2.0], [0.0, 2.0]];
+    let best = OURS.grasp(&bucket, &click(140.0, 245.0, 0.0)).expect("a rim can be held");
+    assert_holds(&OURS, Side::Right, &best.grasp, &solid(&lathe(&thick)), "the rim");
 }
 
 #[test]
@@ -60,8 +70,8 @@ fn broken_triangles_are_left_out() {
         triangles: vec![[0, 1, 2], [1, 1, 2], [1, 2, 900]],
     };
     assert_held_as_a_rod(&joined(rod(40.0, 200.0), &broken));
-    assert_eq!(Solid::new(&broken).unwrap_err(), FitError::NoSurface);
-    assert_eq!(Solid::new(&Soup::default()).unwrap_err(), FitError::NoSurface);
+    assert_eq!(CollisionMesh::new(&broken).unwrap_err(), FitError::NoSurface);
+    assert_eq!(CollisionMesh::new(&Soup::default()).unwrap_err(), FitError::NoSurface);
 }
 
 #[test]

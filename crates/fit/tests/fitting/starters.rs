@@ -42,7 +42,7 @@ fn a_sword_is_held_by_its_grip_with_the_thumb_towards_the_blade() {
 fn a_mug_hangs_on_fingers_through_its_handle() {
     on_both_sides("mug", GraspKind::Hook, |side, grasp| {
         let [before, after] =
-            [Joint::IndexProximal, Joint::IndexDistal].map(|own| joint(side, grasp, own));
+            [Joint::IndexProximal, Joint::IndexDistal].map(|end| joint(side, grasp, end));
         assert!(before.x * after.x < 0.0 && (41.0..76.0).contains(&after.z), "{before} {after}");
         assert!(joint(side, grasp, Joint::ThumbTip).y > 35.0);
     });
@@ -74,7 +74,7 @@ fn a_ball_sits_in_the_palm() {
 fn a_phone_lies_in_the_palm_with_its_screen_free() {
     on_both_sides("phone", GraspKind::Wrap, |side, grasp| {
         let over_screen = |at: Vec3| at.z > 0.0 && at.x.abs() < 33.0 && at.y.abs() < 70.0;
-        assert!(!Joint::ALL.into_iter().any(|own| over_screen(joint(side, grasp, own))));
+        assert!(!Joint::ALL.into_iter().any(|part| over_screen(joint(side, grasp, part))));
         assert!(
             joint(side, grasp, Joint::ThumbTip).x * joint(side, grasp, Joint::RingTip).x
                 < -33.0 * 33.0

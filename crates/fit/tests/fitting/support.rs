@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock};
 
 use glam::{Mat4, Vec2, Vec3};
-use gripwright_fit::{Contact, Fitter, Grasp, Request, Solid, TOUCHING, measure};
+use gripwright_fit::{CollisionMesh, Contact, Fitter, Grasp, Request, TOUCHING, measure};
 use gripwright_model::{Model, Posed, Soup};
 use gripwright_posing::{HandModel, HandSkin};
 use gripwright_runtime::{
@@ -33,8 +33,8 @@ pub fn starter(name: &str) -> Soup {
     Posed::at(Arc::new(Model::load(&asset(name)).unwrap()), Mat4::IDENTITY).soup()
 }
 
-pub fn solid(soup: &Soup) -> Solid {
-    Solid::new(soup).unwrap()
+pub fn solid(soup: &Soup) -> CollisionMesh {
+    CollisionMesh::new(soup).unwrap()
 }
 
 /// Turns a profile of (radius, height) in millimetres about Y. One that rises faces outwards.
@@ -93,7 +93,7 @@ pub fn assert_clear(
     fitter: &Fitter,
     side: Side,
     grasp: &Grasp,
-    solid: &Solid,
+    solid: &CollisionMesh,
     what: &str,
 ) -> Contact {
     let contact = measure(fitter.hand(), side, grasp, solid, false);
@@ -109,7 +109,7 @@ pub fn assert_holds(
     fitter: &Fitter,
     side: Side,
     grasp: &Grasp,
-    solid: &Solid,
+    solid: &CollisionMesh,
     what: &str,
 ) -> Contact {
     let contact = assert_clear(fitter, side, grasp, solid, what);
@@ -131,6 +131,6 @@ pub fn thumb_side(side: Side, grasp: &Grasp) -> Vec3 {
 
 /// How far the joint that moves most moves, in millimetres.
 pub fn furthest_move(from: &Grasp, to: &Grasp) -> f32 {
-    let moved = |own| joint(Side::Right, from, own).distance(joint(Side::Right, to, own));
+    let moved = |moving| joint(Side::Right, from, moving).distance(joint(Side::Right, to, moving));
     Joint::ALL.into_iter().map(moved).fold(0.0, f32::max)
 }

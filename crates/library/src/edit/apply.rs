@@ -3,15 +3,16 @@
 use std::sync::Arc;
 
 use gripwright_model::Plane;
-use gripwright_runtime::{Id, Side, internal::Handling};
+use gripwright_runtime::{Id, Side, internal::PropSettings};
 
 use super::{Edit, EditError, checked_name, checked_scale};
 use crate::{
-    Behavior, Character, FreePose, Grip, GripEdit, Item, Library, ModelRef, PlaysOn, Posture, Prop,
-    Rig, Sides, grip,
+    AuthoredHold, AuthoredPose, Behavior, Character, FreePose, Grip, GripEdit, Item, Library,
+    ModelRef, PlaysOn, Prop, Rig, Sides,
+    authored::{LARGEST, rounded},
+    grip,
+    grip_edit::tidy_motion,
     names::unused,
-    posture::{LARGEST, rounded},
-    tune::tidy_motion,
 };
 
 impl Library {
@@ -51,18 +52,15 @@ impl Library {
                 self.grip_mut(grip)?.plane_was_found = true;
             }
             Edit::Detach(id) => match self.grip_mut(id) {
-                Ok(grip) => {
-                    let plane = grip.mirror_plane();
-                    grip.sides.detach(|hand| hand.mirrored(plane))
-                }
-                Err(_) => self.pose_mut(id)?.sides.detach(Posture::clone),
+                Ok(grip) => grip.detach(),
+                Err(_) => self.pose_mut(id)?.sides.detach(AuthoredPose::clone),
             },
             Edit::SetPlane { grip, keep, plane } if self.grip_mut(grip)?.sides.is_linked() => {
                 self.mirror(grip, keep, Some(plane))?
             }
             Edit::SetPlane { grip, plane, .. } => {
                 let grip = self.grip_mut(grip)?;
-                (grip.plane, grip.plane_was_found) = (Some(tidy(plane)), false);
+                (grip.plane, grip.plane_was_found) = (Some(rounded_plane(plane)), false);
             }
             Edit::SetTransition(id, transition) => self.grip_mut(id)?.transition = transition,
             Edit::SetApproved(id, approved) => self.grip_mut(id)?.approved = approved,
@@ -72,8 +70,11 @@ impl Library {
             Edit::SetInput(role, id) => self.input[role as usize] = self.pose_mut(id)?.id,
             Edit::SetPropScale(id, scale) => resize(self.prop_mut(id)?, checked_scale(scale)?),
             Edit::SetPropModel(id, model) => self.prop_mut(id)?.model = model,
-            Edit::SetLeftOut(id, names) => self.prop_mut(id)?.left_out = names,
-            Edit::Tune(id, edit) => {
+            Edit::ChooseParts { prop, left_out, taken_back } => {
+                let prop = self.prop_mut(prop)?;
+                (prop.left_out, prop.taken_back) = (left_out, taken_back);
+            }
+            Edit::Grip(id, edit) => {
                 let Some(Item::Grip(prop, grip)) = self.item(id) else {
                     return Err(EditError::Missing(id));
                 };
@@ -84,7 +85,7 @@ impl Library {
                 }
                 self.grip_mut(id)?.tune(edit);
             }
-            Edit::SetHandling(id, Handling { fixed, two_hands, ray }) => {
+            Edit::SetHandling(id, PropSettings { fixed, two_hands, ray }) => {
                 let prop = self.prop_mut(id)?;
                 (prop.fixed, prop.two_hands, prop.ray) = (fixed, two_hands, ray);
             }
@@ -97,15 +98,11 @@ impl Library {
                 let index = self.rig_index(rig.id)?;
                 self.rigs[index] = checked_rig(rig)?;
             }
-            Edit::ShowRig(id) => {
-                let index = self.rig_index(id)?;
-                self.rigs[..=index].rotate_right(1);
-            }
         }
         Ok(None)
     }
 
-    fn rig_index(&self, id: Id) -> Result<usize, EditError> {
+    pub(crate) fn rig_index(&self, id: Id) -> Result<usize, EditError> {
         self.rigs.iter().position(|rig| rig.id == id).ok_or(EditError::Missing(id))
     }
 
@@ -125,7 +122,7 @@ impl Library {
             .ok_or(EditError::Missing(id))
     }
 
-    fn grip_mut(&mut self, id: Id) -> Result<&mut Grip, EditError> {
+    pub(crate) fn grip_mut(&mut self, id: Id) -> Result<&mut Grip, EditError> {
         let prop = self.props.iter_mut().find(|prop| prop.grips.iter().any(|grip| grip.id == id));
         prop.and_then(|prop| Arc::make_mut(prop).grips.iter_mut().find(|grip| grip.id == id))
             .ok_or(EditError::Missing(id))
@@ -133,14 +130,15 @@ impl Library {
 
     fn add_prop(&mut self, name: &str, model: ModelRef, scale: f32) -> Result<Id, EditError> {
         let name = unused(checked_name(name)?, |name| self.prop_named(name).is_some());
-        let (id, scale) = (self.fresh_id(&["prop", &name]), checked_scale(scale)?);
-        let Handling { fixed, two_hands, ray } = Handling::default();
+        let (id, scale) = (self.fresh_id(), checked_scale(scale)?);
+        let PropSettings { fixed, two_hands, ray } = PropSettings::default();
         self.props.push(Arc::new(Prop {
             id,
             name,
             model,
             scale,
             left_out: Vec::new(),
+            taken_back: Vec::new(),
             fixed,
             two_hands,
             ray,
@@ -150,20 +148,23 @@ impl Library {
         Ok(id)
     }
 
-    fn add_grip(&mut self, prop_id: Id, grip: Grip) -> Result<Id, EditError> {
+    pub(crate) fn add_grip(&mut self, prop: Id, grip: Grip) -> Result<Id, EditError> {
+        self.add_grip_as(self.fresh_id(), prop, grip)
+    }
+
+    pub(crate) fn add_grip_as(&mut self, id: Id, prop_id: Id, grip: Grip) -> Result<Id, EditError> {
         let prop = self.prop(prop_id).ok_or(EditError::Missing(prop_id))?;
         let name = unused(checked_name(&grip.name)?, |name| {
             prop.grips.iter().any(|grip| grip.name == name)
         });
-        let id = self.fresh_id(&["grip", &prop.name, &name]);
         self.prop_mut(prop_id)?.grips.push(Grip { id, name, ..grip });
         Ok(id)
     }
 
-    fn add_pose(&mut self, name: &str, sides: Sides<Posture>) -> Result<Id, EditError> {
+    fn add_pose(&mut self, name: &str, sides: Sides<AuthoredPose>) -> Result<Id, EditError> {
         let name =
             unused(checked_name(name)?, |name| self.poses.iter().any(|pose| pose.name == name));
-        let id = self.fresh_id(&["pose", &name]);
+        let id = self.fresh_id();
         self.poses.push(Arc::new(FreePose { id, name, sides }));
         Ok(id)
     }
@@ -171,8 +172,8 @@ impl Library {
     fn add_rig(&mut self, rig: Rig) -> Result<Id, EditError> {
         let name =
             unused(checked_name(&rig.name)?, |name| self.rigs.iter().any(|rig| rig.name == name));
-        let id = self.fresh_id(&["rig", &name]);
-        self.rigs.insert(0, Rig { id, name, ..checked_rig(rig)? });
+        let id = self.fresh_id();
+        self.rigs.push(Rig { id, name, ..checked_rig(rig)? });
         Ok(id)
     }
 
@@ -239,15 +240,36 @@ impl Library {
                 return Err(EditError::PoseInUse(pose.name.clone()));
             }
             Some(Item::Pose(_)) => self.poses.retain(|pose| pose.id != id),
-            Some(Item::Grip(prop, _)) => self.prop_mut(prop.id)?.grips.retain(|grip| grip.id != id),
+            Some(Item::Grip(prop, _)) => {
+                let grips = &mut self.prop_mut(prop.id)?.grips;
+                grips.retain(|grip| grip.id != id);
+                for grip in grips {
+                    grip.partner.take_if(|partner| *partner == id);
+                }
+            }
             None if self.prop(id).is_some() => self.props.retain(|prop| prop.id != id),
-            None if self.behavior(id).is_some() => self.behaviors.retain(|own| own.id != id),
-            None if self.character(id).is_some() => self.characters.retain(|own| own.id != id),
+            None if self.behavior(id).is_some() => {
+                self.behaviors.retain(|behavior| behavior.id != id)
+            }
+            None if self.character(id).is_some() => {
+                self.characters.retain(|character| character.id != id)
+            }
             None => match (self.rig_index(id)?, self.rigs.len()) {
                 (_, 1) => return Err(EditError::NoRig),
-                (index, _) => drop(self.rigs.remove(index)),
+                (index, _) => self.remove_rig(index)?,
             },
         }
+        Ok(())
+    }
+
+    /// When the first rig goes, the next one's corrections become the source grips.
+    fn remove_rig(&mut self, index: usize) -> Result<(), EditError> {
+        let id = self.rigs[index].id;
+        if index == 0 {
+            self.promote_corrections(self.rigs[1].id)?;
+        }
+        self.rigs.retain(|rig| rig.id != id);
+        self.remove_versions(id);
         Ok(())
     }
 
@@ -262,14 +284,16 @@ impl Library {
                 let grip = self.grip_mut(id)?;
                 grip.plane_was_found &= plane.is_none();
                 (grip.sides, grip.plane) =
-                    (Sides::Linked(from, hand), plane.map(tidy).or(grip.plane));
+                    (Sides::Linked(from, hand), plane.map(rounded_plane).or(grip.plane));
+                grip.refitted_image = None;
+                grip.aims.mirror(from, grip.mirror_plane().normal);
             }
         }
         Ok(())
     }
 }
 
-fn tidy(plane: Plane) -> Plane {
+fn rounded_plane(plane: Plane) -> Plane {
     Plane {
         normal: rounded(plane.normal, 7),
         offset: rounded(glam::Vec3::splat(plane.offset), 6).x,
@@ -279,14 +303,25 @@ fn tidy(plane: Plane) -> Plane {
 fn resize(prop: &mut Prop, scale: f32) {
     let ratio = scale / std::mem::replace(&mut prop.scale, scale);
     for grip in &mut prop.grips {
-        grip.plane = grip.plane.map(|plane| tidy(Plane { offset: plane.offset * ratio, ..plane }));
-        for (side, hand) in grip.sides.stored_mut() {
-            hand.placed = hand.placed.centred_at(side, hand.placed.hold().centre(side) * ratio);
-            hand.surface = hand.surface.as_ref().map(|surface| grip::tidy(surface.resized(ratio)));
-        }
+        grip.keeping_versions_current(|grip| resize_grip(grip, ratio));
     }
     for part in &mut prop.parts {
         part.motion = tidy_motion(part.motion.resized(ratio));
+    }
+}
+
+fn resize_grip(grip: &mut Grip, ratio: f32) {
+    let resized =
+        |placed: AuthoredHold, side| placed.centred_at(side, placed.hold().centre(side) * ratio);
+    grip.plane =
+        grip.plane.map(|plane| rounded_plane(Plane { offset: plane.offset * ratio, ..plane }));
+    for (side, hand) in grip.sides.stored_mut() {
+        hand.placed = resized(hand.placed, side);
+        hand.surface =
+            hand.surface.as_ref().map(|surface| grip::rounded_surface(surface.resized(ratio)));
+    }
+    for (side, hand) in grip.version_hands_mut() {
+        hand.placed = resized(hand.placed, side);
     }
 }
 

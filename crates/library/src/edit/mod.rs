@@ -8,12 +8,12 @@ use gripwright_behavior::internal::Look;
 use gripwright_model::Plane;
 use gripwright_runtime::{
     Id, Side, Transition,
-    internal::{Handling, Rigid},
+    internal::{PropSettings, Rigid},
 };
 
 use crate::{
-    Behavior, Character, GripEdit, InputRole, Locomotion, ModelRef, Move, Part, Placed, Posture,
-    Rig, Tolerances, model_ref::check_spelling, posture::LARGEST,
+    AuthoredHold, AuthoredPose, Behavior, Character, GripEdit, InputRole, Locomotion, ModelRef,
+    Move, Part, Rig, Tolerances, authored::LARGEST, model_ref::check_spelling,
 };
 
 /// An edit that adds something gives it the nearest name that is free.
@@ -28,14 +28,14 @@ pub enum Edit {
         prop: Id,
         name: String,
         side: Side,
-        placed: Placed,
+        placed: AuthoredHold,
     },
     AddPose {
         name: String,
         side: Side,
-        posture: Posture,
+        posture: AuthoredPose,
     },
-    /// The new rig becomes the one that is shown.
+    /// The new rig is listed last, and changes no grip.
     AddRig(Rig),
     AddBehavior(Behavior),
     AddCharacter(Character),
@@ -52,12 +52,12 @@ pub enum Edit {
     SetPlaced {
         grip: Id,
         side: Side,
-        placed: Placed,
+        placed: AuthoredHold,
     },
     SetPosture {
         pose: Id,
         side: Side,
-        posture: Posture,
+        posture: AuthoredPose,
     },
     /// Replaces the other side, and links it. The plane matters only to a grip.
     Mirror {
@@ -79,7 +79,7 @@ pub enum Edit {
         plane: Plane,
     },
     SetTransition(Id, Transition),
-    Tune(Id, GripEdit),
+    Grip(Id, GripEdit),
     SetApproved(Id, bool),
     SetGripTolerances(Id, Option<Tolerances>),
     SetTolerances(Tolerances),
@@ -89,8 +89,12 @@ pub enum Edit {
     /// The grips stay on the same spots of the prop.
     SetPropScale(Id, f32),
     SetPropModel(Id, ModelRef),
-    SetLeftOut(Id, Vec<String>),
-    SetHandling(Id, Handling),
+    ChooseParts {
+        prop: Id,
+        left_out: Vec<String>,
+        taken_back: Vec<String>,
+    },
+    SetHandling(Id, PropSettings),
     /// Adds a moving part, or replaces the one on the same node.
     SetPart(Id, Part),
     /// Grips that sat on it sit on the prop, and layers that moved it move only fingers.
@@ -103,7 +107,6 @@ pub enum Edit {
     },
     /// Replaces the rig with the same id.
     SetRig(Rig),
-    ShowRig(Id),
     /// Replaces the behaviour with the same id.
     SetBehavior(Behavior),
     /// Replaces the character with the same id.
@@ -139,6 +142,14 @@ pub enum EditError {
     NoLayer,
     #[error("the grip has no {0} hand")]
     NoHand(Side),
+    #[error(
+        "a supporting grip goes with another grip of its prop, which is not itself a supporting grip"
+    )]
+    BadPartner,
+    #[error("the first rig plays the source grips, and has no versions of its own")]
+    FirstRig,
+    #[error("the grip has no {side} hand: add it on the first rig, {rig:?}")]
+    NoSourceHand { side: Side, rig: String },
     #[error("there can be at most {1} {0}")]
     TooMany(&'static str, usize),
     #[error("the graph holds a number that is not usable, or is nested too deeply")]
@@ -175,13 +186,12 @@ impl Edit {
             Self::SetLocomotion(_) => "locomotion",
             Self::SetPropScale(..) => "prop size",
             Self::SetPropModel(..) => "prop model",
-            Self::SetLeftOut(..) => "prop parts",
-            Self::Tune(_, edit) => edit.label(),
+            Self::ChooseParts { .. } => "prop parts",
+            Self::Grip(_, edit) => edit.label(),
             Self::SetHandling(..) => "prop setting",
             Self::SetPart(..) | Self::RemovePart(..) => "moving part",
             Self::SetCalibration { .. } => "calibration",
             Self::SetRig(_) => "rig",
-            Self::ShowRig(_) => "switch rig",
         }
     }
 
@@ -189,10 +199,10 @@ impl Edit {
     fn check_numbers(&self) -> Result<(), EditError> {
         let (what, usable) = match self {
             Self::AddGrip { placed, .. } | Self::SetPlaced { placed, .. } => {
-                ("the hand's place or shape", placed.is_usable())
+                ("the hand's place or shape", placed.is_valid())
             }
             Self::AddPose { posture, .. } | Self::SetPosture { posture, .. } => {
-                ("the hand's shape", posture.is_usable())
+                ("the hand's shape", posture.is_valid())
             }
             Self::Mirror { plane: Some(plane), .. } | Self::SetPlane { plane, .. } => {
                 let is_unit = (plane.normal.length() - 1.0).abs() < 5e-4;
@@ -227,7 +237,7 @@ impl Edit {
             }
             Self::AddBehavior(own) | Self::SetBehavior(own) => own.script.iter().collect(),
             Self::AddCharacter(own) | Self::SetCharacter(own) => own.models().collect(),
-            Self::Relink(moves) => return moves.iter().try_for_each(|own| check(&own.to)),
+            Self::Relink(moves) => return moves.iter().try_for_each(|moved| check(&moved.to)),
             _ => return Ok(()),
         };
         models.into_iter().filter_map(ModelRef::file).try_for_each(check)

@@ -7,7 +7,7 @@ use glam::Vec3;
 pub use gripwright_behavior::internal::id;
 use gripwright_runtime::{
     Easing, Finger, Id, Joint,
-    internal::{Driver, EASINGS, Freedom, HandPose},
+    internal::{Driver, EASINGS, FingerMode, HandPose},
 };
 use serde::{
     Deserialize, Deserializer, Serialize, Serializer,
@@ -106,7 +106,7 @@ macro_rules! keys {
 
 keys! {
     Joint: "joint", name; Finger: "finger", name; InputRole: "control", key;
-    Driver: "driver", name; Freedom: "freedom", name;
+    Driver: "driver", name; FingerMode: "freedom", name;
 }
 
 impl Key for Easing {

@@ -3,7 +3,7 @@
 use glam::{Quat, Vec2, Vec3};
 use gripwright_runtime::{
     Finger, Tracking,
-    internal::{Form, Freedom, MOST_POINTS, Manner, Motion, Rigid, Surface},
+    internal::{FingerMode, GrabSettings, MAX_POINTS, PartMotion, Rigid, Surface, SurfaceShape},
 };
 use serde::{Deserialize, Serialize};
 
@@ -114,14 +114,14 @@ impl TryFrom<PartRecord> for Part {
     type Error = String;
 
     fn try_from(record: PartRecord) -> Result<Self, String> {
-        let motion = Motion {
+        let motion = PartMotion {
             pivot: vector(record.pivot_m),
             axis: record.axis.map_or(Ok(Vec3::X), direction)?,
             degrees: record.turn_deg.0,
             shift: vector(record.shift_m),
             scale: record.scale.map_or(Vec3::ONE, vector),
         };
-        if !motion.is_usable() {
+        if !motion.is_valid() {
             return Err(format!(
                 "the part {:?} must turn at most 3600° and scale by 0.01 to 100",
                 record.node
@@ -133,7 +133,7 @@ impl TryFrom<PartRecord> for Part {
 
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case", deny_unknown_fields)]
-enum FormRecord {
+enum SurfaceShapeRecord {
     Line {
         from_m: Triple,
         to_m: Triple,
@@ -162,7 +162,7 @@ enum FormRecord {
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct SurfaceRecord {
-    form: FormRecord,
+    form: SurfaceShapeRecord,
     #[serde(default, skip_serializing_if = "is_default")]
     turn_deg: [Number; 2],
     #[serde(default, skip_serializing_if = "is_default")]
@@ -172,19 +172,22 @@ pub(super) struct SurfaceRecord {
 impl SurfaceRecord {
     pub fn of(surface: &Surface) -> Self {
         let form = match surface.form {
-            Form::Line([from, to]) => FormRecord::Line { from_m: triple(from), to_m: triple(to) },
-            Form::Curve { ref points, closed } => {
-                FormRecord::Curve { points_m: points.iter().copied().map(triple).collect(), closed }
+            SurfaceShape::Line([from, to]) => {
+                SurfaceShapeRecord::Line { from_m: triple(from), to_m: triple(to) }
             }
-            Form::Axis { origin, direction } => {
-                FormRecord::Axis { origin_m: triple(origin), direction: triple(direction) }
+            SurfaceShape::Curve { ref points, closed } => SurfaceShapeRecord::Curve {
+                points_m: points.iter().copied().map(triple).collect(),
+                closed,
+            },
+            SurfaceShape::Axis { origin, direction } => {
+                SurfaceShapeRecord::Axis { origin_m: triple(origin), direction: triple(direction) }
             }
-            Form::Sphere { centre, swing } => {
-                FormRecord::Sphere { centre_m: triple(centre), swing_deg: Number(swing) }
+            SurfaceShape::Sphere { centre, swing } => {
+                SurfaceShapeRecord::Sphere { centre_m: triple(centre), swing_deg: Number(swing) }
             }
-            Form::Box { prop_from_box, size, margin } => {
+            SurfaceShape::Box { prop_from_box, size, margin } => {
                 let PlaceRecord { position_m: centre_m, rotation } = PlaceRecord::of(prop_from_box);
-                FormRecord::Box {
+                SurfaceShapeRecord::Box {
                     centre_m,
                     rotation,
                     size_m: size.to_array().map(Number),
@@ -197,17 +200,19 @@ impl SurfaceRecord {
 
     pub fn surface(&self) -> Result<Surface, String> {
         let form = match self.form.clone() {
-            FormRecord::Line { from_m, to_m } => Form::Line([from_m, to_m].map(vector)),
-            FormRecord::Curve { points_m, closed } => {
-                Form::Curve { points: points_m.into_iter().map(vector).collect(), closed }
+            SurfaceShapeRecord::Line { from_m, to_m } => {
+                SurfaceShape::Line([from_m, to_m].map(vector))
             }
-            FormRecord::Axis { origin_m, direction: along } => {
-                Form::Axis { origin: vector(origin_m), direction: direction(along)? }
+            SurfaceShapeRecord::Curve { points_m, closed } => {
+                SurfaceShape::Curve { points: points_m.into_iter().map(vector).collect(), closed }
             }
-            FormRecord::Sphere { centre_m, swing_deg } => {
-                Form::Sphere { centre: vector(centre_m), swing: swing_deg.0 }
+            SurfaceShapeRecord::Axis { origin_m, direction: along } => {
+                SurfaceShape::Axis { origin: vector(origin_m), direction: direction(along)? }
             }
-            FormRecord::Box { centre_m, rotation, size_m, margin_m } => Form::Box {
+            SurfaceShapeRecord::Sphere { centre_m, swing_deg } => {
+                SurfaceShape::Sphere { centre: vector(centre_m), swing: swing_deg.0 }
+            }
+            SurfaceShapeRecord::Box { centre_m, rotation, size_m, margin_m } => SurfaceShape::Box {
                 prop_from_box: PlaceRecord { position_m: centre_m, rotation }.rigid(),
                 size: Vec2::from(size_m.map(|side| side.0)),
                 margin: margin_m.0,
@@ -216,13 +221,13 @@ impl SurfaceRecord {
         let surface =
             Surface { form, turn: self.turn_deg.map(|degrees| degrees.0), slides: self.slides };
         let needs = match surface.form {
-            Form::Curve { .. } => format!(", and 2 to {MOST_POINTS} points"),
-            Form::Sphere { .. } => ", and a swing of 0° to 180°".into(),
-            Form::Box { .. } => ", and no size or margin below zero".into(),
-            Form::Line(_) | Form::Axis { .. } => String::new(),
+            SurfaceShape::Curve { .. } => format!(", and 2 to {MAX_POINTS} points"),
+            SurfaceShape::Sphere { .. } => ", and a swing of 0° to 180°".into(),
+            SurfaceShape::Box { .. } => ", and no size or margin below zero".into(),
+            SurfaceShape::Line(_) | SurfaceShape::Axis { .. } => String::new(),
         };
         Some(surface)
-            .filter(Surface::is_usable)
+            .filter(Surface::is_valid)
             .ok_or_else(|| format!("the surface needs a turn from [-180, 0] to [0, 180]{needs}"))
     }
 }
@@ -230,7 +235,7 @@ impl SurfaceRecord {
 /// A grip's settings. Each one that is as usual is left out.
 #[derive(Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub(super) struct MannerRecord {
+pub(super) struct GrabSettingsRecord {
     #[serde(skip_serializing_if = "is_default")]
     priority: i8,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -240,7 +245,7 @@ pub(super) struct MannerRecord {
     #[serde(skip_serializing_if = "is_default")]
     supports: bool,
     #[serde(skip_serializing_if = "Table::is_empty")]
-    fingers: Table<Finger, Word<Freedom>>,
+    fingers: Table<Finger, Word<FingerMode>>,
     #[serde(skip_serializing_if = "is_default")]
     tracking: Number,
     #[serde(skip_serializing_if = "is_default")]
@@ -249,9 +254,9 @@ pub(super) struct MannerRecord {
     tracked_root: bool,
 }
 
-impl MannerRecord {
-    pub fn of(manner: &Manner) -> Self {
-        let usual = Manner::default();
+impl GrabSettingsRecord {
+    pub fn of(manner: &GrabSettings) -> Self {
+        let usual = GrabSettings::default();
         let fingers = Finger::ALL.into_iter().zip(manner.freedom.map(Word));
         Self {
             priority: manner.priority,
@@ -259,16 +264,16 @@ impl MannerRecord {
             widest_angle_deg: (manner.widest_angle != usual.widest_angle)
                 .then_some(Number(manner.widest_angle)),
             supports: manner.supports,
-            fingers: Table(fingers.filter(|(_, own)| own.0 != Freedom::Locked).collect()),
+            fingers: Table(fingers.filter(|(_, finger)| finger.0 != FingerMode::Locked).collect()),
             tracking: Number(manner.tracking.weight),
             tracked_wrist: manner.tracking.wrist,
             tracked_root: manner.tracking.root,
         }
     }
 
-    pub fn manner(&self) -> Result<Manner, String> {
-        let usual = Manner::default();
-        let mut manner = Manner {
+    pub fn manner(&self) -> Result<GrabSettings, String> {
+        let usual = GrabSettings::default();
+        let mut manner = GrabSettings {
             priority: self.priority,
             reach: self.reach_m.map_or(usual.reach, |reach| reach.0),
             widest_angle: self.widest_angle_deg.map_or(usual.widest_angle, |angle| angle.0),
@@ -279,10 +284,10 @@ impl MannerRecord {
         for &(finger, Word(freedom)) in &self.fingers.0 {
             manner.freedom[finger as usize] = freedom;
         }
-        if !manner.is_usable() || manner.tracking.weight != self.tracking.0 {
+        if !manner.is_valid() || manner.tracking.weight != self.tracking.0 {
             return Err(format!(
                 "\"reach_m\" must be 0.001 to {}, \"widest_angle_deg\" 0 to 180, and \"tracking\" 0 to 1",
-                Manner::FARTHEST
+                GrabSettings::FARTHEST
             ));
         }
         Ok(manner)

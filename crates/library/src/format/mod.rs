@@ -1,22 +1,24 @@
-//! The library's text. docs/library.md describes it.
+//! The library's text. docs/reference/library.md describes it.
 
+mod aim;
 pub(crate) mod encoding;
 pub(crate) mod fields;
 pub(crate) mod grabbing;
 pub(crate) mod helpers;
 pub(crate) mod layout;
-mod mistake;
+mod parse_error;
 mod patch;
 pub(crate) mod paths;
 pub(crate) mod records;
 mod spans;
 mod validate;
+mod version;
 
 use std::path::{Path, PathBuf};
 
 use encoding::{Encoding, decode};
 use gripwright_runtime::Id;
-use mistake::Mistake;
+use parse_error::ParseError;
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -25,9 +27,9 @@ use crate::{Library, LibraryId, ModelRef, file_stem, id_of_words, model_ref::che
 /// How a library's file name ends.
 pub const EXTENSION: &str = "grips.json";
 pub(crate) const VERSION: u32 = 1;
-const MOST_BYTES: u64 = 256 << 20;
+const MAX_BYTES: u64 = 256 << 20;
 /// Lists and objects within one another. It is the JSON reader's own limit.
-const MOST_DEPTH: usize = 127;
+const MAX_DEPTH: usize = 127;
 
 /// What every version of the format has.
 #[derive(Deserialize)]
@@ -39,7 +41,7 @@ struct Header {
 impl Header {
     fn read(text: &str) -> Result<Self, String> {
         let header: Self =
-            serde_json::from_str(text).map_err(|error| mistake::in_syntax(text, &error))?;
+            serde_json::from_str(text).map_err(|error| parse_error::in_syntax(text, &error))?;
         match &header.format {
             Some(format) if fields::Kind::deserialize(format).is_ok() => Ok(header),
             _ => Err("it is not a Gripwright library".into()),
@@ -59,14 +61,14 @@ impl Header {
 
 pub(crate) fn check_size(bytes: u64) -> Result<(), String> {
     match bytes {
-        ..=MOST_BYTES => Ok(()),
-        _ => Err(format!("a library can be at most {} MiB long", MOST_BYTES >> 20)),
+        ..=MAX_BYTES => Ok(()),
+        _ => Err(format!("a library can be at most {} MiB long", MAX_BYTES >> 20)),
     }
 }
 
 impl Library {
-    /// What exports know the library in the file at `path` by. It comes from the file's name until
-    /// it is saved, and then outlasts a rename of the file.
+    /// What exports know the library in the file at `path` by. A file with no id has one that
+    /// comes from its name, and that is written when it is saved.
     pub fn id_at(&self, path: &Path) -> Id {
         self.id.map_or_else(|| id_of_file(path), |id| id.0)
     }
@@ -77,18 +79,21 @@ impl Library {
         header.refuse_newer()?;
         if header.version.as_ref().and_then(Value::as_u64).is_none_or(|version| version == 0) {
             let cause = "its \"version\" must be a whole number from 1";
-            return Err(Mistake::at("version", cause).in_text(text));
+            return Err(ParseError::at("version", cause).in_text(text));
         }
         let library =
-            serde_json::from_str(text).map_err(|error| Mistake::in_record(text, &error))?;
+            serde_json::from_str(text).map_err(|error| ParseError::in_record(text, &error))?;
         validate::validate(&library).map_err(|mistake| mistake.in_text(text))?;
         Ok(library)
     }
 
+    pub(crate) fn parse_bytes(bytes: &[u8]) -> Result<Self, String> {
+        Self::parse(&decode(bytes).map_err(|cause| format!("it is not a library: {cause}"))?.0)
+    }
+
     /// The library that a file at `path` with these bytes holds.
     pub(crate) fn from_bytes(bytes: &[u8], path: &Path) -> Result<Self, String> {
-        let (text, _) = decode(bytes).map_err(|cause| format!("it is not a library: {cause}"))?;
-        let mut library = Self::parse(&text)?.with_absolute_paths(&paths::folder_of(path));
+        let mut library = Self::parse_bytes(bytes)?.with_absolute_paths(&paths::folder_of(path));
         // So that saving it under another name makes another library.
         library.id.take_if(|id| id.0 == id_of_file(path));
         Ok(library)
@@ -124,7 +129,7 @@ impl Library {
 
     /// Whether `text` holds this library, however either spells the way to its files.
     fn is_in(&self, text: &str, folder: &Path) -> bool {
-        let plain = |own: Self| own.with_absolute_paths(folder).with_relative_paths(folder);
+        let plain = |library: Self| library.with_absolute_paths(folder).with_relative_paths(folder);
         Self::parse(text).is_ok_and(|read| plain(read) == plain(self.clone()))
     }
 
@@ -151,6 +156,17 @@ impl Library {
         }
         self
     }
+}
+
+/// A file's bytes, changed as little as they can be to hold `library`, whose paths are as written.
+pub(crate) fn rewritten(old: &[u8], library: &Library) -> Result<Vec<u8>, String> {
+    let (own, encoding) = decode(old)?;
+    let to_text = |library: &Library| layout::to_text(library).map_err(|error| error.to_string());
+    let (base, new) = (to_text(&Library::parse(&own)?)?, to_text(library)?);
+    let meant = Library::parse(&new)?;
+    let patched = Some(patch::patched(&own, &base, &new));
+    let patched = patched.filter(|text| Library::parse(text).is_ok_and(|read| read == meant));
+    Ok(encoding.encode(patched.unwrap_or_else(|| patch::restyled(&own, &new))))
 }
 
 fn id_of_file(path: &Path) -> Id {

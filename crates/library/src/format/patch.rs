@@ -34,16 +34,17 @@ impl<'a> Style<'a> {
         let top: Vec<_> = members(root).collect();
         let mut lists = root.split('[').skip(1);
         let numbers = lists.find(|list| {
-            list.trim_ascii_start().starts_with(|own: char| own == '-' || own.is_ascii_digit())
+            list.trim_ascii_start()
+                .starts_with(|letter: char| letter == '-' || letter.is_ascii_digit())
         });
         let first_line = root.split('\n').next().unwrap_or_default();
         Self {
             line_end: if first_line.ends_with('\r') { "\r\n" } else { "\n" },
             indent: top
                 .iter()
-                .find_map(|own| Some(own.before.rsplit_once('\n')?.1))
+                .find_map(|member| Some(member.before.rsplit_once('\n')?.1))
                 .unwrap_or("  "),
-            colon: top.last().map_or(": ", |own| own.colon),
+            colon: top.last().map_or(": ", |member| member.colon),
             sorts_keys: top.is_sorted_by_key(Member::key),
             spreads_numbers: numbers.is_some_and(|list| list.starts_with(['\r', '\n'])),
         }
@@ -84,7 +85,7 @@ impl<'a> Writer<'a> {
     /// `base` is `None` where the file spells out what Gripwright leaves unsaid. `inline` is whether
     /// the value's parent is all on one line.
     fn merge(&mut self, own: &str, base: Option<&str>, new: &str, inline: bool) {
-        let is_same_number = || own.parse::<f64>().is_ok_and(|own| new.parse() == Ok(own));
+        let is_same_number = || own.parse::<f64>().is_ok_and(|number| new.parse() == Ok(number));
         if base == Some(new) || own == new && !is_container(new) || is_same_number() {
             return self.text.push_str(own);
         }
@@ -133,7 +134,7 @@ impl<'a> Writer<'a> {
         base: Option<&'b str>,
         new: &'b str,
     ) -> Vec<Entry<'b>> {
-        let by_key = |object: &'b str| members(object).map(|own| (own.key(), own.value));
+        let by_key = |object: &'b str| members(object).map(|member| (member.key(), member.value));
         let bases: HashMap<_, _> = by_key(base.unwrap_or_default()).collect();
         let news: Vec<_> = members(new).collect();
         let values: HashMap<_, _> = news.iter().map(|new| (new.key(), new.value)).collect();
@@ -218,7 +219,8 @@ fn of_list<'a>(own_count: usize, base: Option<&'a str>, new: &'a str) -> Vec<Ent
     if bases.len() != own_count {
         return Vec::new();
     }
-    let id = |item: &'a str| Some(members(item).next().filter(|own| own.key() == "id")?.value);
+    let id =
+        |item: &'a str| Some(members(item).next().filter(|member| member.key() == "id")?.value);
     let mut unpaired = HashMap::<&str, VecDeque<usize>>::new();
     for (index, &base) in bases.iter().enumerate() {
         unpaired.entry(id(base).unwrap_or(base)).or_default().push_back(index);

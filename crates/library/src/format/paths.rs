@@ -38,18 +38,36 @@ pub fn absolute(model: &Path, folder: &Path) -> PathBuf {
     if is_foreign(model) { model.into() } else { without_dots(&folder.join(model)) }
 }
 
-/// The way from a library's folder to a model. Links within that folder are kept as they are.
+/// The way from a library's real folder to a model. It leaves that folder for the deepest one that the
+/// model's path goes through, and goes on as that path is spelled, so links below are kept as they are.
 /// Between two drives there is no way, and the path stays absolute.
 pub fn relative(model: &Path, folder: &Path) -> PathBuf {
     if is_foreign(model) {
         return model.into();
     }
-    let plain = without_dots(model);
+    let mut plain = without_dots(model);
     if let Ok(within) = plain.strip_prefix(folder) {
         return within.into();
     }
-    let real_folder = model.parent().and_then(|parent| dunce::canonicalize(parent).ok());
-    let real = real_folder.zip(model.file_name()).map_or(plain, |(folder, name)| folder.join(name));
-    let same_drive = real.components().next() == folder.components().next();
-    pathdiff::diff_paths(&real, folder).filter(|_| same_drive).unwrap_or(real)
+    // After a link, `..` leads elsewhere than it seems to.
+    if let Some(real) = dunce::canonicalize(model)
+        .ok()
+        .filter(|real| dunce::canonicalize(&plain).ok().as_ref() != Some(real))
+    {
+        plain = real;
+    }
+    let way = plain.ancestors().skip(1).find_map(|above| {
+        let real = dunce::canonicalize(above).unwrap_or_else(|_| above.into());
+        let climb = folder.strip_prefix(real).ok()?.components().map(|_| Component::ParentDir);
+        Some(climb.collect::<PathBuf>().join(plain.strip_prefix(above).ok()?))
+    });
+    way.unwrap_or(plain)
+}
+
+/// The way from a folder, which need not exist, to a file.
+pub fn relative_path(file: &Path, folder: &Path) -> PathBuf {
+    relative(
+        &std::path::absolute(file).unwrap_or_else(|_| file.into()),
+        &folder_of(&folder.join("file")),
+    )
 }

@@ -3,10 +3,10 @@
 use std::fmt;
 
 use gripwright_model::Plane;
-use gripwright_posing::Shape;
+use gripwright_posing::JointAngles;
 use gripwright_runtime::{
     Easing, Finger, Id, Side, Transition,
-    internal::{Curve, Driver, HandPose, Layer, MOST_LAYERS, Rigid},
+    internal::{Curve, Driver, HandPose, Layer, MAX_LAYERS, Rigid},
 };
 use serde::{
     Deserialize, Deserializer, Serialize, Serializer,
@@ -14,20 +14,23 @@ use serde::{
 };
 
 use super::{
+    aim::AimRecord,
     fields::{
-        Number, Table, Triple, Turned, Word, checked, id, is_default, name, not_negative, triple,
-        vector,
+        Number, Table, Triple, Turned, Word, checked, id, is_default, name, not_negative,
+        optional_id, triple, vector,
     },
-    grabbing::{MannerRecord, Rotation, SurfaceRecord},
+    grabbing::{GrabSettingsRecord, Rotation, SurfaceRecord},
+    version::VersionRecord,
 };
 use crate::{
-    FreePose, Grip, GripHand, GripLayer, Placed, Posture, Sides, Tolerances, grip::only_fingers,
+    AuthoredHold, AuthoredPose, FreePose, Grip, GripLayer, GripSide, Sides, Tolerances,
+    grip::only_fingers,
 };
 
 /// One hand of a pose or a grip. Only a grip's has a place and a surface.
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-struct HandRecord {
+pub(super) struct HandRecord {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     position_m: Option<Triple>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -46,12 +49,15 @@ struct HandRecord {
 }
 
 fn surface<'de, D: Deserializer<'de>>(input: D) -> Result<Option<SurfaceRecord>, D::Error> {
-    checked(input, |own: &Option<_>| own.as_ref().map(SurfaceRecord::surface).transpose())
+    checked(input, |record: &Option<_>| record.as_ref().map(SurfaceRecord::surface).transpose())
 }
 
 fn contacts<'de, D: Deserializer<'de>>(input: D) -> Result<Table<Finger, Triple>, D::Error> {
     checked(input, |Table(all): &Table<Finger, Triple>| {
-        match all.iter().find(|own| own.0 == Finger::Thumb || vector(own.1).length() > 2.0) {
+        match all
+            .iter()
+            .find(|contact| contact.0 == Finger::Thumb || vector(contact.1).length() > 2.0)
+        {
             Some((finger, _)) => Err(format!(
                 "the contact of {:?} is not one between a finger and the thumb",
                 finger.name()
@@ -62,7 +68,7 @@ fn contacts<'de, D: Deserializer<'de>>(input: D) -> Result<Table<Finger, Triple>
 }
 
 impl HandRecord {
-    fn of_posture(posture: &Posture) -> Self {
+    fn of_posture(posture: &AuthoredPose) -> Self {
         let joints = HandPose::joints()
             .map(|joint| (Turned(joint), posture.shape.angles(joint).map(Number)));
         let contacts = Finger::ALL
@@ -82,29 +88,31 @@ impl HandRecord {
     }
 
     /// Only the fingers that a layer moves.
-    fn of_layer(posture: &Posture, fingers: [bool; 5]) -> Self {
+    pub fn of_layer(posture: &AuthoredPose, fingers: [bool; 5]) -> Self {
         let mut record = Self::of_posture(posture);
-        record
-            .joints_deg
-            .0
-            .retain(|(Turned(joint), _)| joint.finger().is_some_and(|own| fingers[own as usize]));
+        record.joints_deg.0.retain(|(Turned(joint), _)| {
+            joint.finger().is_some_and(|finger| fingers[finger as usize])
+        });
         record
     }
 
-    fn of_hand(GripHand { placed, surface, .. }: &GripHand) -> Self {
+    fn of_hand(GripSide { placed, surface, .. }: &GripSide) -> Self {
+        Self { surface: surface.as_ref().map(SurfaceRecord::of), ..Self::of_placed(placed) }
+    }
+
+    pub fn of_placed(placed: &AuthoredHold) -> Self {
         Self {
             position_m: Some(triple(placed.prop_from_palm.position)),
             rotation: Some(Rotation(placed.prop_from_palm.rotation)),
             anchor_m: Some(triple(placed.anchor)),
             opposed: placed.opposed,
             on_prop: finger_names(placed.on_prop),
-            surface: surface.as_ref().map(SurfaceRecord::of),
             ..Self::of_posture(&placed.posture)
         }
     }
 
-    fn posture(self) -> Posture {
-        let mut posture = Posture::from(Shape::default());
+    pub fn posture(self) -> AuthoredPose {
+        let mut posture = AuthoredPose::from(JointAngles::default());
         for (Turned(joint), angles) in self.joints_deg.0 {
             posture.shape.set_angles(joint, vector(angles).into());
         }
@@ -115,21 +123,21 @@ impl HandRecord {
     }
 
     /// It has no layers yet.
-    fn hand(self) -> Result<GripHand, String> {
+    pub fn hand(self) -> Result<GripSide, String> {
         let (Some(position), Some(rotation), Some(anchor)) =
             (self.position_m, self.rotation, self.anchor_m)
         else {
             return Err("a grip's hand needs \"position_m\", \"rotation\" and \"anchor_m\"".into());
         };
         let surface = self.surface.as_ref().map(SurfaceRecord::surface).transpose()?;
-        let placed = Placed {
+        let placed = AuthoredHold {
             opposed: self.opposed,
             on_prop: finger_flags(&self.on_prop),
             prop_from_palm: Rigid::new(vector(position), rotation.0),
             anchor: vector(anchor),
             posture: self.posture(),
         };
-        Ok(GripHand { placed, surface, layers: Vec::new() })
+        Ok(GripSide { placed, surface, layers: Vec::new() })
     }
 }
 
@@ -206,7 +214,7 @@ fn sides<T>(
             let [left, right] = records.map(|record| {
                 if let Some(Own(hand)) = record { read(*hand).map(Some) } else { Ok(None) }
             });
-            Ok(Sides::Apart([left?, right?]))
+            Ok(Sides::Separate([left?, right?]))
         }
     }
 }
@@ -259,7 +267,11 @@ pub struct GripRecord {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     mirror_plane: Option<PlaneRecord>,
     #[serde(default, skip_serializing_if = "is_default", deserialize_with = "settings")]
-    settings: MannerRecord,
+    settings: GrabSettingsRecord,
+    #[serde(default, skip_serializing_if = "Option::is_none", with = "optional_id")]
+    with: Option<Id>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    aim: Option<AimRecord>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     part: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -268,10 +280,12 @@ pub struct GripRecord {
     right: Option<SideRecord>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     layers: Vec<LayerRecord>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    versions: Vec<VersionRecord>,
 }
 
-fn settings<'de, D: Deserializer<'de>>(input: D) -> Result<MannerRecord, D::Error> {
-    checked(input, MannerRecord::manner)
+fn settings<'de, D: Deserializer<'de>>(input: D) -> Result<GrabSettingsRecord, D::Error> {
+    checked(input, GrabSettingsRecord::manner)
 }
 
 /// It has a hand for each side that its grip stores.
@@ -298,9 +312,9 @@ struct LayerRecord {
 
 fn range<'de, D: Deserializer<'de>>(input: D) -> Result<[Number; 2], D::Error> {
     checked(input, |&[Number(from), Number(to)]: &[Number; 2]| {
-        let is_usable = Curve { from, to, easing: Easing::default() }.is_usable();
+        let is_valid = Curve { from, to, easing: Easing::default() }.is_valid();
         let cause = "a layer's \"range\" must have two different ends from 0 to 1";
-        is_usable.then_some(()).ok_or_else(|| cause.into())
+        is_valid.then_some(()).ok_or_else(|| cause.into())
     })
 }
 
@@ -342,9 +356,9 @@ impl LayerRecord {
         } = self;
         let (fingers, curve) =
             (finger_flags(&fingers), Curve { from: from.0, to: to.0, easing: easing.0 });
-        if grip.layers.len() == MOST_LAYERS || grip.layers.iter().any(|own| own.name == name) {
+        if grip.layers.len() == MAX_LAYERS || grip.layers.iter().any(|layer| layer.name == name) {
             return Err(format!(
-                "there can be at most {MOST_LAYERS} layers, each with a name of its own"
+                "there can be at most {MAX_LAYERS} layers, each with a name of its own"
             ));
         }
         for (side, record) in Side::ALL.into_iter().zip([left, right]) {
@@ -402,7 +416,14 @@ impl From<Grip> for GripRecord {
                 offset_m: Number(plane.offset),
                 found: grip.plane_was_found,
             }),
-            settings: MannerRecord::of(&grip.manner),
+            settings: GrabSettingsRecord::of(&grip.manner),
+            with: grip.partner,
+            aim: AimRecord::of(grip.aims),
+            versions: grip
+                .versions
+                .iter()
+                .map(|version| VersionRecord::of(&grip, version))
+                .collect(),
             left,
             right,
             layers: (0..grip.layers.len()).map(|index| LayerRecord::of(&grip, index)).collect(),
@@ -433,8 +454,16 @@ impl TryFrom<GripRecord> for Grip {
             part: record.part,
             layers: Vec::new(),
             sides: sides([record.left, record.right], HandRecord::hand).map_err(fail)?,
+            aims: record.aim.map(AimRecord::aims).unwrap_or_default(),
+            partner: record.with,
+            versions: Vec::new(),
+            refitted_image: None,
         };
+        grip.manner.supports |= grip.partner.is_some();
         record.layers.into_iter().try_for_each(|layer| layer.add_to(&mut grip)).map_err(fail)?;
+        for version in record.versions {
+            version.add_to(&mut grip).map_err(fail)?;
+        }
         Ok(grip)
     }
 }

@@ -3,7 +3,7 @@
 use gripwright_runtime::{Id, Side, internal::HandPose};
 
 use super::{Clip, PoseFile, naming::split_side};
-use crate::{Edit, EditError, FreePose, Library, Posture};
+use crate::{AuthoredPose, Edit, EditError, FreePose, Library};
 
 /// Postures whose angles all differ by less than this many degrees are one.
 const SAME: f32 = 1.0;
@@ -22,7 +22,7 @@ pub struct Batch {
 struct NewPose {
     name: String,
     /// By `side as usize`. At least one is there.
-    postures: [Option<Posture>; 2],
+    postures: [Option<AuthoredPose>; 2],
 }
 
 impl PoseFile {
@@ -76,7 +76,8 @@ impl NewPose {
             true => (side, degrees_apart(&ours, &theirs) < COUNTERPARTS),
             false => (hand, true),
         };
-        let postures = Side::ALL.map(|own| Some(if own == side { ours } else { theirs }));
+        let postures =
+            Side::ALL.map(|each_side| Some(if each_side == side { ours } else { theirs }));
         (is_pair && belong).then_some(Self { name, postures })
     }
 
@@ -87,7 +88,8 @@ impl NewPose {
         let same_name =
             known.name.strip_prefix(&self.name).is_some_and(|it| it.is_empty() || is_numbered(it));
         let same_shape = |side: Side| {
-            self.postures[side as usize].is_none_or(|own| is_alike(&own, &known.posture(side)))
+            self.postures[side as usize]
+                .is_none_or(|posture| is_alike(&posture, &known.posture(side)))
         };
         same_name && Side::ALL.into_iter().all(same_shape)
     }
@@ -110,11 +112,11 @@ impl NewPose {
     }
 }
 
-pub(super) fn is_alike(a: &Posture, b: &Posture) -> bool {
+pub(super) fn is_alike(a: &AuthoredPose, b: &AuthoredPose) -> bool {
     degrees_apart(a, b) < SAME
 }
 
-fn degrees_apart(a: &Posture, b: &Posture) -> f32 {
+fn degrees_apart(a: &AuthoredPose, b: &AuthoredPose) -> f32 {
     let pairs = HandPose::joints()
         .flat_map(|joint| a.shape.angles(joint).into_iter().zip(b.shape.angles(joint)));
     pairs.map(|(a, b)| (a - b).abs()).fold(0.0, f32::max)

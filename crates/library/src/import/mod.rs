@@ -8,7 +8,7 @@ mod rigged;
 use gripwright_runtime::Side;
 
 pub use self::{batch::Batch, capture::is_capture};
-use crate::{Library, ModelRef, Models, Placed, ResolveError};
+use crate::{AssetCache, AuthoredHold, Library, ModelRef, ResolveError};
 
 /// The hands at one moment of a file: the last frame of an animation or recording, or a still.
 #[derive(Clone, Debug)]
@@ -18,13 +18,13 @@ pub struct Clip {
     /// What a pose that is made of it is called.
     pub title: String,
     /// By `side as usize`. The file's world space is taken for prop space.
-    hands: [Option<Placed>; 2],
+    hands: [Option<AuthoredHold>; 2],
     /// The hand that it is about, if the other is absent or only comes along.
     about: Option<Side>,
 }
 
 impl Clip {
-    pub fn hand(&self, side: Side) -> Option<Placed> {
+    pub fn hand(&self, side: Side) -> Option<AuthoredHold> {
         self.hands[side as usize]
     }
 
@@ -35,7 +35,7 @@ impl Clip {
 
     /// The hand of `side`, or else the one that the clip is about, or else the right. A clip that
     /// holds only the other hand gives that hand.
-    pub fn pick(&self, side: Option<Side>) -> Option<(Side, Placed)> {
+    pub fn pick(&self, side: Option<Side>) -> Option<(Side, AuthoredHold)> {
         let wanted = side.or(self.about).unwrap_or(Side::Right);
         [wanted, wanted.other()].into_iter().find_map(|side| Some((side, self.hand(side)?)))
     }
@@ -56,7 +56,7 @@ impl PoseFile {
     /// The author's corrections to a rig in `library` hold for its model here too.
     pub fn read(
         library: &Library,
-        models: &Models,
+        models: &AssetCache,
         source: &ModelRef,
     ) -> Result<Self, ResolveError> {
         match capture::read(source)? {

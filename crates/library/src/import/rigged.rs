@@ -7,11 +7,11 @@ use gripwright_posing::HandModel;
 use gripwright_runtime::Side;
 
 use super::{Clip, PoseFile, batch::is_alike, naming};
-use crate::{Library, ModelRef, Models, Placed, Posture, ResolveError};
+use crate::{AssetCache, AuthoredHold, AuthoredPose, Library, ModelRef, ResolveError};
 
 pub(super) fn read(
     library: &Library,
-    models: &Models,
+    models: &AssetCache,
     source: &ModelRef,
 ) -> Result<PoseFile, ResolveError> {
     let (model, hands) = (models.model(source)?, hands_of(library, models, source)?);
@@ -44,7 +44,7 @@ pub(super) fn read(
 
 fn hands_of(
     library: &Library,
-    models: &Models,
+    models: &AssetCache,
     source: &ModelRef,
 ) -> Result<[Option<Arc<HandModel>>; 2], ResolveError> {
     let found = models.rigs_from(std::slice::from_ref(source));
@@ -60,12 +60,12 @@ fn hands_of(
     }
 }
 
-fn placed(hand: &HandModel, transforms: &[Trs]) -> Option<Placed> {
+fn placed(hand: &HandModel, transforms: &[Trs]) -> Option<AuthoredHold> {
     let (pose, world_from_palm) = hand.read(transforms);
     // The contacts are the file's own: a tracked hand's bones are not as long as its model's.
-    let posture = Posture::from_pose(&pose);
-    let placed = Placed::capture(posture.shape, world_from_palm, hand.anatomy());
-    Some(Placed { posture, ..placed }).filter(Placed::is_usable)
+    let posture = AuthoredPose::from_pose(&pose);
+    let placed = AuthoredHold::capture(posture.shape, world_from_palm, hand.anatomy());
+    Some(AuthoredHold { posture, ..placed }).filter(AuthoredHold::is_valid)
 }
 
 /// A baked hand of a whole body keeps the other hand's bones, but not its skin.
@@ -79,7 +79,7 @@ fn title(model: &Model, animation: &str, stem: &str) -> String {
 }
 
 /// The only hand whose fingers a clip moves. If it moves none, its name may say.
-fn about(hands: &[Option<Placed>; 2], standing: &Clip, title: &str) -> Option<Side> {
+fn about(hands: &[Option<AuthoredHold>; 2], standing: &Clip, title: &str) -> Option<Side> {
     let moved = Side::ALL.map(|side| {
         hands[side as usize].is_some_and(|hand| {
             standing.hand(side).is_none_or(|still| !is_alike(&hand.posture, &still.posture))

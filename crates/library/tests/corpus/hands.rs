@@ -3,7 +3,7 @@
 use std::{path::PathBuf, sync::Arc};
 
 use glam::{Mat4, Quat, Vec3};
-use gripwright_library::{ModelRef, Models, Posture};
+use gripwright_library::{AssetCache, AuthoredPose, ModelRef};
 use gripwright_model::{Posed, Trs};
 use gripwright_posing::HandModel;
 use gripwright_runtime::{
@@ -35,7 +35,7 @@ pub struct Subject {
 
 impl Subject {
     pub fn load(file: &str, side: Side) -> Self {
-        let models = Models::new(&[]);
+        let models = AssetCache::new(&[]);
         let rigs = models.rigs_from(&[ModelRef::File(corpus().join(file))]).expect(file);
         Self {
             name: format!("{file} {side}"),
@@ -85,12 +85,12 @@ impl Subject {
         Posed { world_from_node: model.world_from_nodes(Mat4::IDENTITY, transforms), model }
     }
 
-    pub fn read(&self, transforms: &[Trs]) -> Posture {
-        Posture::from_pose(&self.model.read(transforms).0)
+    pub fn read(&self, transforms: &[Trs]) -> AuthoredPose {
+        AuthoredPose::from_pose(&self.model.read(transforms).0)
     }
 
-    /// The runtime's hand, playing a posture from a pack.
-    pub fn hand(&self, posture: &Posture) -> Hand {
+    /// The runtime's hand, playing a pose from a pack.
+    pub fn hand(&self, posture: &AuthoredPose) -> Hand {
         let skeleton = &self.model.skin.skeleton;
         let hands = Side::ALL.map(|side| {
             (self.listed && side == self.side).then(|| self.model.rig.listed(skeleton))
@@ -108,8 +108,8 @@ impl Subject {
         hand
     }
 
-    /// Every node's transform as the runtime plays a posture.
-    pub fn play(&self, posture: &Posture) -> Vec<Trs> {
+    /// Every node's transform as the runtime plays a pose.
+    pub fn play(&self, posture: &AuthoredPose) -> Vec<Trs> {
         self.model.node_transforms(self.hand(posture).bones().iter().copied())
     }
 }

@@ -5,7 +5,7 @@ mod hands;
 mod measure;
 
 use glam::{Mat4, Vec3};
-use gripwright_library::{Library, ModelRef, Models, PoseFile, Posture, Rig};
+use gripwright_library::{AssetCache, AuthoredPose, Library, ModelRef, PoseFile, Rig};
 use gripwright_model::Posed;
 use gripwright_posing::{PRESETS, Preset};
 use gripwright_runtime::{Finger, Joint, Side};
@@ -207,10 +207,10 @@ fn hands_that_lack_fingers_phalanges_or_a_wrist_close_towards_their_palm() {
 #[test]
 #[ignore = "needs the corpus"]
 fn animations_import_alike_from_a_hand_and_from_its_negatively_scaled_twin() {
-    let (library, models) = (Library::new(Rig::builtin()), Models::new(&[]));
+    let (library, models) = (Library::new(Rig::builtin()), AssetCache::new(&[]));
     let mut curls = Vec::new();
     for name in ["Open", "Fist", "Point"] {
-        let [left, right] = Side::ALL.map(|side| -> Posture {
+        let [left, right] = Side::ALL.map(|side| -> AuthoredPose {
             let file = format!("hands/aframe/{side}Hand.glb");
             let subject = Subject::load(&file, side);
             let model = &subject.model.skin.whole;

@@ -28,9 +28,11 @@ fn each_editors_last_state_is_left_behind_with_its_origin_unless_it_was_discarde
     drop(editors);
 
     let orphans = start(folder.path()).orphans();
-    let mut found: Vec<_> =
-        orphans.iter().map(|own| (own.origin.clone(), Arc::new(own.library().unwrap()))).collect();
-    found.sort_by_key(|own| own.0.is_some());
+    let mut found: Vec<_> = orphans
+        .iter()
+        .map(|orphan| (orphan.origin.clone(), Arc::new(orphan.library().unwrap())))
+        .collect();
+    found.sort_by_key(|entry| entry.0.is_some());
     assert_eq!(found, [(None, early), (Some(origin), late)]);
 }
 
@@ -66,7 +68,8 @@ fn a_copy_that_could_not_be_recovered_is_reported_and_leaves_the_last_one() {
     start(folder.path()).keep(&good, None);
     let (mut bad, (sender, reports)) = (sample().0, mpsc::channel());
     bad.rigs.clear();
-    let mut editor = Autosave::start(folder.path().into(), move |own| sender.send(own).unwrap());
+    let mut editor =
+        Autosave::start(folder.path().into(), move |error| sender.send(error).unwrap());
     editor.adopt(editor.orphans().pop().unwrap(), &good);
     editor.keep(&Arc::new(bad), None);
     drop(editor);

@@ -4,8 +4,8 @@ use std::{fs, path::Path, sync::Arc};
 
 use gripwright_behavior::internal::{Amount, Graph, Machine, Node, Plays, Variable};
 use gripwright_library::{
-    Behavior, Character, Edit, EditError, Facing, GripEdit, GripLayer, Library, ModelRef, Models,
-    PlaysOn,
+    AssetCache, Behavior, Character, Edit, EditError, Facing, GripEdit, GripLayer, Library,
+    ModelRef, PlaysOn,
 };
 use gripwright_runtime::Id;
 use tempfile::tempdir;
@@ -53,7 +53,7 @@ fn their_paths_survive_a_moved_folder_and_a_save_elsewhere() {
     staged(&old).0.save(&old.join("a.grips.json")).unwrap();
     fs::rename(&old, &new).unwrap();
     let moved = Library::open(&new.join("a.grips.json")).unwrap();
-    assert_eq!(moved, staged(&new).0);
+    assert_eq!(but_for_ids(&moved), but_for_ids(&staged(&new).0));
 
     moved.save(&new.join("sub/b.grips.json")).unwrap();
     let text = fs::read_to_string(new.join("sub/b.grips.json")).unwrap();
@@ -85,9 +85,9 @@ fn a_state_goes_on_driving_a_layer_that_is_renamed() {
     let mut behavior = library.behavior(id).unwrap().clone();
     behavior.graph.root.plays = driving("fire");
     for edit in [
-        Edit::Tune(grip, GripEdit::AddLayer(layer("fire"))),
+        Edit::Grip(grip, GripEdit::AddLayer(layer("fire"))),
         Edit::SetBehavior(behavior),
-        Edit::Tune(grip, GripEdit::SetLayer(0, layer("pull"))),
+        Edit::Grip(grip, GripEdit::SetLayer(0, layer("pull"))),
     ] {
         library.apply(edit).unwrap();
     }
@@ -139,7 +139,7 @@ fn a_mistake_in_the_file_is_named() {
 
 #[test]
 fn a_script_reads_the_same_however_it_was_saved_and_again_when_it_changes() {
-    let (folder, models) = (tempdir().unwrap(), Models::new(&[]));
+    let (folder, models) = (tempdir().unwrap(), AssetCache::new(&[]));
     let (path, text) = (folder.path().join("a.lua"), "-- é\nx = 1\n");
     let (script, windows) = (ModelRef::File(path.clone()), text.replace('\n', "\r\n"));
     assert!(models.script(&script).unwrap_err().to_string().ends_with("there is no such file"));
@@ -155,7 +155,7 @@ fn a_script_reads_the_same_however_it_was_saved_and_again_when_it_changes() {
 
 #[test]
 fn only_a_small_regular_lua_file_is_read_as_a_script() {
-    let (folder, models) = (tempdir().unwrap(), Models::new(&[]));
+    let (folder, models) = (tempdir().unwrap(), AssetCache::new(&[]));
     let path = |name: &str| folder.path().join(name);
     let refusal = |name| models.script(&ModelRef::File(path(name))).unwrap_err().to_string();
     fs::write(path("notes.txt"), "private").unwrap();

@@ -97,7 +97,11 @@ fn odd_names_survive_the_file_and_the_command_line() {
         for edit in [
             Edit::Rename(prop, name.into()),
             Edit::Rename(grip, name.into()),
-            Edit::SetLeftOut(prop, vec![name.into(); 2]),
+            Edit::ChooseParts {
+                prop,
+                left_out: vec![name.into(); 2],
+                taken_back: vec![name.into()],
+            },
         ] {
             library.apply(edit).unwrap();
         }

@@ -1,10 +1,13 @@
 //! Our own models, and a small library.
 
-use std::path::{Path, PathBuf};
+use std::{
+    path::{Path, PathBuf},
+    sync::{Arc, LazyLock},
+};
 
 use fastrand::Rng;
 use glam::{Quat, Vec3};
-use gripwright_library::{Edit, Grip, Item, Library, ModelRef, Models, Placed, Rig};
+use gripwright_library::{AssetCache, AuthoredHold, Edit, Grip, Item, Library, ModelRef, Rig};
 use gripwright_posing::PRESETS;
 use gripwright_runtime::{Id, Side, internal::Rigid};
 
@@ -13,7 +16,7 @@ pub fn asset(name: &str) -> PathBuf {
     assets.expect("the assets").join(format!("{name}.glb"))
 }
 
-pub fn rig(models: &Models) -> Rig {
+pub fn rig(models: &AssetCache) -> Rig {
     let files = ["hand-left", "hand-right"].map(|name| ModelRef::File(asset(name)));
     models.rigs_from(&files).expect("our hands").remove(0)
 }
@@ -22,13 +25,13 @@ pub fn vector(random: &mut Rng) -> Vec3 {
     [(); 3].map(|()| random.f32() * 2.0 - 1.0).into()
 }
 
-pub fn placed(random: &mut Rng) -> Placed {
+pub fn placed(random: &mut Rng) -> AuthoredHold {
     let mut posture =
-        gripwright_library::Posture::from(PRESETS[random.usize(..PRESETS.len())].shape());
+        gripwright_library::AuthoredPose::from(PRESETS[random.usize(..PRESETS.len())].shape());
     posture.contacts[1] = random.bool().then(|| vector(random));
     let prop_from_palm =
         Rigid::new(vector(random) * 0.1, Quat::from_scaled_axis(vector(random) * 1.8));
-    Placed {
+    AuthoredHold {
         posture,
         prop_from_palm,
         anchor: Vec3::new(0.002, -0.03, -0.02),
@@ -41,13 +44,17 @@ pub fn add(library: &mut Library, edit: Edit) -> Id {
     library.apply(edit).expect("an edit that fits").expect("a new id")
 }
 
-/// A library whose one prop has a grip for the right hand, and the ids of those two.
+/// A library whose one prop has a grip for the right hand, and the ids of those two. Its ids are always
+/// the same.
 pub fn with_prop(model: ModelRef) -> (Library, Id, Id) {
-    let mut library = Library::new(Rig::builtin());
-    let prop = add(&mut library, Edit::AddProp { name: "mug".into(), model, scale: 1.0 });
+    static EMPTY: LazyLock<Library> = LazyLock::new(|| Library::new(Rig::builtin()));
+    let mut library = EMPTY.clone();
+    let (prop, grip) = (Id(0x11), Id(0x12));
+    add(&mut library, Edit::AddProp { name: "mug".into(), model, scale: 1.0 });
+    Arc::make_mut(&mut library.props[0]).id = prop;
     let placed = placed(&mut Rng::with_seed(1));
-    let grip =
-        add(&mut library, Edit::AddGrip { prop, name: "handle".into(), side: Side::Right, placed });
+    add(&mut library, Edit::AddGrip { prop, name: "handle".into(), side: Side::Right, placed });
+    Arc::make_mut(&mut library.props[0]).grips[0].id = grip;
     (library, prop, grip)
 }
 
@@ -72,4 +79,16 @@ pub fn reopened(library: &Library) -> Result<Library, String> {
     let folder = tempfile::tempdir().expect("a folder");
     let path = folder.path().join("a.grips.json");
     library.save(&path).and_then(|()| Library::open(&path)).map_err(|error| error.to_string())
+}
+
+/// Its text, with each id replaced by its place among the ids. Ids are random.
+pub fn but_for_ids(library: &Library) -> String {
+    let text = format!("{library:?}");
+    let (mut pieces, mut ids) = (text.split("Id("), Vec::new());
+    let start = pieces.next().unwrap_or_default().to_owned();
+    pieces.fold(start, |all, piece| {
+        let (id, rest) = piece.split_once(')').unwrap_or(("", piece));
+        ids.push(id);
+        format!("{all}#{:?}{rest}", ids.iter().position(|seen| *seen == id))
+    })
 }

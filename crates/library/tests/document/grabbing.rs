@@ -6,7 +6,7 @@ use gripwright_model::Plane;
 use gripwright_posing::Preset;
 use gripwright_runtime::{
     Id, Joint, Side,
-    internal::{Form, Layer, Motion, Surface},
+    internal::{Layer, PartMotion, Surface, SurfaceShape},
 };
 
 use crate::fixture::*;
@@ -14,7 +14,11 @@ use crate::fixture::*;
 fn trigger() -> Part {
     Part {
         node: "trigger".into(),
-        motion: Motion { degrees: 20.0, shift: Vec3::Z * 0.01, ..Motion::about(Vec3::Y * 0.05) },
+        motion: PartMotion {
+            degrees: 20.0,
+            shift: Vec3::Z * 0.01,
+            ..PartMotion::about(Vec3::Y * 0.05)
+        },
         by_hand: false,
     }
 }
@@ -26,7 +30,7 @@ fn fire() -> GripLayer {
 
 fn line(x: f32) -> Surface {
     Surface {
-        form: Form::Line([Vec3::new(x, 0.0, 0.0), Vec3::new(x, 0.1, 0.0)]),
+        form: SurfaceShape::Line([Vec3::new(x, 0.0, 0.0), Vec3::new(x, 0.1, 0.0)]),
         turn: [-10.0, 40.0],
         slides: true,
     }
@@ -42,9 +46,9 @@ pub fn pistol() -> (Library, Id, Id) {
             plane: Some(Plane { normal: Vec3::X, offset: 0.01 }),
         },
         Edit::SetPart(prop, trigger()),
-        Edit::Tune(id, GripEdit::AddLayer(fire())),
-        Edit::Tune(id, GripEdit::layer_posture(0, Side::Right, Preset::FIST.shape().into())),
-        Edit::Tune(id, GripEdit::Surface(Side::Right, Some(line(0.05)))),
+        Edit::Grip(id, GripEdit::AddLayer(fire())),
+        Edit::Grip(id, GripEdit::layer_posture(0, Side::Right, Preset::FIST.shape().into())),
+        Edit::Grip(id, GripEdit::Surface(Side::Right, Some(line(0.05)))),
     ] {
         library.apply(edit).expect("an edit that fits");
     }
@@ -56,17 +60,17 @@ fn a_linked_surface_is_mirrored_whichever_side_is_edited_and_stays_put_when_deta
     let (mut library, _, id) = pistol();
     let image = |x| Surface { turn: [-40.0, 10.0], ..line(x) };
     assert_eq!(grip(&library, id).surface(Side::Left), Some(image(-0.03)));
-    library.apply(Edit::Tune(id, GripEdit::Surface(Side::Left, Some(line(0.0))))).unwrap();
+    library.apply(Edit::Grip(id, GripEdit::Surface(Side::Left, Some(line(0.0))))).unwrap();
     assert_eq!(grip(&library, id).surface(Side::Right), Some(image(0.02)));
     library.apply(Edit::Detach(id)).unwrap();
-    library.apply(Edit::Tune(id, GripEdit::Surface(Side::Right, None))).unwrap();
+    library.apply(Edit::Grip(id, GripEdit::Surface(Side::Right, None))).unwrap();
     assert_eq!(Side::ALL.map(|side| grip(&library, id).surface(side)), [Some(line(0.0)), None]);
 }
 
 #[test]
 fn a_layer_keeps_its_own_fingers_and_takes_the_rest_from_the_grip_as_that_changes() {
     let (mut library, _, id) = pistol();
-    let flat = gripwright_library::Placed {
+    let flat = gripwright_library::AuthoredHold {
         posture: Preset::FLAT.shape().into(),
         ..grip(&library, id).placed(Side::Left).unwrap()
     };
@@ -75,7 +79,7 @@ fn a_layer_keeps_its_own_fingers_and_takes_the_rest_from_the_grip_as_that_change
         layer: Layer { fingers: [false, true, true, false, false], ..fire().layer },
         ..fire()
     };
-    library.apply(Edit::Tune(id, GripEdit::SetLayer(0, wider))).unwrap();
+    library.apply(Edit::Grip(id, GripEdit::SetLayer(0, wider))).unwrap();
     for side in Side::ALL {
         let shape = grip(&library, id).layer_posture(side, 0).unwrap().shape;
         for (joint, preset) in [
@@ -97,14 +101,14 @@ fn a_layer_keeps_its_id_and_its_pose_when_it_is_renamed_or_moved() {
         GripEdit::AddLayer(fire()),
         GripEdit::SwapLayers(0, 1),
     ] {
-        library.apply(Edit::Tune(id, edit)).unwrap();
+        library.apply(Edit::Grip(id, edit)).unwrap();
     }
     let [new, old] = &grip(&library, id).layers[..] else { panic!() };
     assert_eq!((old.name.as_str(), old.id), ("pull", fire().id));
     assert_ne!(new.id, old.id);
     assert_eq!(grip(&library, id).layer_posture(Side::Left, 1), posture);
     assert_ne!(grip(&library, id).layer_posture(Side::Left, 0), posture);
-    assert_eq!(library.apply(Edit::Tune(id, GripEdit::SwapLayers(1, 2))), Err(EditError::NoLayer));
+    assert_eq!(library.apply(Edit::Grip(id, GripEdit::SwapLayers(1, 2))), Err(EditError::NoLayer));
 }
 
 #[test]
@@ -133,7 +137,7 @@ fn nothing_is_left_pointing_at_a_part_that_is_removed_or_is_another_props() {
         assert_eq!(grip(&library, id).layers, [GripLayer { part: None, ..fire() }]);
     }
     assert_eq!(
-        library.apply(Edit::Tune(id, GripEdit::AddLayer(fire()))),
+        library.apply(Edit::Grip(id, GripEdit::AddLayer(fire()))),
         Err(EditError::NoPart("trigger".into()))
     );
 }

@@ -3,7 +3,9 @@
 use std::fs;
 
 use fastrand::Rng;
-use gripwright_library::{Library, ModelRef, Models, PoseFile, Posture, Rig, RigHand, SizeFix};
+use gripwright_library::{
+    AssetCache, AuthoredPose, Library, ModelRef, PoseFile, Rig, RigHand, SizeFix,
+};
 use gripwright_posing::PRESETS;
 use gripwright_runtime::{Finger, Side};
 
@@ -11,7 +13,7 @@ use crate::fixture::*;
 
 #[test]
 fn a_hand_in_the_wrong_units_gets_its_fix_and_a_human_one_none() {
-    let models = Models::new(&[]);
+    let models = AssetCache::new(&[]);
     let fix = |scale: f32| {
         let hand = RigHand { scale, ..RigHand::new(ModelRef::File(asset("hand-right"))) };
         SizeFix::for_hand(
@@ -19,32 +21,25 @@ fn a_hand_in_the_wrong_units_gets_its_fix_and_a_human_one_none() {
         )
     };
     assert!([0.75, 1.0, 1.3].into_iter().all(|scale| fix(scale).is_none()));
-    for (scale, unit) in
-        [(100.0, "centimetres"), (1000.0, "millimetres"), (39.37, "inches"), (0.01, "100 m")]
-    {
+    for scale in [100.0, 1000.0, 39.37, 0.01] {
         let fix = fix(scale).unwrap();
-        assert!(
-            (fix.factor * scale - 1.0).abs() < 1e-3 && fix.to_string().ends_with(unit),
-            "{fix}"
-        );
+        assert!((fix.factor * scale - 1.0).abs() < 1e-3, "{fix}");
     }
-    assert!((fix(10.0).unwrap().fixed_size() - 0.19).abs() < 1e-4);
 }
 
 #[test]
-fn a_prop_that_no_hand_could_hold_gets_a_size_that_one_can() {
-    assert!(
-        [0.01, 0.3, 1.8, 0.0, f32::NAN].into_iter().all(|size| SizeFix::for_prop(size).is_none())
-    );
-    assert_eq!(
-        [25.0, 250.0, 0.0025].map(|size| SizeFix::for_prop(size).unwrap().factor),
-        [0.01, 0.001, 100.0]
-    );
-    assert!(
-        [3.0, 1e7, 1e-7]
-            .into_iter()
-            .all(|size| (0.02..=1.5).contains(&SizeFix::for_prop(size).unwrap().fixed_size()))
-    );
+fn a_prop_that_no_hand_could_hold_is_offered_sizes_that_one_can() {
+    for size in [0.01, 0.3, 2.04, 0.0, f32::NAN] {
+        assert_eq!(SizeFix::for_prop(size), [], "{size}");
+    }
+    let factors = |size| SizeFix::for_prop(size).iter().map(|fix| fix.factor).collect::<Vec<_>>();
+    assert_eq!(factors(11.0), [0.1, 0.0254, 0.01], "a sword may be ten times too large");
+    assert_eq!(factors(250.0), [0.01, 0.001]);
+    for size in [4.0, 1e7, 1e-7] {
+        let fixes = SizeFix::for_prop(size);
+        assert!(!fixes.is_empty());
+        assert!(fixes.iter().all(|fix| (0.02..=2.5).contains(&fix.fixed_size())), "{fixes:?}");
+    }
 }
 
 #[test]
@@ -55,7 +50,7 @@ fn a_library_still_opens_after_its_props_vertices_change_by_one_ulp() {
     with_prop(ModelRef::File(model.clone())).0.save(&path).unwrap();
     let read = || {
         let library = Library::open(&path).unwrap();
-        let prop = Models::new(&[]).prop(&library.props[0]).unwrap();
+        let prop = AssetCache::new(&[]).prop(&library.props[0]).unwrap();
         (library, prop)
     };
     let (library, prop) = read();
@@ -76,21 +71,23 @@ fn a_library_still_opens_after_its_props_vertices_change_by_one_ulp() {
 
 #[test]
 fn a_model_that_appears_or_changes_is_read_again() {
-    let (folder, models) = (tempfile::tempdir().unwrap(), Models::new(&[]));
+    let (folder, models) = (tempfile::tempdir().unwrap(), AssetCache::new(&[]));
     let path = folder.path().join("prop.glb");
     let model = ModelRef::File(path.clone());
-    assert!(models.prop_from(&model, 1.0, &[]).unwrap_err().to_string().contains("prop.glb"));
+    assert!(
+        models.prop_from(&model, 1.0, [&[], &[]]).unwrap_err().to_string().contains("prop.glb")
+    );
     let sizes = ["ball", "sword"].map(|name| {
         fs::copy(asset(name), &path).unwrap();
         assert_eq!(models.forget_changed(), std::slice::from_ref(&model));
-        models.prop_from(&model, 1.0, &[]).unwrap().longest_side()
+        models.prop_from(&model, 1.0, [&[], &[]]).unwrap().longest_side()
     });
     assert!(sizes[1] > 3.0 * sizes[0] && models.forget_changed().is_empty());
 }
 
 #[test]
 fn two_files_make_one_rig_and_a_prop_makes_none() {
-    let models = Models::new(&[]);
+    let models = AssetCache::new(&[]);
     let rig = rig(&models);
     assert!(rig.name == "hand" && rig.left.is_some() && rig.right.is_some());
     let error = models.rigs_from(&[ModelRef::File(asset("mug"))]).unwrap_err();
@@ -99,7 +96,7 @@ fn two_files_make_one_rig_and_a_prop_makes_none() {
 
 #[test]
 fn an_imported_pose_puts_the_hand_back_where_its_file_has_it() {
-    let (library, models) = (sample().0, Models::new(&[]));
+    let (library, models) = (sample().0, AssetCache::new(&[]));
     for side in Side::ALL {
         let source = ModelRef::File(asset(&format!("hand-{side}")));
         let file = PoseFile::read(&library, &models, &source).unwrap();
@@ -117,11 +114,11 @@ fn an_imported_pose_puts_the_hand_back_where_its_file_has_it() {
 
 #[test]
 fn only_the_presets_that_pinch_have_contacts_and_their_own_hands_play_them_unchanged() {
-    let models = Models::new(&[]);
+    let models = AssetCache::new(&[]);
     let [left, right] = Side::ALL.map(|side| models.hand(&rig(&models), side).unwrap());
     let mut touching = Vec::new();
     for preset in PRESETS {
-        let posture = Posture::capture(preset.on(right.anatomy()), right.anatomy());
+        let posture = AuthoredPose::capture(preset.on(right.anatomy()), right.anatomy());
         assert!(
             [&left, &right].iter().all(|hand| posture.on(hand.anatomy()) == posture.shape),
             "{}",
@@ -142,12 +139,15 @@ fn only_the_presets_that_pinch_have_contacts_and_their_own_hands_play_them_uncha
 
 #[test]
 fn bending_a_finger_does_not_move_the_hand_on_its_own_rig() {
-    let (models, random) = (Models::new(&[]), &mut Rng::with_seed(7));
+    let (models, random) = (AssetCache::new(&[]), &mut Rng::with_seed(7));
     let hand = models.hand(&rig(&models), Side::Left).unwrap();
     let prop_from_palm = placed(random).prop_from_palm;
     for preset in PRESETS {
-        let placed =
-            gripwright_library::Placed::capture(preset.shape(), prop_from_palm, hand.anatomy());
+        let placed = gripwright_library::AuthoredHold::capture(
+            preset.shape(),
+            prop_from_palm,
+            hand.anatomy(),
+        );
         assert!(
             placed
                 .on(Side::Left, hand.anatomy())

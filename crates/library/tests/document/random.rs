@@ -6,14 +6,15 @@ use fastrand::Rng;
 use glam::{Quat, Vec2, Vec3};
 use gripwright_behavior::internal::{Amount, Graph, Look, Machine, Node, Plays, Variable};
 use gripwright_library::{
-    Behavior, Character, Edit, Facing, GripEdit, GripLayer, History, InputRole, Library,
-    LibraryFile, Locomotion, ModelRef, Move, Part, Placed, PlaysOn, Rig, RigHand, Tolerances,
+    Aims, AuthoredHold, Behavior, Character, Edit, Facing, GripEdit, GripLayer, History, InputRole,
+    Library, LibraryFile, Locomotion, ModelRef, Move, Part, PlaysOn, Rig, RigHand, Tolerances,
 };
 use gripwright_model::Plane;
 use gripwright_runtime::{
     Id, Side, Tracking, Transition,
     internal::{
-        Curve, Driver, EASINGS, Form, Freedom, Handling, Layer, Manner, Motion, Rigid, Surface,
+        AimAxes, Curve, Driver, EASINGS, FingerMode, GrabSettings, Layer, PartMotion, PropSettings,
+        Rigid, Surface, SurfaceShape,
     },
 };
 
@@ -58,6 +59,10 @@ impl Dice<'_> {
         vector(self.random).normalize()
     }
 
+    fn aim(&mut self) -> Option<AimAxes> {
+        self.maybe(|dice| AimAxes::new(dice.point(), dice.direction())).flatten()
+    }
+
     fn side(&mut self) -> Side {
         self.pick(&Side::ALL)
     }
@@ -96,23 +101,23 @@ impl Dice<'_> {
     }
 
     fn prop(&mut self) -> Id {
-        self.among(self.library.props.iter().map(|own| own.id))
+        self.among(self.library.props.iter().map(|prop| prop.id))
     }
 
     fn grip(&mut self) -> Id {
-        self.among(self.library.grips().map(|own| own.1.id))
+        self.among(self.library.grips().map(|entry| entry.1.id))
     }
 
     fn pose(&mut self) -> Id {
-        self.among(self.library.poses.iter().map(|own| own.id))
+        self.among(self.library.poses.iter().map(|pose| pose.id))
     }
 
     fn item(&mut self) -> Id {
         if self.flag() { self.grip() } else { self.pose() }
     }
 
-    fn placed(&mut self) -> Placed {
-        Placed { on_prop: self.flags(), anchor: self.point(), ..placed(self.random) }
+    fn placed(&mut self) -> AuthoredHold {
+        AuthoredHold { on_prop: self.flags(), anchor: self.point(), ..placed(self.random) }
     }
 
     fn place(&mut self) -> Rigid {
@@ -132,7 +137,7 @@ impl Dice<'_> {
         let hands = [(); 2].map(|()| {
             self.maybe(|d| RigHand { thumb_roll_deg: d.number(), ..RigHand::new(d.model()) })
         });
-        let id = self.among(self.library.rigs.iter().map(|own| own.id));
+        let id = self.among(self.library.rigs.iter().map(|rig| rig.id));
         Rig { id, ..Rig::new(&self.name(), hands) }
     }
 
@@ -169,7 +174,7 @@ impl Dice<'_> {
         };
         let variables = (0..self.random.u8(..3)).map(|_| variable(self)).collect();
         Behavior {
-            id: self.among(self.library.behaviors.iter().map(|own| own.id)),
+            id: self.among(self.library.behaviors.iter().map(|behavior| behavior.id)),
             name: self.name(),
             plays_on: self.maybe(Self::grip).map_or(PlaysOn::FreeHand, PlaysOn::Grip),
             script: self.maybe(Self::model),
@@ -179,7 +184,7 @@ impl Dice<'_> {
 
     fn character(&mut self) -> Character {
         Character {
-            id: self.among(self.library.characters.iter().map(|own| own.id)),
+            id: self.among(self.library.characters.iter().map(|character| character.id)),
             name: self.name(),
             model: self.model(),
             scale: self.number(),
@@ -200,7 +205,7 @@ impl Dice<'_> {
     }
 
     fn part(&mut self) -> Part {
-        let motion = Motion {
+        let motion = PartMotion {
             pivot: self.point(),
             axis: self.direction(),
             degrees: self.number(),
@@ -210,27 +215,27 @@ impl Dice<'_> {
         Part { node: self.node(), motion, by_hand: self.flag() }
     }
 
-    fn manner(&mut self) -> Manner {
-        Manner {
+    fn manner(&mut self) -> GrabSettings {
+        GrabSettings {
             priority: self.random.i8(..),
             reach: self.number(),
             widest_angle: self.random.f32() * 180.0,
             supports: self.flag(),
-            freedom: [(); 5].map(|()| self.pick(&Freedom::ALL)),
+            freedom: [(); 5].map(|()| self.pick(&FingerMode::ALL)),
             tracking: Tracking::new(self.number(), self.flag(), self.flag()),
         }
     }
 
     fn surface(&mut self) -> Surface {
         let form = match self.random.u8(..5) {
-            0 => Form::Line([self.point(), self.point()]),
-            1 => Form::Curve {
+            0 => SurfaceShape::Line([self.point(), self.point()]),
+            1 => SurfaceShape::Curve {
                 points: (0..self.random.u8(..6)).map(|_| self.point()).collect(),
                 closed: self.flag(),
             },
-            2 => Form::Axis { origin: self.point(), direction: self.direction() },
-            3 => Form::Sphere { centre: self.point(), swing: self.number() },
-            _ => Form::Box {
+            2 => SurfaceShape::Axis { origin: self.point(), direction: self.direction() },
+            3 => SurfaceShape::Sphere { centre: self.point(), swing: self.number() },
+            _ => SurfaceShape::Box {
                 prop_from_box: self.place(),
                 size: Vec2::new(0.1, self.number()),
                 margin: 0.01,
@@ -291,33 +296,59 @@ kinds! { d;
     Edit::SetLocomotion(_) => Edit::SetLocomotion(d.locomotion()),
     Edit::SetPropScale(..) => Edit::SetPropScale(d.prop(), d.number()),
     Edit::SetPropModel(..) => Edit::SetPropModel(d.prop(), d.model()),
-    Edit::SetLeftOut(..) => Edit::SetLeftOut(d.prop(), d.maybe(Dice::name).into_iter().collect()),
+    Edit::ChooseParts { .. } => Edit::ChooseParts {
+        prop: d.prop(),
+        left_out: d.maybe(Dice::name).into_iter().collect(),
+        taken_back: d.maybe(Dice::name).into_iter().collect(),
+    },
     Edit::SetHandling(..) =>
-        Edit::SetHandling(d.prop(), Handling { fixed: d.flag(), two_hands: d.flag(), ray: d.flag() }),
+        Edit::SetHandling(d.prop(), PropSettings { fixed: d.flag(), two_hands: d.flag(), ray: d.flag() }),
     Edit::SetPart(..) => Edit::SetPart(d.prop(), d.part()),
     Edit::RemovePart(..) => Edit::RemovePart(d.prop(), d.node()),
     Edit::SetCalibration { .. } =>
         Edit::SetCalibration { profile: d.name(), side: d.side(), offset: d.place() },
     Edit::SetRig(_) => Edit::SetRig(d.rig()),
-    Edit::ShowRig(_) => Edit::ShowRig(d.rig().id),
     Edit::SetBehavior(_) => Edit::SetBehavior(d.behavior()),
     Edit::SetCharacter(_) => Edit::SetCharacter(d.character()),
     Edit::SetPointing(_) => Edit::SetPointing(d.look()),
     Edit::Relink(_) => Edit::Relink(vec![Move { from: d.path(), to: d.path() }]),
-    Edit::Tune(_, GripEdit::Manner(_)) => Edit::Tune(d.grip(), GripEdit::Manner(d.manner())),
-    Edit::Tune(_, GripEdit::Part(_)) => Edit::Tune(d.grip(), GripEdit::Part(d.maybe(Dice::node))),
-    Edit::Tune(_, GripEdit::Surface(..)) =>
-        Edit::Tune(d.grip(), GripEdit::Surface(d.side(), d.maybe(Dice::surface))),
-    Edit::Tune(_, GripEdit::AddLayer(_)) => Edit::Tune(d.grip(), GripEdit::AddLayer(d.layer())),
-    Edit::Tune(_, GripEdit::SetLayer(..)) =>
-        Edit::Tune(d.grip(), GripEdit::SetLayer(d.index(), d.layer())),
-    Edit::Tune(_, GripEdit::RemoveLayer(_)) => Edit::Tune(d.grip(), GripEdit::RemoveLayer(d.index())),
-    Edit::Tune(_, GripEdit::SwapLayers(..)) =>
-        Edit::Tune(d.grip(), GripEdit::SwapLayers(d.index(), d.index())),
-    Edit::Tune(_, GripEdit::LayerPosture { .. }) => {
+    Edit::Grip(_, GripEdit::Manner(_)) => Edit::Grip(d.grip(), GripEdit::Manner(d.manner())),
+    Edit::Grip(_, GripEdit::Part(_)) => Edit::Grip(d.grip(), GripEdit::Part(d.maybe(Dice::node))),
+    Edit::Grip(_, GripEdit::Surface(..)) =>
+        Edit::Grip(d.grip(), GripEdit::Surface(d.side(), d.maybe(Dice::surface))),
+    Edit::Grip(_, GripEdit::Aim(..)) => Edit::Grip(d.grip(), GripEdit::Aim(d.side(), d.aim())),
+    Edit::Grip(_, GripEdit::Aims(_)) =>
+        Edit::Grip(d.grip(), GripEdit::Aims(Aims { sides: [d.aim(), d.aim()], is_authored: d.flag() })),
+    Edit::Grip(_, GripEdit::Partner(_)) => Edit::Grip(d.grip(), GripEdit::Partner(d.maybe(Dice::grip))),
+    Edit::Grip(_, GripEdit::ResetVersion(_)) => Edit::Grip(d.grip(), GripEdit::ResetVersion(d.library.rigs[d.library.rigs.len() - 1].id)),
+    Edit::Grip(_, GripEdit::AddLayer(_)) => Edit::Grip(d.grip(), GripEdit::AddLayer(d.layer())),
+    Edit::Grip(_, GripEdit::SetLayer(..)) =>
+        Edit::Grip(d.grip(), GripEdit::SetLayer(d.index(), d.layer())),
+    Edit::Grip(_, GripEdit::RemoveLayer(_)) => Edit::Grip(d.grip(), GripEdit::RemoveLayer(d.index())),
+    Edit::Grip(_, GripEdit::SwapLayers(..)) =>
+        Edit::Grip(d.grip(), GripEdit::SwapLayers(d.index(), d.index())),
+    Edit::Grip(_, GripEdit::LayerPosture { .. }) => {
         let (index, side, posture) = (d.index(), d.side(), d.placed().posture.into());
-        Edit::Tune(d.grip(), GripEdit::LayerPosture { index, side, posture, also: d.flags() })
+        Edit::Grip(d.grip(), GripEdit::LayerPosture { index, side, posture, also: d.flags() })
     },
+}
+
+/// Gives the first grip a version on the last rig, for later edits to carry along.
+fn correct_a_grip(history: &mut History, random: &mut Rng) {
+    let mut library = Library::clone(history.library());
+    let rig = library.rigs[library.rigs.len() - 1].id;
+    let Some((_, grip)) = history.library().grips().next() else { return };
+    let side = Side::ALL[random.usize(..2)];
+    let mut hand = grip.version_hand(side);
+    if let Some(hand) = &mut hand {
+        hand.placed = placed(random);
+    }
+    let edited =
+        grip.with_hands(rig, Side::ALL.map(|other| hand.as_ref().filter(|_| other == side)));
+    if library.store_version(rig, &edited, [random.bool(), true]).is_ok() {
+        history.replace("correct", library);
+        history.end_step();
+    }
 }
 
 #[test]
@@ -327,7 +358,7 @@ fn thousands_of_edits_of_every_kind_are_saved_exactly_and_all_undone_and_redone(
     let mut made = HashMap::<&str, usize>::new();
     for (seed, style) in (0..).zip(STYLES) {
         let path = folder.join("a.grips.json");
-        // A file that was written afresh would not spell the key so.
+        // A file that was written again would not spell the key so.
         let original = style.bytes(&style.text(&sample().0).replace("version", "\\u0076ersion"));
         fs::write(&path, &original).unwrap();
         let (mut file, library) = LibraryFile::open(&path).unwrap();
@@ -346,6 +377,12 @@ fn thousands_of_edits_of_every_kind_are_saved_exactly_and_all_undone_and_redone(
             if *history.library() != before {
                 *made.entry(kind_of(&edit)).or_default() += 1;
                 states.push(history.library().clone());
+            }
+            if count % 10 == 0 {
+                correct_a_grip(&mut history, random);
+                states.extend(
+                    Some(history.library().clone()).filter(|now| Some(now) != states.last()),
+                );
             }
             if count % 40 == 0 {
                 file.save(history.library()).unwrap();

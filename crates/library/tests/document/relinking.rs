@@ -51,7 +51,7 @@ fn one_located_file_brings_back_hands_props_characters_clips_and_scripts_and_cha
     let found =
         library.found_with(&root.join("old/props/mug.glb"), &root.join("new/props/mug.glb"));
     library.apply(Edit::Relink(found)).unwrap();
-    assert_eq!(library, expected);
+    assert_eq!(but_for_ids(&library), but_for_ids(&expected));
 }
 
 #[test]

@@ -23,7 +23,8 @@ fn called(name: &str) -> Library {
 
 fn names(folder: &TempDir) -> Vec<String> {
     let entries = folder.path().read_dir().expect("a folder").flatten();
-    let mut names: Vec<_> = entries.map(|own| own.file_name().to_string_lossy().into()).collect();
+    let mut names: Vec<_> =
+        entries.map(|entry| entry.file_name().to_string_lossy().into()).collect();
     names.sort();
     names
 }

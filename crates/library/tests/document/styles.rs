@@ -97,6 +97,10 @@ impl Style {
 
 /// The text of a file after it has been opened, edited and saved.
 fn saved(style: Style, text: &str, edits: &[Edit]) -> String {
+    edited(style, text, edits).0
+}
+
+fn edited(style: Style, text: &str, edits: &[Edit]) -> (String, Library) {
     let folder = tempdir().expect("a folder");
     let path = folder.path().join("a.grips.json");
     fs::write(&path, style.bytes(text)).expect("a file");
@@ -104,7 +108,7 @@ fn saved(style: Style, text: &str, edits: &[Edit]) -> String {
     edits.iter().for_each(|edit| _ = library.apply(edit.clone()).expect("an edit that fits"));
     file.save(&library).expect("a save");
     assert_eq!(Library::open(&path).expect("a library"), library);
-    style.read(&path)
+    (style.read(&path), library)
 }
 
 #[test]
@@ -136,10 +140,9 @@ fn what_is_added_or_removed_is_laid_out_as_the_tool_that_wrote_the_file_would() 
         Edit::SetInput(gripwright_library::InputRole::Rest, before.input[1]),
         Edit::Remove(before.input[0]),
     ];
-    let mut after = before.clone();
-    edits.iter().for_each(|edit| _ = after.apply(edit.clone()).unwrap());
     for style in STYLES.into_iter().filter(|&style| style != ReversedWithFourSpaces) {
-        assert_eq!(saved(style, &style.text(&before), &edits), style.text(&after), "{style:?}");
+        let (text, after) = edited(style, &style.text(&before), &edits);
+        assert_eq!(text, style.text(&after), "{style:?}");
     }
 }
 

@@ -7,7 +7,7 @@ use gripwright_locomotion::{
 };
 use gripwright_runtime::{
     Joint, Side,
-    internal::{Motion, PartEntry, Rigid},
+    internal::{PartEntry, PartMotion, Rigid},
 };
 
 use crate::{
@@ -64,7 +64,7 @@ fn hand_over_hand_the_body_follows_the_newer_hold_and_never_jumps() {
                 }
                 game.step();
                 assert_near(game.base(), last + Vec3::Y * 0.02 * game.scale(), 0.1 * MM);
-                for own in Side::ALL.into_iter().filter(|&own| game.player.is_climbing(own)) {
+                for own in Side::ALL.into_iter().filter(|&side| game.player.is_climbing(side)) {
                     assert_near(game.palm(own), palms[own as usize], 0.1 * MM);
                 }
             }
@@ -270,7 +270,7 @@ fn a_climber_stays_where_the_game_puts_the_play_space_and_hangs_on_if_the_hold_c
 #[test]
 fn a_loose_prop_a_drawer_and_a_hold_with_climbing_off_move_nobody() {
     let mut drawer = data();
-    let motion = Motion { shift: Vec3::NEG_Y * 0.3, ..Motion::about(Vec3::ZERO) };
+    let motion = PartMotion { shift: Vec3::NEG_Y * 0.3, ..PartMotion::about(Vec3::ZERO) };
     drawer.props[0].parts.push(PartEntry { node: "drawer".into(), motion, by_hand: true });
     drawer.props[0].grips[0].part = Some(0);
     let mut off = Game::new();

@@ -325,8 +325,9 @@ fn a_player_grows_about_their_base() {
 #[test]
 fn a_way_of_moving_that_is_switched_off_does_nothing() {
     let mut game = Game::new();
-    game.set(|own| {
-        (own.walk_speed, own.snap_degrees, own.teleport_range, own.gravity) = (0.0, 0.0, 0.0, 0.0)
+    game.set(|settings| {
+        (settings.walk_speed, settings.snap_degrees, settings.teleport_range, settings.gravity) =
+            (0.0, 0.0, 0.0, 0.0)
     });
     game.player.displace(Displacement::jump(Vector::UP));
     game.readings.sticks[0] = [1.0, 1.0];
@@ -353,8 +354,9 @@ fn no_reading_or_setting_makes_the_player_leave_the_numbers() {
             game.readings.seconds = odd(DT);
             game.player.displace(Displacement::shift(Vector::new(odd(0.0), odd(0.0), 0.0)));
             game.player.displace(Displacement::turn(odd(0.0)));
-            game.set(|own| {
-                (own.scale, own.teleport_range, own.dead_zone) = (odd(1.0), odd(8.0), odd(0.1))
+            game.set(|settings| {
+                (settings.scale, settings.teleport_range, settings.dead_zone) =
+                    (odd(1.0), odd(8.0), odd(0.1))
             });
             game.step();
             assert!(game.base().is_finite() && game.base().y > -MM, "{seed} {}", game.base());

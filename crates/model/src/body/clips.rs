@@ -12,18 +12,21 @@ const TURNS: f32 = 0.5;
 impl Model {
     /// The animation with its first key at 0, linear keys only, and none that changes nothing.
     pub fn clip_of(&self, animation: &Animation) -> Animation {
-        let start = animation.channels.iter().map(|own| own.times[0]).fold(f32::MAX, f32::min);
-        let tidy = |own: &Channel| {
-            let times: Vec<f32> = own.times.iter().map(|time| time - start).collect();
-            let Trs { translation, rotation, scale } = self.nodes[own.node].parent_from_node;
-            let (times, keys) = match &own.keys {
+        let start =
+            animation.channels.iter().map(|channel| channel.times[0]).fold(f32::MAX, f32::min);
+        let tidy = |channel: &Channel| {
+            let times: Vec<f32> = channel.times.iter().map(|time| time - start).collect();
+            let Trs { translation, rotation, scale } = self.nodes[channel.node].parent_from_node;
+            let (times, keys) = match &channel.keys {
                 Keys::Translation(keys) => {
-                    linear(times, keys, translation, own.stepped, Keys::Translation)
+                    linear(times, keys, translation, channel.stepped, Keys::Translation)
                 }
-                Keys::Rotation(keys) => linear(times, keys, rotation, own.stepped, Keys::Rotation),
-                Keys::Scale(keys) => linear(times, keys, scale, own.stepped, Keys::Scale),
+                Keys::Rotation(keys) => {
+                    linear(times, keys, rotation, channel.stepped, Keys::Rotation)
+                }
+                Keys::Scale(keys) => linear(times, keys, scale, channel.stepped, Keys::Scale),
             }?;
-            Some(Channel { node: own.node, times, keys, stepped: false })
+            Some(Channel { node: channel.node, times, keys, stepped: false })
         };
         let mut clip = Animation {
             name: animation.name.clone(),
@@ -33,9 +36,9 @@ impl Model {
         let end = animation.duration() - start;
         if clip.duration() < end {
             let last = animation.channels.iter().max_by(|a, b| a.end().total_cmp(&b.end()));
-            clip.channels.extend(last.map(|own| Channel {
-                times: own.times.iter().map(|time| time - start).collect(),
-                ..own.clone()
+            clip.channels.extend(last.map(|channel| Channel {
+                times: channel.times.iter().map(|time| time - start).collect(),
+                ..channel.clone()
             }));
         }
         clip
@@ -45,7 +48,10 @@ impl Model {
     /// hips. `None` if they all play on the spot. `size` is the body's, in the file's units.
     pub fn travelling_node(&self, clips: &[Animation], size: f32) -> Option<usize> {
         let mut is_animated = vec![false; self.nodes.len()];
-        clips.iter().flat_map(|clip| &clip.channels).for_each(|own| is_animated[own.node] = true);
+        clips
+            .iter()
+            .flat_map(|clip| &clip.channels)
+            .for_each(|channel| is_animated[channel.node] = true);
         let shown = self.skinned_nodes();
         let moves = |node: usize| usize::from(shown[node] && is_animated[node]);
         // How many nodes that visibly move are above each node, and how many at or below it.
@@ -74,7 +80,7 @@ impl Model {
             }
         };
         let channels = clips.iter().flat_map(|clip| &clip.channels);
-        channels.filter(travels).map(|own| own.node).filter(|&node| carries_all(node)).min()
+        channels.filter(travels).map(|channel| channel.node).filter(|&node| carries_all(node)).min()
     }
 }
 

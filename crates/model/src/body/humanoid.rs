@@ -27,16 +27,18 @@ impl Humanoid {
         };
         let (carries, all) = (model.carrying_nodes(), 0..model.nodes.len());
         let is_bare = !carries.contains(&true);
-        let bones = || all.clone().filter(|&own| (is_bare || carries[own]) && !has(own, &HELPERS));
+        let bones =
+            || all.clone().filter(|&node| (is_bare || carries[node]) && !has(node, &HELPERS));
         // `forearm.001` is only the second half of `forearm`.
         let is_whole = |node: &usize| {
             let [own, above] = [Some(*node), model.nodes[*node].parent]
-                .map(|own| own.map(|own| words(&model.nodes[own].name)));
+                .map(|node| node.map(|index| words(&model.nodes[index].name)));
             own != above && !has(*node, &HELPERS)
         };
         let limb = |side: usize, ends: &[&str]| {
-            let is_end =
-                |&own: &usize| has(own, ends) && side_of(&model.nodes[own].name) == Some(side);
+            let is_end = |&candidate: &usize| {
+                has(candidate, ends) && side_of(&model.nodes[candidate].name) == Some(side)
+            };
             let end = bones().find(is_end)?;
             let mut above = model.ancestors(end).filter(is_whole);
             Some([end, above.next()?, above.next()?])
@@ -44,9 +46,10 @@ impl Humanoid {
         let limbs = |ends| Some([limb(0, ends)?, limb(1, ends)?]);
         let (arms, legs) = (limbs(&["hand", "wrist"])?, limbs(&["foot", "ankle"])?);
 
-        let is_below = |node: usize, up: usize| model.ancestors(node).any(|own| own == up);
+        let is_below =
+            |node: usize, up: usize| model.ancestors(node).any(|ancestor| ancestor == up);
         let fork = |nodes: &[usize]| {
-            model.ancestors(nodes[0]).find(|&up| nodes.iter().all(|&own| is_below(own, up)))
+            model.ancestors(nodes[0]).find(|&up| nodes.iter().all(|&node| is_below(node, up)))
         };
         let chest = fork(&[arms[0][0], arms[1][0]])?;
         let hips = fork(&[chest, legs[0][0], legs[1][0]])?;
@@ -54,15 +57,16 @@ impl Humanoid {
             !is_below(left[0], right[2]) && !is_below(right[0], left[2])
         };
         let first_step = |from: usize, to: usize| {
-            model.ancestors(to).find(|&own| model.nodes[own].parent == Some(from))
+            model.ancestors(to).find(|&ancestor| model.nodes[ancestor].parent == Some(from))
         };
         let named = |up: usize, any: &[&str]| {
-            all.clone().find(|&own| has(own, any) && !has(own, &HELPERS) && is_below(own, up))
+            all.clone().find(|&node| has(node, any) && !has(node, &HELPERS) && is_below(node, up))
         };
         let head = named(chest, &["head"]);
         let shoulders = arms.map(|arm| first_step(chest, arm[2]));
         let toes = legs.map(|leg| named(leg[0], &["toe", "toes", "ball"]));
-        let (spine, neck) = (first_step(hips, chest), head.and_then(|own| first_step(chest, own)));
+        let (spine, neck) =
+            (first_step(hips, chest), head.and_then(|head| first_step(chest, head)));
         let others = [spine, neck, head, shoulders[0], shoulders[1], toes[0], toes[1]];
         (are_apart(arms) && are_apart(legs)).then_some(Self { hips, chest, arms, legs, others })
     }

@@ -42,7 +42,7 @@ impl Model {
                 .iter()
                 .zip(&world)
                 .filter(|(node, _)| names::side_of(&node.name) == Some(side));
-            let places: Vec<Vec3> = nodes.map(|(_, own)| own.w_axis.truncate()).collect();
+            let places: Vec<Vec3> = nodes.map(|(_, matrix)| matrix.w_axis.truncate()).collect();
             places.iter().sum::<Vec3>() / places.len() as f32
         };
         (middle(0) - middle(1)).cross(Vec3::Y).try_normalize()

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use crate::{Model, lower_words};
+use crate::{Model, lower_words, without_namespace};
 
 impl Model {
     /// A name for each node that no other has. Where a bone and a mesh share one, the bone keeps it.
@@ -28,7 +28,7 @@ impl Model {
 
 /// A name without what exporters add to it or change in it: `mixamorig1:Left_Arm` is `leftarm`.
 pub(super) fn plain(name: &str) -> String {
-    let name = name.rsplit([':', '|']).next().unwrap_or(name).to_lowercase();
+    let name = without_namespace(name).to_lowercase();
     // Some converters drop the colon.
     let name = name
         .strip_prefix("mixamorig")
@@ -41,13 +41,13 @@ const SIDES: [[&str; 3]; 2] = [["l", "left", "左"], ["r", "right", "右"]];
 /// The words of a bone's name, without its namespace. `lefthand` has two.
 pub(super) fn words(name: &str) -> Vec<String> {
     let apart = |word: String| {
-        let mut sides = SIDES.iter().flat_map(|own| &own[1..]);
+        let mut sides = SIDES.iter().flat_map(|words| &words[1..]);
         match sides.find_map(|&side| Some((side, word.strip_prefix(side)?))) {
             Some((side, rest)) if !rest.is_empty() => vec![side.into(), rest.into()],
             _ => vec![word],
         }
     };
-    lower_words(name.rsplit([':', '|']).next().unwrap_or(name)).flat_map(apart).collect()
+    lower_words(without_namespace(name)).flat_map(apart).collect()
 }
 
 /// 0 if a name says left, and 1 if it says right.
@@ -55,7 +55,7 @@ pub(super) fn side_of(name: &str) -> Option<usize> {
     words(name)
         .iter()
         .rev()
-        .find_map(|word| SIDES.iter().position(|own| own.contains(&word.as_str())))
+        .find_map(|word| SIDES.iter().position(|words| words.contains(&word.as_str())))
 }
 
 /// For each of the target's nodes, the source's node of that name.

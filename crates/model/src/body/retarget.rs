@@ -10,7 +10,7 @@ use crate::{Animation, Channel, Keys, Model, Trs};
 /// Keys that are closer together than this many seconds are one.
 const CLOSEST_KEYS: f32 = 1.0 / 125.0;
 /// Over all of a file's nodes and animations. It bounds the memory that a small file can ask for.
-const MOST_KEYS: usize = 20_000_000;
+const MAX_KEYS: usize = 20_000_000;
 
 /// How one model's bones stand for another's.
 pub struct Retarget<'a> {
@@ -68,13 +68,13 @@ impl<'a> Retarget<'a> {
             let source = place(from[paired[node]?]) - place(from[above.0]);
             let target = place(to[node]) - place(to[above.1]);
             Some(Limb { above, source, target })
-                .filter(|own| is_bone(above.1) && own.ratio().is_normal())
+                .filter(|limb| is_bone(above.1) && limb.ratio().is_normal())
         });
         let mut limbs: Vec<Limb> = limbs.collect();
         let ratio = usual_ratio(&mut limbs)?;
         let upright = match &strangers {
-            Some([own, other]) => upright(trunk(own, &from).into_iter().zip(trunk(other, &to))),
-            None => upright(limbs.iter().map(|own| (own.source * ratio, own.target))),
+            Some([rest, other]) => upright(trunk(rest, &from).into_iter().zip(trunk(other, &to))),
+            None => upright(limbs.iter().map(|limb| (limb.source * ratio, limb.target))),
         };
 
         // Seen from the bone above, a limb lies the same way in any pose. So these hold even if the
@@ -86,13 +86,13 @@ impl<'a> Retarget<'a> {
             });
             alike.count() as f32 / limbs.len() as f32
         };
-        let [is_same, is_similar] =
-            [share_within(0.02) > 0.85, share_within(0.45) > 0.5].map(|own| own && !are_strangers);
+        let [is_same, is_similar] = [share_within(0.02) > 0.85, share_within(0.45) > 0.5]
+            .map(|is_alike| is_alike && !are_strangers);
         let leans = leans(target, &limbs, upright);
-        let pairs = paired.iter().enumerate().map(|(node, &own)| {
-            let between = (upright * turn(from[own?])).inverse() * leans[node] * turn(to[node]);
+        let pairs = paired.iter().enumerate().map(|(node, &rest)| {
+            let between = (upright * turn(from[rest?])).inverse() * leans[node] * turn(to[node]);
             let has_its_axes = is_same || is_similar && between.angle_between(Quat::IDENTITY) < 0.7;
-            Some((own?, if is_bone(node) && has_its_axes { Quat::IDENTITY } else { between }))
+            Some((rest?, if is_bone(node) && has_its_axes { Quat::IDENTITY } else { between }))
         });
         let target_from_source = Mat4::from_quat(upright) * Mat4::from_scale(Vec3::splat(ratio));
         Some(Self {
@@ -110,7 +110,7 @@ impl<'a> Retarget<'a> {
     pub fn animation(&self, index: usize) -> Animation {
         let animation = &self.source.animations[index];
         let nodes = self.source.nodes.len().max(self.pairs.len());
-        let times = key_times(animation, MOST_KEYS / nodes / self.source.animations.len());
+        let times = key_times(animation, MAX_KEYS / nodes / self.source.animations.len());
         let (slides, grows) = self.changes(animation);
         let mut tracks = vec![Vec::with_capacity(times.len()); self.pairs.len()];
         let rests = [rest(self.source), rest(self.target)];
@@ -151,10 +151,11 @@ impl<'a> Retarget<'a> {
         let mut channels = Vec::new();
         for (node, track) in tracks.iter().enumerate().filter(|(_, track)| !track.is_empty()) {
             let keys = [
-                Some(Keys::Rotation(track.iter().map(|own| own.rotation).collect())),
-                slides[node]
-                    .then(|| Keys::Translation(track.iter().map(|own| own.translation).collect())),
-                grows[node].then(|| Keys::Scale(track.iter().map(|own| own.scale).collect())),
+                Some(Keys::Rotation(track.iter().map(|track| track.rotation).collect())),
+                slides[node].then(|| {
+                    Keys::Translation(track.iter().map(|track| track.translation).collect())
+                }),
+                grows[node].then(|| Keys::Scale(track.iter().map(|track| track.scale).collect())),
             ];
             let channel = |keys| Channel { node, times: times.clone(), keys, stepped: false };
             channels.extend(keys.into_iter().flatten().map(channel));
@@ -192,22 +193,24 @@ impl<'a> Retarget<'a> {
             .iter()
             .enumerate()
             .filter(|&(node, _)| self.target.is_joint(node) && self.leads(node));
-        paired.extend(leaders.flat_map(|own| own.1).flat_map(|own| self.source.ancestors(own.0)));
+        paired.extend(
+            leaders.flat_map(|leader| leader.1).flat_map(|pair| self.source.ancestors(pair.0)),
+        );
         let above: BTreeSet<_> =
-            paired.iter().flat_map(|&own| self.source.ancestors(own)).collect();
-        let channels = self.source.animations.iter().flat_map(|own| &own.channels);
-        let turned = channels.filter(|own| matches!(&own.keys, Keys::Rotation(keys) if keys.iter().any(|key| *key != keys[0])));
-        let turned: BTreeSet<_> = turned.map(|own| own.node).collect();
+            paired.iter().flat_map(|&node| self.source.ancestors(node)).collect();
+        let channels = self.source.animations.iter().flat_map(|animation| &animation.channels);
+        let turned = channels.filter(|channel| matches!(&channel.keys, Keys::Rotation(keys) if keys.iter().any(|key| *key != keys[0])));
+        let turned: BTreeSet<_> = turned.map(|channel| channel.node).collect();
         let is_stiff = self.is_mostly_unpaired();
-        let gaps = turned.difference(&paired).filter(|own| is_stiff || above.contains(own));
-        gaps.map(|&own| self.source.nodes[own].name.as_str()).collect()
+        let gaps = turned.difference(&paired).filter(|node| is_stiff || above.contains(node));
+        gaps.map(|&node| self.source.nodes[node].name.as_str()).collect()
     }
 
     /// By the lengths of the target's bones.
     fn is_mostly_unpaired(&self) -> bool {
         let at = rest(self.target);
-        let lengths = self.target.nodes.iter().enumerate().filter_map(|(node, own)| {
-            let parent = own.parent.filter(|&up| self.target.is_joint(up))?;
+        let lengths = self.target.nodes.iter().enumerate().filter_map(|(node, entry)| {
+            let parent = entry.parent.filter(|&up| self.target.is_joint(up))?;
             let length = place(at[node]).distance(place(at[parent]));
             Some(if self.pairs[node].is_some() { -length } else { length })
         });
@@ -246,11 +249,11 @@ fn pair_strangers(
     paired: &mut [Option<usize>],
 ) -> Option<[Humanoid; 2]> {
     let (from, to) = (Humanoid::of(source)?, Humanoid::of(target)?);
-    if to.limbs().all(|own| paired[own].is_some()) {
+    if to.limbs().all(|limb| paired[limb].is_some()) {
         return None;
     }
     for (from, to) in from.parts().zip(to.parts()).filter_map(|(from, to)| from.zip(to)) {
-        paired.iter_mut().filter(|own| **own == Some(from)).for_each(|own| *own = None);
+        paired.iter_mut().filter(|pair| **pair == Some(from)).for_each(|pair| *pair = None);
         paired[to] = Some(from);
     }
     Some([from, to])
@@ -265,9 +268,9 @@ fn trunk(body: &Humanoid, rest: &[Mat4]) -> [Vec3; 2] {
 /// The median by length, so that legs count for more than fingers.
 fn usual_ratio(limbs: &mut [Limb]) -> Option<f32> {
     limbs.sort_by(|a, b| a.ratio().total_cmp(&b.ratio()));
-    let mut left = limbs.iter().map(|own| own.target.length()).sum::<f32>() / 2.0;
-    let middle = limbs.iter().find(|own| {
-        left -= own.target.length();
+    let mut left = limbs.iter().map(|limb| limb.target.length()).sum::<f32>() / 2.0;
+    let middle = limbs.iter().find(|limb| {
+        left -= limb.target.length();
         left <= 0.0
     });
     middle.map(Limb::ratio)
@@ -306,7 +309,8 @@ fn upright(limbs: impl Iterator<Item = (Vec3, Vec3)> + Clone) -> Quat {
 
 /// Every time at which the animation has a key, from the first to the last, thinned to about `most`.
 fn key_times(animation: &Animation, most: usize) -> Vec<f32> {
-    let mut times: Vec<f32> = animation.channels.iter().flat_map(|own| own.times.clone()).collect();
+    let mut times: Vec<f32> =
+        animation.channels.iter().flat_map(|channel| channel.times.clone()).collect();
     times.sort_by(f32::total_cmp);
     let (end, closest) = (animation.duration(), animation.duration() / most as f32);
     times.dedup_by(|next, kept| *next - *kept < CLOSEST_KEYS.max(closest));

@@ -8,7 +8,7 @@ use super::{Facet, bits};
 const CREASE_DEGREES: f64 = 40.0;
 
 /// Where more faces than this meet, a sample serves, or the time would grow with their square.
-const MOST_NEIGHBOURS: usize = 128;
+const MAX_NEIGHBOURS: usize = 128;
 
 /// Gives a normal to every corner that has none.
 pub(super) fn complete(facets: &mut [Facet]) {
@@ -19,14 +19,14 @@ pub(super) fn complete(facets: &mut [Facet]) {
         .flat_map(|(index, facet)| [0, 1, 2].map(|c| (bits(facet.corners[c].position), index, c)))
         .collect();
     by_position.sort_unstable();
-    let least_cosine = CREASE_DEGREES.to_radians().cos();
+    let min_cosine = CREASE_DEGREES.to_radians().cos();
     for meeting in by_position.chunk_by(|a, b| a.0 == b.0) {
         let faces: Vec<(DVec3, f64)> =
             meeting.iter().map(|&(_, facet, c)| normal_and_weight(&facets[facet], c)).collect();
-        let step = faces.len().div_ceil(MOST_NEIGHBOURS);
+        let step = faces.len().div_ceil(MAX_NEIGHBOURS);
         for (&(_, facet, corner), &(own, _)) in meeting.iter().zip(&faces) {
             let smooth =
-                faces.iter().step_by(step).filter(|(other, _)| other.dot(own) >= least_cosine);
+                faces.iter().step_by(step).filter(|(other, _)| other.dot(own) >= min_cosine);
             let sum: DVec3 = smooth.map(|&(normal, weight)| normal * weight).sum();
             let normal = sum.normalize_or(own).as_vec3().normalize_or(Vec3::Y);
             facets[facet].corners[corner].normal.get_or_insert(normal);

@@ -4,7 +4,7 @@ use glam::{Mat4, Vec2, Vec3};
 use ufbx::MaterialMap;
 
 use super::{convert, texture::Textures};
-use crate::{Alpha, Material, Model};
+use crate::{Alpha, Material, Model, error::warn};
 
 /// Which texture coordinates a material reads, and how it transforms them.
 #[derive(Default)]
@@ -39,8 +39,15 @@ impl Layout {
 
 /// Fills in the model's materials and images, and returns each material's layout.
 pub(super) fn read(scene: &ufbx::Scene, mut textures: Textures, model: &mut Model) -> Vec<Layout> {
-    model.materials = scene.materials.iter().map(|it| material(it, &mut textures)).collect();
-    (model.images, model.warnings) = textures.finish();
+    for (index, source) in scene.materials.iter().enumerate() {
+        model.materials.push(material(source, &mut textures));
+        for warning in textures.warnings.drain(..) {
+            warn(&mut model.warnings, warning.clone());
+            model.material_warnings.push((index, warning));
+        }
+        unconverted(source).for_each(|what| warn(&mut model.unconverted, what));
+    }
+    model.images = textures.images;
     scene.materials.iter().map(|material| Layout::of(material)).collect()
 }
 
@@ -84,6 +91,39 @@ fn material(source: &ufbx::Material, textures: &mut Textures) -> Material {
         occlusion_texture,
         emissive_texture,
     }
+}
+
+/// What a material has that [`material`] does not read.
+fn unconverted(source: &ufbx::Material) -> impl Iterator<Item = String> {
+    let pbr = &source.pbr;
+    let mut read = vec![
+        &pbr.base_color,
+        &pbr.normal_map,
+        &pbr.emission_color,
+        &pbr.ambient_occlusion,
+        &pbr.metalness,
+    ];
+    read.extend(source.features.pbr.enabled.then_some(&pbr.roughness));
+    let read: Vec<&ufbx::Texture> = read.into_iter().filter_map(texture).collect();
+    let is_read = |file: &ufbx::Texture| {
+        read.iter().any(|texture| {
+            texture.element.typed_id == file.element.typed_id
+                || texture.has_file && file.has_file && texture.file_index == file.file_index
+        })
+    };
+    let unread = source
+        .textures
+        .iter()
+        .filter(|map| !map.texture.file_textures.iter().all(|file| is_read(file)));
+    let mut lost: Vec<String> =
+        unread.map(|map| format!("the {} map", map.material_prop)).collect();
+    let is_clamped =
+        |file: &&ufbx::Texture| [file.wrap_u, file.wrap_v].contains(&ufbx::WrapMode::Clamp);
+    lost.extend(read.iter().any(is_clamped).then(|| "the clamped edges of the textures".into()));
+    let strength = source.element.props.find_prop("BumpFactor").map(|it| it.value_vec4.x);
+    let is_scaled = texture(&pbr.normal_map).and(strength).is_some_and(|strength| strength != 1.0);
+    lost.extend(is_scaled.then(|| "the normal map's strength".into()));
+    lost.into_iter().map(|what| format!("{what} of {:?}", &*source.element.name))
 }
 
 /// Exporters disagree on what the transparency properties mean, but agree on `Opacity`. Nobody

@@ -11,12 +11,11 @@ use super::{
 };
 use crate::{
     Cause, Mesh, Model, Primitive, Skin,
-    error::{damaged, ignored_morphs, warn},
-    primitive::strongest_four,
+    error::{damaged, quoted, warn},
     texture::linear_from_srgb,
 };
 
-type Influences = ([u16; 4], [f32; 4]);
+type Influences = Vec<(u16, f32)>;
 
 pub(super) struct Source<'a> {
     pub geometry: &'a ufbx::Mesh,
@@ -31,7 +30,8 @@ impl Source<'_> {
     /// Adds the mesh of a node and its skin, and returns their indices.
     pub fn add_to(&self, model: &mut Model, node: usize) -> Result<(usize, Option<usize>), Cause> {
         let (geometry, name) = (self.geometry, model.nodes[node].name.clone());
-        if !geometry.vertices.iter().all(|&vertex| convert::vector(vertex).is_finite()) {
+        let positions = self.positions();
+        if !positions.iter().all(|position| position.is_finite()) {
             return Err(damaged!("\"{name}\" has vertices that are not finite"));
         }
         let (skin, influences) = self.skin().unzip();
@@ -41,19 +41,43 @@ impl Source<'_> {
         if geometry.skin_deformers.len() > 1 {
             warn(&mut model.warnings, format!("\"{name}\" has several skins; one is used."));
         }
-        let channels = geometry.blend_deformers.iter().flat_map(|blend| blend.channels.iter());
-        let morphs: Vec<&str> = channels.map(|channel| &*channel.element.name).collect();
-        ignored_morphs(&name, &morphs).into_iter().for_each(|it| warn(&mut model.warnings, it));
+        self.unconverted(&name).for_each(|what| warn(&mut model.unconverted, what));
 
         let influences = influences.unwrap_or_default();
         let primitives = (self.corners_by_material().into_iter())
-            .map(|(material, corners)| self.primitive(material, &corners, &influences));
+            .map(|(material, corners)| self.primitive(material, &corners, &positions, &influences));
         model.meshes.push(Mesh { name, primitives: primitives.collect() });
         let skin = skin.map(|skin| {
             model.skins.push(skin);
             model.skins.len() - 1
         });
         Ok((model.meshes.len() - 1, skin))
+    }
+
+    /// With each blend shape at its own weight.
+    fn positions(&self) -> Vec<Vec3> {
+        let blends = &self.geometry.blend_deformers;
+        let position = |(index, &vertex)| {
+            let offsets =
+                blends.iter().map(|blend| convert::vector(blend.get_vertex_offset(index)));
+            offsets.fold(convert::vector(vertex), |position, offset| position + offset)
+        };
+        self.geometry.vertices.iter().enumerate().map(position).collect()
+    }
+
+    fn unconverted(&self, name: &str) -> impl Iterator<Item = String> {
+        let geometry = self.geometry;
+        let channels = geometry.blend_deformers.iter().flat_map(|blend| blend.channels.iter());
+        let shapes: Vec<&str> = channels.map(|channel| &*channel.element.name).collect();
+        let is_textured = self.materials.iter().any(|&material| self.layouts[material].is_textured);
+        let lost = [
+            (!shapes.is_empty()).then(|| format!("the blend shapes {}", quoted(&shapes))),
+            (geometry.uv_sets.len() > 1).then(|| "the further UV sets".into()),
+            (geometry.color_sets.len() > usize::from(!is_textured))
+                .then(|| "the vertex colours that are masks".into()),
+            geometry.vertex_tangent.exists.then(|| "the tangents".into()),
+        ];
+        lost.into_iter().flatten().map(move |what| format!("{what} of {name:?}"))
     }
 
     /// The skin, and what it does to each vertex.
@@ -72,20 +96,19 @@ impl Source<'_> {
         let joints: Vec<Option<u16>> = deformer.clusters.iter().map(|it| joint_of(it)).collect();
         // A vertex with no weight follows the first bone of the hierarchy.
         let topmost = (0..skin.bones.len()).min_by_key(|&joint| skin.bones[joint])? as u16;
-        let mut all = Vec::new();
         let influences = (0..self.geometry.num_vertices).map(|vertex| {
             let weights = deformer.vertices.get(vertex).and_then(|vertex| {
                 let from = deformer.weights.get(vertex.weight_begin as usize..)?;
                 from.get(..vertex.num_weights as usize)
             });
-            all.clear();
+            let mut all = Vec::new();
             all.extend(weights.unwrap_or_default().iter().filter_map(|weight| {
                 Some(((*joints.get(weight.cluster_index as usize)?)?, weight.weight as f32))
             }));
             if all.is_empty() {
                 all.push((topmost, 1.0));
             }
-            strongest_four(&mut all)
+            all
         });
         let influences = influences.collect();
         Some((skin, influences))
@@ -110,6 +133,7 @@ impl Source<'_> {
         &self,
         material: Option<usize>,
         corners: &[u32],
+        positions: &[Vec3],
         skin: &[Influences],
     ) -> Primitive {
         let geometry = self.geometry;
@@ -125,7 +149,7 @@ impl Source<'_> {
         let mut vertices = HashMap::new();
         let mut vertex_of = |corner: u32| {
             let vertex = *geometry.vertex_indices.get(corner as usize)? as usize;
-            let position = convert::vector(*geometry.vertices.get(vertex)?);
+            let position = *positions.get(vertex)?;
             let normal = at(&normals.values, &normals.indices, corner).map(convert::vector);
             let normal = normal.unwrap_or_default();
             let uv = at(&uvs.values, &uvs.indices, corner).unwrap_or_default();
@@ -138,8 +162,9 @@ impl Source<'_> {
                 primitive.normals.push(normal);
                 primitive.uvs.extend(uvs.exists.then_some(uv));
                 primitive.colors.extend(colored.then_some(color.extend(1.0).to_array()));
-                primitive.joints.extend(skin.get(vertex).map(|influences| influences.0));
-                primitive.weights.extend(skin.get(vertex).map(|influences| influences.1));
+                if let Some(influences) = skin.get(vertex) {
+                    primitive.push_influences(&mut influences.clone());
+                }
                 primitive.positions.len() as u32 - 1
             }))
         };

@@ -13,7 +13,7 @@ mod texture;
 use ufbx::{AllocatorOpts, ErrorType, LoadOpts, WarningType};
 
 use crate::{
-    Cause, Model,
+    Blob, Cause, Model,
     error::{damaged, warn},
     files::Folder,
     limits::{MATERIALS, MODEL_BYTES, NESTING, NODES},
@@ -28,8 +28,13 @@ pub(crate) fn is_in(text: &str) -> bool {
         || lines.find(|line| !line.starts_with(';')).is_some_and(|it| it.starts_with("FBXHeader"))
 }
 
-/// `stem` is the file's name without its extension.
-pub(crate) fn read(bytes: &[u8], stem: &str, folder: Option<Folder<'_>>) -> Result<Model, Cause> {
+/// `stem` is the file's name without its extension. `file` is where a binary file's `bytes` are.
+pub(crate) fn read(
+    bytes: &[u8],
+    stem: &str,
+    folder: Option<Folder<'_>>,
+    file: Option<&Blob>,
+) -> Result<Model, Cause> {
     let memory = Memory::for_file(bytes);
     let scene = ufbx::load_memory(bytes, options(memory)).map_err(|error| cause(&error))?;
     if scene.root_node.children.is_empty() {
@@ -39,9 +44,19 @@ pub(crate) fn read(bytes: &[u8], stem: &str, folder: Option<Folder<'_>>) -> Resu
     NODES.check(scene.nodes.len() - 1)?;
     MATERIALS.check(scene.materials.len())?;
     let mut model = Model::default();
-    let layouts = material::read(&scene, texture::Textures::new(stem, folder), &mut model);
+    let layouts = material::read(
+        &scene,
+        texture::Textures::new(stem, folder, file.map(|file| (file, bytes))),
+        &mut model,
+    );
     let kept = nodes::read(&scene, &layouts, &mut model)?;
     animation::read(&scene, &kept, memory, &mut model);
+    model.unconverted.extend((!scene.lights.is_empty()).then(|| "lights".into()));
+    model.unconverted.extend((!scene.cameras.is_empty()).then(|| "cameras".into()));
+    let mut properties = scene.nodes.iter().flat_map(|node| node.element.props.props.iter());
+    let has_custom =
+        properties.any(|property| property.flags.has_any(ufbx::PropFlags::USER_DEFINED));
+    model.unconverted.extend(has_custom.then(|| "the objects' custom properties".into()));
     if !scene.nurbs_surfaces.is_empty() {
         warn(&mut model.warnings, "NURBS surfaces are left out; convert them to polygons.".into());
     }
@@ -98,9 +113,8 @@ fn options(memory: Memory) -> LoadOpts<'static> {
 fn cause(error: &ufbx::Error) -> Cause {
     match error.type_ {
         ErrorType::TruncatedFile | ErrorType::EmptyFile => damaged!("it is cut short"),
-        ErrorType::MemoryLimit | ErrorType::OutOfMemory => {
-            damaged!("it declares far more data than it holds")
-        }
+        ErrorType::MemoryLimit => damaged!("it declares far more data than it holds"),
+        ErrorType::OutOfMemory => Cause::OutOfMemory,
         ErrorType::NodeDepthLimit => NESTING.into(),
         ErrorType::UnsupportedVersion => Cause::Format("a version of FBX that is not read"),
         ErrorType::Unknown => damaged!("it is cut short, or is not valid FBX"),

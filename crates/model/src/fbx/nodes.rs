@@ -1,11 +1,10 @@
 //! Reads the nodes, with the meshes and skins that they show.
 
-use std::collections::{HashMap, HashSet, hash_map::Entry};
+use std::collections::{HashMap, hash_map::Entry};
 
 use super::{convert, material::Layout, mesh};
 use crate::{
-    Cause, Model, Node,
-    error::{quoted, warn},
+    Cause, Model, Node, Omission,
     limits::{FACE_CORNERS, TRIANGLES, VERTICES},
 };
 
@@ -27,17 +26,17 @@ pub(super) fn read(
             },
             parent: node.parent.as_ref().and_then(|parent| kept[id(parent)]),
             parent_from_node: convert::transform(&node.local_transform),
+            omission: omission(node),
             ..Node::default()
         });
     }
-    let shown = shown(&order, model);
-    let meshes = || order.iter().zip(&shown).filter(|it| *it.1).filter_map(|it| it.0.mesh.as_ref());
+    let meshes = || order.iter().filter_map(|node| node.mesh.as_ref());
     TRIANGLES.check_sum(meshes().map(|mesh| mesh.num_triangles))?;
     VERTICES.check_sum(meshes().map(|mesh| mesh.num_vertices))?;
     meshes().try_for_each(|mesh| FACE_CORNERS.check(mesh.max_face_triangles + 2))?;
     // Instances share a mesh only if they also have the same materials.
     let mut read = HashMap::new();
-    for (index, node) in order.iter().enumerate().filter(|(index, _)| shown[*index]) {
+    for (index, node) in order.iter().enumerate() {
         let Some(geometry) = &node.mesh else { continue };
         let materials: Vec<usize> =
             node.materials.iter().map(|material| material.element.typed_id as usize).collect();
@@ -69,41 +68,13 @@ fn depth_first(scene: &ufbx::Scene) -> Vec<&ufbx::Node> {
     order
 }
 
-/// Which nodes show their mesh. A game asset carries meshes that a player never sees from near: a
-/// hand would be fitted to those too. A file with no others shows them all.
-fn shown(order: &[&ufbx::Node], model: &mut Model) -> Vec<bool> {
-    let mut shown: Vec<bool> = Vec::with_capacity(order.len());
-    let nearest: HashSet<_> = (order.iter())
-        .filter_map(|it| Some((id(it.parent.as_ref()?), it.element.name.strip_suffix("_LOD0")?)))
-        .collect();
-    for (node, ours) in order.iter().zip(&model.nodes) {
-        shown.push(
-            !is_collider_or_far_detail(node, &nearest) && ours.parent.is_none_or(|up| shown[up]),
-        );
+/// What the file itself says: a node is invisible, or is not the first of its LOD group.
+fn omission(node: &ufbx::Node) -> Option<Omission> {
+    let group =
+        node.parent.as_ref().filter(|parent| parent.attrib_type == ufbx::ElementType::LodGroup);
+    if group.and_then(|group| group.children.first()).is_some_and(|nearest| id(nearest) != id(node))
+    {
+        return Some(Omission::LowerDetail);
     }
-    let meshes = || (0..order.len()).filter(|&index| order[index].mesh.is_some());
-    if !meshes().any(|index| shown[index]) {
-        return vec![true; order.len()];
-    }
-    let hidden = meshes().filter(|&index| !shown[index]);
-    let names: Vec<&str> = hidden.map(|index| model.nodes[index].name.as_str()).collect();
-    if !names.is_empty() {
-        let text =
-            format!("Colliders and lower levels of detail are left out: {}.", quoted(&names));
-        warn(&mut model.warnings, text);
-    }
-    shown
-}
-
-/// By Unreal's and Unity's naming, or by an FBX LOD group. `nearest` has the parent and the stem of each
-/// node that is named as level 0.
-fn is_collider_or_far_detail(node: &ufbx::Node, nearest: &HashSet<(usize, &str)>) -> bool {
-    let name = &*node.element.name;
-    let Some(parent) = &node.parent else { return false };
-    let by_name = name.rsplit_once("_LOD").is_some_and(|(stem, level)| {
-        level.parse().is_ok_and(|level: u8| level > 0) && nearest.contains(&(id(parent), stem))
-    });
-    let by_group = parent.attrib_type == ufbx::ElementType::LodGroup
-        && parent.children.first().is_some_and(|nearest| id(nearest) != id(node));
-    by_name || by_group || ["UCX_", "UBX_", "USP_", "UCP_"].iter().any(|it| name.starts_with(it))
+    (!node.visible).then_some(Omission::Hidden)
 }

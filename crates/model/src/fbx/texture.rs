@@ -3,8 +3,7 @@
 use std::{collections::HashMap, error::Error, sync::Arc};
 
 use crate::{
-    Image,
-    error::warn,
+    Blob, Image,
     files::{Folder, local_file},
     limits::{PIXELS, Tally},
 };
@@ -13,20 +12,28 @@ pub(super) struct Textures<'a> {
     /// The model's file name without its extension.
     stem: &'a str,
     folder: Option<Folder<'a>>,
-    images: Vec<Arc<Image>>,
+    /// The model's file and its bytes, which embedded pictures are left in.
+    file: Option<(&'a Blob, &'a [u8])>,
+    pub images: Vec<Arc<Image>>,
     /// What became of each of the file's pictures.
-    read: HashMap<(bool, u32), Option<usize>>,
+    read: HashMap<(bool, u32), Result<usize, String>>,
     packed: HashMap<[Option<usize>; 2], usize>,
     pixels: Tally,
-    warnings: Vec<String>,
+    /// About the current material.
+    pub warnings: Vec<String>,
 }
 
 impl<'a> Textures<'a> {
-    pub fn new(stem: &'a str, folder: Option<Folder<'a>>) -> Self {
+    pub fn new(
+        stem: &'a str,
+        folder: Option<Folder<'a>>,
+        file: Option<(&'a Blob, &'a [u8])>,
+    ) -> Self {
         let (read, packed) = Default::default();
         Self {
             stem,
             folder,
+            file,
             images: Vec::new(),
             read,
             packed,
@@ -35,53 +42,37 @@ impl<'a> Textures<'a> {
         }
     }
 
-    pub fn finish(self) -> (Vec<Arc<Image>>, Vec<String>) {
-        (self.images, self.warnings)
-    }
-
     pub fn image(&mut self, texture: &ufbx::Texture) -> Option<usize> {
         let index = if texture.has_file { texture.file_index } else { texture.element.typed_id };
         let key = (texture.has_file, index);
-        if let Some(&known) = self.read.get(&key) {
-            return known;
-        }
-        let paths = [&texture.relative_filename, &texture.absolute_filename, &texture.element.name];
-        let path = paths
-            .into_iter()
-            .find(|path| !matches!(file_name(path), "" | "."))
-            .map_or("", |path| path);
-        let image = match self.load(&texture.content, path) {
-            Ok(image) => Some(self.add(image)),
-            Err(why) => {
-                let name = file_name(path);
-                warn(&mut self.warnings, format!("The texture \"{name}\" is left out: {why}."));
-                None
-            }
-        };
-        *self.read.entry(key).or_insert(image)
+        let read = self.read.get(&key).cloned().unwrap_or_else(|| {
+            let paths =
+                [&texture.relative_filename, &texture.absolute_filename, &texture.element.name];
+            let path = paths
+                .into_iter()
+                .find(|path| !matches!(file_name(path), "" | "."))
+                .map_or("", |path| path);
+            let loaded = self.load(&texture.content, path);
+            let added = loaded.map(|image| self.add(image));
+            added.map_err(|why| format!("The texture \"{}\" is left out: {why}.", file_name(path)))
+        });
+        self.read.insert(key, read.clone());
+        read.map_err(|warning| self.warnings.push(warning)).ok()
     }
 
-    /// FBX has a grey picture for each, where glTF has metalness in blue and roughness in green.
+    /// glTF's one picture for both.
     pub fn packed(&mut self, metal: Option<usize>, rough: Option<usize>) -> Option<usize> {
         if let Some(&known) = self.packed.get(&[metal, rough]) {
             return Some(known);
         }
-        let [blue, green] = [metal, rough].map(|index| index.map(|index| &*self.images[index]));
-        let &Image { width, height, .. } = green.or(blue)?;
-        if let Err(why) = self.pixels.add(width as usize * height as usize) {
-            warn(&mut self.warnings, format!("A roughness texture is left out: {why}."));
+        let [blue, green] =
+            [metal, rough].map(|index| index.map(|index| self.images[index].clone()));
+        let image = Image::packed(blue, green)?;
+        if let Err(why) = self.pixels.add(image.width as usize * image.height as usize) {
+            self.warnings.push(format!("A roughness texture is left out: {why}."));
             return None;
         }
-        let texel = |image: Option<&Image>, x: u32, y: u32, channel: usize| {
-            image.map_or(u8::MAX, |image| {
-                let column = x as usize * image.width as usize / width as usize;
-                let row = y as usize * image.height as usize / height as usize;
-                image.rgba[row * image.width as usize + column][channel]
-            })
-        };
-        let places = (0..height).flat_map(|y| (0..width).map(move |x| (x, y)));
-        let rgba = places.map(|(x, y)| [0, texel(green, x, y, 1), texel(blue, x, y, 2), u8::MAX]);
-        let index = self.add(Image { width, height, rgba: rgba.collect(), encoded: Vec::new() });
+        let index = self.add(image);
         Some(*self.packed.entry([metal, rough]).or_insert(index))
     }
 
@@ -94,7 +85,12 @@ impl<'a> Textures<'a> {
     /// are tried too. A network path is never followed.
     fn load(&self, embedded: &[u8], path: &str) -> Result<Image, Box<dyn Error>> {
         if !embedded.is_empty() {
-            return Image::decode(embedded, &self.pixels);
+            let in_file = self.file.and_then(|(file, bytes)| file.find(bytes, embedded));
+            return Image::open(
+                file_name(path),
+                in_file.unwrap_or_else(|| embedded.to_vec().into()),
+                &self.pixels,
+            );
         }
         let folder = self.folder.ok_or("the model is not in a folder")?;
         let media = format!("{}.fbm", self.stem);
@@ -104,7 +100,7 @@ impl<'a> Textures<'a> {
         let found = spellings.find_map(|path| folder.locate(path).filter(|it| !it.is_dir()));
         let found = found.or_else(|| local_file(path));
         let found = found.ok_or("there is no such file; put it beside the model")?;
-        Image::decode(&folder.read(&found)?, &self.pixels)
+        Image::open(file_name(path), folder.open(&found)?, &self.pixels)
     }
 }
 

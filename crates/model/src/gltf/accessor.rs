@@ -118,13 +118,16 @@ impl Source<'_> {
         if stride < size {
             return Err(damaged!("accessor {index}'s stride is less than its elements' size"));
         }
-        let bytes = view.get(place.optional("byteOffset")?.unwrap_or(0)..).unwrap_or_default();
+        let bytes = view.at_most(place.optional("byteOffset")?.unwrap_or(0), usize::MAX);
         let available = bytes.len().checked_sub(size).map_or(0, |rest| rest / stride + 1);
         if count > available {
             return Err(damaged!("accessor {index} has data for {available} of {count} elements"));
         }
         let mut numbers = Vec::with_capacity(self.reserve(run, count)?);
-        for element in bytes.chunks(stride).take(count) {
+        let used = bytes.at_most(0, count.saturating_mul(stride));
+        // A wide stride makes few numbers of much reading.
+        self.allow(used.len() / 16, format_args!("accessor {index}"))?;
+        for element in used.read()?.chunks(stride).take(count) {
             numbers.extend(element[..size].chunks_exact(component.bytes).map(component.decode));
         }
         Ok(numbers)
@@ -133,7 +136,8 @@ impl Source<'_> {
     /// Counts elements against the file's allowance, and returns how many numbers they are.
     fn reserve(&self, run: Run, count: usize) -> Result<usize> {
         VERTICES.check(count.saturating_mul(run.width.div_ceil(4)))?;
-        self.spend(count * run.width, format_args!("accessor {}", run.index))
+        let numbers = self.spend(count * run.width, format_args!("accessor {}", run.index))?;
+        crate::memory::check(numbers * size_of::<f64>()).map(|()| numbers)
     }
 }
 

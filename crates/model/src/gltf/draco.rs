@@ -27,13 +27,19 @@ impl<'a> Draco<'a> {
             .with_max_points((allowance / 3).min(VERTICES.most) as u64)
             .with_max_faces((allowance / 3).min(TRIANGLES.most) as u64)
             .with_max_decoded_bytes(allowance.saturating_mul(4).min(MODEL_BYTES.most) as u64);
-        let mut buffer = DecoderBuffer::new(source.view(view)?.0).with_limits(limits);
+        let packed = source.view(view)?.0;
+        let packed = packed.read()?;
+        let mut buffer = DecoderBuffer::new(&packed).with_limits(limits);
         let mut mesh = Mesh::new();
         MeshDecoder::new().decode(&mut buffer, &mut mesh).map_err(|error| {
             damaged!("the Draco mesh in buffer view {view} is invalid: {error}")
         })?;
         source.spend(3 * mesh.num_faces(), "a Draco mesh")?;
         Ok(Some(Self { mesh, ids: extension.get("attributes") }))
+    }
+
+    pub fn vertices(&self) -> usize {
+        self.mesh.num_points()
     }
 
     /// Each three are a triangle, whatever the primitive's mode.

@@ -7,7 +7,7 @@ use glam::{Affine2, Vec2};
 use super::{Source, json::Json};
 use crate::{
     Alpha, Image, Material, Model,
-    limits::{PIXELS, Tally},
+    limits::{PIXELS, Tally, shortened},
 };
 
 /// Which texture coordinates a material reads, and how it transforms them.
@@ -40,10 +40,15 @@ pub(super) fn read(source: &Source, model: &mut Model) -> Vec<UvLayout> {
         read: HashMap::new(),
         layout: None,
         pixels: Tally::new(PIXELS),
+        warnings: Vec::new(),
     };
     let mut layouts = Vec::new();
     for json in source.root.get("materials").items() {
         model.materials.push(material(json, &mut textures));
+        for warning in textures.warnings.drain(..) {
+            source.warn(warning.clone());
+            model.material_warnings.push((model.materials.len() - 1, warning));
+        }
         layouts.push(textures.layout.take().unwrap_or_default());
     }
     model.images = textures.images;
@@ -95,10 +100,12 @@ struct Textures<'a> {
     source: &'a Source<'a>,
     images: Vec<Arc<Image>>,
     /// What became of each of the file's images.
-    read: HashMap<usize, Option<usize>>,
+    read: HashMap<usize, Result<usize, String>>,
     /// The layout of the current material's first texture. A primitive keeps only that one.
     layout: Option<UvLayout>,
     pixels: Tally,
+    /// About the current material.
+    warnings: Vec<String>,
 }
 
 impl Textures<'_> {
@@ -107,28 +114,37 @@ impl Textures<'_> {
         let index = reference.get("index").whole()?;
         let texture = source.root.get("textures").item(index);
         let Some(image) = texture.and_then(image_of) else {
-            source.warn(format!("Texture {index} is left out: it has no image."));
+            self.warnings.push(format!("Texture {index} is left out: it has no image."));
             return None;
         };
         let layout = UvLayout::of(reference);
+        // Exports have it all the same.
         if self.layout.is_some_and(|first| first != layout) {
-            source.warn(format!(
-                "Texture {index} is left out: it is mapped unlike its material's other textures."
+            self.warnings.push(format!(
+                "Texture {index} is not shown: it is mapped unlike its material's other textures."
             ));
             return None;
         }
-        let kept = *self.read.entry(image).or_insert_with(|| {
-            let warn =
-                |why| source.warn(format!("{} is left out: {why}.", image_title(source, image)));
-            self.images.push(Arc::new(load_image(source, image, &self.pixels).map_err(warn).ok()?));
-            Some(self.images.len() - 1)
+        let read = self.read.entry(image).or_insert_with(|| {
+            let name = image_name(source, image);
+            let title = name.map_or_else(
+                || format!("Image {image}"),
+                |name| format!("The texture \"{name:.200}\""),
+            );
+            let file =
+                source.image_bytes(image).map_err(|why| format!("{title} is left out: {why}."))?;
+            let opened = Image::open(shortened(name.unwrap_or(&title)), file, &self.pixels);
+            self.images
+                .push(Arc::new(opened.map_err(|why| format!("{title} is not shown: {why}."))?));
+            Ok(self.images.len() - 1)
         });
+        let kept = read.clone().map_err(|warning| self.warnings.push(warning)).ok();
         kept.inspect(|_| self.layout = Some(layout))
     }
 }
 
 /// A texture's plain image, or else the one of an extension, such as WebP's.
-fn image_of(texture: Json) -> Option<usize> {
+pub(super) fn image_of(texture: Json) -> Option<usize> {
     let extensions =
         texture.get("extensions").0.as_object().into_iter().flat_map(|all| all.values());
     let mut owners =
@@ -136,22 +152,8 @@ fn image_of(texture: Json) -> Option<usize> {
     owners.find_map(|owner| owner.get("source").whole())
 }
 
-fn image_title(source: &Source, index: usize) -> String {
-    let name = source.root.get("images").item(index).and_then(|image| {
-        let file = Some(image.get("uri").text()).filter(|uri| !uri.starts_with("data:"));
-        file.into_iter().chain([image.get("name").text()]).find(|name| !name.is_empty())
-    });
-    name.map_or_else(|| format!("Image {index}"), |name| format!("The texture \"{name:.200}\""))
-}
-
-fn load_image(
-    source: &Source,
-    index: usize,
-    pixels: &Tally,
-) -> Result<Image, Box<dyn std::error::Error>> {
-    let json = source.entry("images", index)?;
-    match json.optional("bufferView")? {
-        Some(view) => Image::decode(source.view(view)?.0, pixels),
-        None => Image::decode(&source.fetch(json.get("uri").text())?, pixels),
-    }
+pub(super) fn image_name<'a>(source: &Source<'a>, index: usize) -> Option<&'a str> {
+    let image = source.root.get("images").item(index)?;
+    let file = Some(image.get("uri").text()).filter(|uri| !uri.starts_with("data:"));
+    file.into_iter().chain([image.get("name").text()]).find(|name| !name.is_empty())
 }

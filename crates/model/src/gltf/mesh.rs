@@ -3,50 +3,39 @@
 use glam::{Vec2, Vec3};
 
 use super::{Result, Source, accessor::Elements, draco::Draco, json::Json, material::UvLayout};
-use crate::{
-    Mesh, Primitive,
-    error::{damaged, ignored_morphs},
-};
+use crate::{FileVertex, Mesh, Primitive, error::damaged};
 
-/// How many sets of four weights are searched for a vertex's largest.
-const MOST_SETS: usize = 8;
+/// How many sets of four weights are read.
+const MAX_SETS: usize = 8;
 
-pub(super) fn read(source: &Source, index: usize, layouts: &[UvLayout]) -> Result<Mesh> {
+/// A mesh with its morph targets at `weights`.
+pub(super) fn read(
+    source: &Source,
+    index: usize,
+    layouts: &[UvLayout],
+    weights: &[f32],
+) -> Result<Mesh> {
     let json = source.entry("meshes", index)?;
-    warn_of_morph_targets(source, json, index);
     let mut mesh = Mesh { name: json.get("name").text().to_owned(), primitives: Vec::new() };
-    for json in json.get("primitives").items() {
-        mesh.primitives.extend(primitive(source, json, layouts)?);
+    for (place, json) in json.get("primitives").items().enumerate() {
+        let primitive = primitive(source, json, layouts, weights)?;
+        mesh.primitives.extend(
+            primitive.map(|primitive| Primitive { file_index: Some([index, place]), ..primitive }),
+        );
     }
     Ok(mesh)
-}
-
-/// glTF has no place for their names, so exporters put them in the extras.
-fn warn_of_morph_targets(source: &Source, mesh: Json, index: usize) {
-    let counts = mesh.get("primitives").items().map(|it| it.get("targets").items().len());
-    let owners = || [mesh].into_iter().chain(mesh.get("primitives").item(0));
-    let name = |target: usize| {
-        let name = owners().find_map(|it| it.get("extras").get("targetNames").item(target));
-        name.map_or_else(|| format!("target {target}"), |name| name.text().to_owned())
-    };
-    let targets: Vec<String> = (0..counts.max().unwrap_or(0)).map(name).collect();
-    let mesh = match mesh.get("name").text() {
-        "" => format!("mesh {index}"),
-        name => name.to_owned(),
-    };
-    ignored_morphs(&mesh, &targets).into_iter().for_each(|warning| source.warn(warning));
 }
 
 fn primitive<'a>(
     source: &Source<'a>,
     json: Json<'a>,
     layouts: &[UvLayout],
+    weights: &[f32],
 ) -> Result<Option<Primitive>> {
-    let draco = Draco::of(source, json)?;
-    let mut attributes = Attributes { source, json: json.get("attributes"), draco, count: 0 };
+    let Some(attributes) = Attributes::of(source, json)? else { return Ok(None) };
     let Some(positions) = attributes.stored("POSITION")? else { return Ok(None) };
-    let positions = positions.finite()?.arrays()?;
-    attributes.count = positions.len();
+    let positions: Vec<Vec3> =
+        positions.finite()?.arrays()?.into_iter().map(Vec3::from_array).collect();
     let triangles = triangles(source, json, &attributes)?;
     source.triangles.add(triangles.len())?;
     if triangles.is_empty() {
@@ -56,17 +45,20 @@ fn primitive<'a>(
     if material.is_none() && json.get("material").exists() {
         source.warn("A mesh's material does not exist, so a plain one is used.".to_owned());
     }
-    let (joints, weights) = attributes.influences()?.into_iter().unzip();
-    let primitive = Primitive {
-        positions: positions.into_iter().map(Vec3::from_array).collect(),
-        normals: attributes.normals()?,
+    let vertices = 0..positions.len() as u32;
+    let mut primitive = Primitive {
+        positions: attributes.morphed("POSITION", positions, weights)?,
+        normals: attributes.morphed("NORMAL", attributes.normals()?, weights)?,
         uvs: attributes.uvs(material.map(|material| layouts[material]).unwrap_or_default())?,
         colors: attributes.colors()?,
-        joints,
-        weights,
         triangles,
         material,
+        file_vertices: vertices
+            .map(|vertex| FileVertex { from: vertex, to: vertex, share: 0.0 })
+            .collect(),
+        ..Primitive::default()
     };
+    attributes.add_influences(&mut primitive)?;
     Ok(Some(primitive.with_normals().keeping(|_| true)))
 }
 
@@ -84,7 +76,7 @@ fn triangles(source: &Source, json: Json, attributes: &Attributes) -> Result<Vec
     let has_area = |[a, b, c]: &[u32; 3]| a != b && b != c && c != a;
     Ok(match mode.unwrap_or(4) {
         0..=3 => {
-            source.warn("Points and lines are left out.".to_owned());
+            source.warn("Points and lines are neither shown nor held.".to_owned());
             Vec::new()
         }
         4 => indices.as_chunks().0.to_vec(),
@@ -98,14 +90,53 @@ fn triangles(source: &Source, json: Json, attributes: &Attributes) -> Result<Vec
 }
 
 /// One primitive's vertex attributes. Each comes back with `count` items, or none.
-struct Attributes<'a, 'file> {
+pub(super) struct Attributes<'a, 'file> {
     source: &'a Source<'file>,
     json: Json<'file>,
+    /// The primitive's morph targets.
+    targets: Json<'file>,
     draco: Option<Draco<'file>>,
     count: usize,
 }
 
-impl Attributes<'_, '_> {
+impl<'a, 'file> Attributes<'a, 'file> {
+    /// `None` for a primitive with no positions.
+    pub fn of(source: &'a Source<'file>, primitive: Json<'file>) -> Result<Option<Self>> {
+        let (json, draco) = (primitive.get("attributes"), Draco::of(source, primitive)?);
+        let Some(positions) = json.optional("POSITION")? else { return Ok(None) };
+        let count = match &draco {
+            Some(draco) => draco.vertices(),
+            None => source.entry("accessors", positions)?.required("count")?,
+        };
+        Ok(Some(Self { source, json, targets: primitive.get("targets"), draco, count }))
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &'file str> + use<'file> {
+        self.json.0.as_object().into_iter().flat_map(|members| members.keys().map(String::as_str))
+    }
+
+    pub fn targets(&self) -> impl Iterator<Item = Self> {
+        self.targets.items().map(|json| Self { json, draco: None, ..*self })
+    }
+
+    pub fn draco_indices(&self) -> Option<Vec<u32>> {
+        Some(self.draco.as_ref()?.indices().into_iter().map(|index| index as u32).collect())
+    }
+
+    /// Adds each morph target's offsets by its weight.
+    fn morphed(&self, name: &str, mut vectors: Vec<Vec3>, weights: &[f32]) -> Result<Vec<Vec3>> {
+        for (target, &weight) in self.targets().zip(weights).filter(|(_, weight)| **weight != 0.0) {
+            for (vector, offset) in vectors.iter_mut().zip(target.arrays::<3>(name)?) {
+                *vector += Vec3::from_array(offset) * weight;
+            }
+        }
+        if vectors.iter().all(|vector| vector.is_finite()) {
+            Ok(vectors)
+        } else {
+            Err(damaged!("a morph target moves a vertex beyond any finite place"))
+        }
+    }
+
     /// An attribute with as many items as the file has.
     fn stored(&self, name: &str) -> Result<Option<Elements>> {
         let Some(accessor) = self.json.optional(name)? else { return Ok(None) };
@@ -117,7 +148,7 @@ impl Attributes<'_, '_> {
         self.source.accessor(accessor).map(Some)
     }
 
-    fn elements(&self, name: &str) -> Result<Option<Elements>> {
+    pub fn elements(&self, name: &str) -> Result<Option<Elements>> {
         let Some(mut elements) = self.stored(name)? else { return Ok(None) };
         let found = elements.numbers.len() / elements.width;
         if found < self.count {
@@ -153,10 +184,9 @@ impl Attributes<'_, '_> {
         Ok(colors.into_iter().map(|color| color.map(|c| c.clamp(0.0, 1.0))).collect())
     }
 
-    /// Each vertex's four strongest joints and their weights.
-    fn influences(&self) -> Result<Vec<([u16; 4], [f32; 4])>> {
+    fn add_influences(&self, primitive: &mut Primitive) -> Result<()> {
         let mut sets = Vec::new();
-        for set in 0..MOST_SETS {
+        for set in 0..MAX_SETS {
             let joints = self.arrays::<4>(&format!("JOINTS_{set}"))?;
             let weights = self.arrays::<4>(&format!("WEIGHTS_{set}"))?;
             if joints.is_empty() || weights.is_empty() {
@@ -165,16 +195,15 @@ impl Attributes<'_, '_> {
             sets.push((joints, weights));
         }
         let mut all = Vec::new();
-        let vertices = 0..if sets.is_empty() { 0 } else { self.count };
-        let strongest_of = |vertex: usize| {
+        for vertex in 0..if sets.is_empty() { 0 } else { self.count } {
             all.clear();
             for (joints, weights) in &sets {
                 all.extend(
                     joints[vertex].map(|joint| joint as u16).into_iter().zip(weights[vertex]),
                 );
             }
-            crate::primitive::strongest_four(&mut all)
-        };
-        Ok(vertices.map(strongest_of).collect())
+            primitive.push_influences(&mut all);
+        }
+        Ok(())
     }
 }

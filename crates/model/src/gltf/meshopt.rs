@@ -8,11 +8,12 @@ use crate::error::damaged;
 pub(super) const EXTENSIONS: [&str; 2] = ["EXT_meshopt_compression", "KHR_meshopt_compression"];
 
 /// At best, two bits stand for one byte of each of a block's 256 vertices.
-const MOST_EXPANSION: usize = 1024;
+const MAX_EXPANSION: usize = 1024;
 
 /// The bytes of buffer view `index`, whose extension is `json`.
 pub(super) fn decode(source: &Source, index: usize, json: Json) -> Result<Vec<u8>> {
     let packed = source.slice(index, json)?;
+    let packed = &*packed.read()?;
     let (count, stride) = (json.required("count")?, json.required("byteStride")?);
     let (mode, filter) = (json.get("mode").text(), json.get("filter").text());
     // The decoders take these rules for granted.
@@ -32,12 +33,13 @@ pub(super) fn decode(source: &Source, index: usize, json: Json) -> Result<Vec<u8
         ));
     }
     let length = count.saturating_mul(stride);
-    if length > packed.len().saturating_mul(MOST_EXPANSION) {
+    if length > packed.len().saturating_mul(MAX_EXPANSION) {
         return Err(damaged!("buffer view {index} declares far more data than the file holds"));
     }
     source.spend(length / 4, format_args!("buffer view {index}"))?;
     source.bytes.add(length)?;
-    let mut bytes = vec![0; length];
+    let mut bytes = crate::memory::buffer(length)?;
+    bytes.resize(length, 0);
     let decoded = if mode == "ATTRIBUTES" {
         vertexcodec::decode_vertex_buffer(&mut bytes, count, stride, packed).is_ok()
     } else {

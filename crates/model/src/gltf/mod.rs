@@ -5,10 +5,13 @@
 
 mod accessor;
 mod animation;
+mod combine;
 mod container;
+mod copy;
 mod declared;
 mod document;
 mod draco;
+mod instances;
 mod json;
 mod material;
 mod mesh;
@@ -20,9 +23,9 @@ mod write;
 use std::cell::{Cell, OnceCell, RefCell};
 
 pub use self::document::Document;
-use self::json::Json;
+use self::{container::Container, json::Json};
 use crate::{
-    Cause, Model,
+    Blob, Cause, Model,
     error::damaged,
     files::Folder,
     limits::{KEYS, MODEL_BYTES, NUMBERS, TRIANGLES, Tally},
@@ -37,14 +40,13 @@ const NUMBERS_PER_BYTE: usize = 256;
 /// A file that is being read.
 struct Source<'a> {
     root: Json<'a>,
-    /// A GLB file's binary chunk.
-    binary: Option<&'a [u8]>,
+    container: &'a Container,
     /// What relative URIs start from, if the model came from a file.
     folder: Option<Folder<'a>>,
-    /// Each is loaded when it is first needed.
-    buffers: Vec<OnceCell<Result<Vec<u8>>>>,
+    /// Each is opened when it is first needed.
+    buffers: Vec<OnceCell<Result<Blob>>>,
     /// The compressed buffer views, each decoded when it is first needed.
-    views: Vec<OnceCell<Result<Vec<u8>>>>,
+    views: Vec<OnceCell<Result<Blob>>>,
     numbers_left: Cell<usize>,
     /// What has been decoded so far. The bytes are meshopt's.
     numbers: Tally,
@@ -54,22 +56,9 @@ struct Source<'a> {
     warnings: RefCell<Vec<String>>,
 }
 
-pub(crate) fn read(bytes: &[u8], folder: Option<Folder<'_>>) -> Result<Model> {
-    let (document, binary) = container::open(bytes)?;
-    let root = Json(&document);
-    let source = Source {
-        root,
-        binary,
-        folder,
-        buffers: root.get("buffers").items().map(|_| OnceCell::new()).collect(),
-        views: root.get("bufferViews").items().map(|_| OnceCell::new()).collect(),
-        numbers_left: Cell::new(bytes.len().saturating_mul(NUMBERS_PER_BYTE)),
-        numbers: Tally::new(NUMBERS),
-        bytes: Tally::new(MODEL_BYTES),
-        triangles: Tally::new(TRIANGLES),
-        keys: Tally::new(KEYS),
-        warnings: RefCell::default(),
-    };
+pub(crate) fn read(file: &Blob, folder: Option<Folder<'_>>) -> Result<Model> {
+    let container = container::open(file)?;
+    let source = Source::new(&container, folder);
     source.check_lists()?;
     source.warn_of_extensions();
     let mut model = Model::default();
@@ -81,6 +70,23 @@ pub(crate) fn read(bytes: &[u8], folder: Option<Folder<'_>>) -> Result<Model> {
 }
 
 impl<'a> Source<'a> {
+    fn new(container: &'a Container, folder: Option<Folder<'a>>) -> Self {
+        let root = Json(&container.json);
+        Self {
+            root,
+            container,
+            folder,
+            buffers: root.get("buffers").items().map(|_| OnceCell::new()).collect(),
+            views: root.get("bufferViews").items().map(|_| OnceCell::new()).collect(),
+            numbers_left: Cell::new(container.length.saturating_mul(NUMBERS_PER_BYTE)),
+            numbers: Tally::new(NUMBERS),
+            bytes: Tally::new(MODEL_BYTES),
+            triangles: Tally::new(TRIANGLES),
+            keys: Tally::new(KEYS),
+            warnings: RefCell::default(),
+        }
+    }
+
     /// An entry of one of the top-level lists.
     fn entry(&self, list: &str, index: usize) -> Result<Json<'a>> {
         self.root.get(list).item(index).ok_or_else(|| {
@@ -108,7 +114,9 @@ impl<'a> Source<'a> {
     }
 
     fn warn_of_extensions(&self) {
-        const READ: [&str; 7] = [
+        const READ: [&str; 9] = [
+            nodes::INSTANCING,
+            nodes::VISIBILITY,
             "KHR_draco_mesh_compression",
             "KHR_mesh_quantization",
             "KHR_texture_transform",
@@ -120,7 +128,7 @@ impl<'a> Source<'a> {
         ];
         for name in self.root.get("extensionsRequired").items().map(Json::text) {
             if !READ.contains(&name) && !meshopt::EXTENSIONS.contains(&name) {
-                self.warn(format!("The extension {name} is ignored."));
+                self.warn(format!("The extension {name} is exported, and not shown here."));
             }
         }
     }

@@ -4,8 +4,12 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use glam::{Mat4, Quat, Vec3, Vec4};
 
-use super::{Result, Source, json::Json, material::UvLayout, mesh};
-use crate::{Model, Node, Skin, Trs, error::damaged};
+use super::{Result, Source, instances, json::Json, material::UvLayout, mesh};
+use crate::{Model, Node, Omission, Skin, Trs, error::damaged};
+
+pub(super) const INSTANCING: &str = "EXT_mesh_gpu_instancing";
+pub(super) const LOWER_DETAIL: &str = "MSFT_lod";
+pub(super) const VISIBILITY: &str = "KHR_node_visibility";
 
 /// Fills in nodes, meshes and skins, and returns the model's index for each of the file's nodes.
 pub(super) fn read(
@@ -23,12 +27,11 @@ pub(super) fn read(
         let shown = nodes.iter().zip(&shown).filter(|(_, shown)| **shown);
         shown.filter_map(|(node, _)| node.optional(key).transpose()).collect()
     };
-    let (used_meshes, mut meshes) = (used("mesh")?, BTreeMap::new());
-    source.check_numbers(&used_meshes)?;
-    for index in used_meshes {
-        meshes.insert(index, model.meshes.len());
-        model.meshes.push(mesh::read(source, index, layouts)?);
-    }
+    source.check_numbers(&used("mesh")?)?;
+    let meshes = meshes(source, model, layouts, &nodes, &shown)?;
+    let lower_details =
+        nodes.iter().flat_map(|node| node.extension(LOWER_DETAIL).get("ids").items());
+    let lower_details: BTreeSet<usize> = lower_details.filter_map(Json::whole).collect();
     let mut skins = BTreeMap::new();
     for index in used("skin")? {
         skins.insert(index, model.skins.len());
@@ -47,8 +50,13 @@ pub(super) fn read(
             },
             parent: parents[index].and_then(|parent| kept[parent]),
             parent_from_node: transform(json, index)?,
-            mesh: content("mesh").and_then(|mesh| meshes.get(&mesh).copied()),
+            mesh: meshes[index],
             skin: content("skin").and_then(|skin| skins.get(&skin).copied()),
+            omission: (*json.extension(VISIBILITY).get("visible").0 == false)
+                .then_some(Omission::Hidden)
+                .or(lower_details.contains(&index).then_some(Omission::LowerDetail)),
+            omitted_mesh: None,
+            file_index: Some(index),
         });
     }
     for skin in &mut model.skins {
@@ -58,12 +66,41 @@ pub(super) fn read(
     Ok(kept)
 }
 
+/// Reads each shown node's mesh, and gives its index in the model. Nodes share one unless their morph
+/// weights differ.
+fn meshes(
+    source: &Source,
+    model: &mut Model,
+    layouts: &[UvLayout],
+    nodes: &[Json],
+    shown: &[bool],
+) -> Result<Vec<Option<usize>>> {
+    let mut users: BTreeMap<(usize, Vec<u32>), Vec<usize>> = BTreeMap::new();
+    for (index, node) in nodes.iter().enumerate().filter(|&(index, _)| shown[index]) {
+        let Some(mesh) = node.optional("mesh")? else { continue };
+        let owner =
+            if node.get("weights").exists() { *node } else { source.entry("meshes", mesh)? };
+        let weights =
+            owner.get("weights").items().map(|weight| weight.number().unwrap_or(0.0).to_bits());
+        users.entry((mesh, weights.collect())).or_default().push(index);
+    }
+    let mut meshes = vec![None; nodes.len()];
+    for ((index, weights), users) in users {
+        let weights: Vec<f32> = weights.into_iter().map(f32::from_bits).collect();
+        let shared = model.meshes.len();
+        model.meshes.push(mesh::read(source, index, layouts, &weights)?);
+        for node in users {
+            let instanced = instances::merged(source, nodes[node], &model.meshes[shared])?;
+            meshes[node] = Some(if instanced.is_some() { model.meshes.len() } else { shared });
+            model.meshes.extend(instanced);
+        }
+    }
+    Ok(meshes)
+}
+
 fn parents(source: &Source, nodes: &[Json]) -> Result<Vec<Option<usize>>> {
     let mut parents = vec![None; nodes.len()];
     for (parent, node) in nodes.iter().enumerate() {
-        if node.extension("EXT_mesh_gpu_instancing").exists() {
-            source.warn("An instanced mesh is shown only once.".to_owned());
-        }
         for child in node.indices("children")? {
             source.entry("nodes", child)?;
             if *parents[child].get_or_insert(parent) != parent {

@@ -4,53 +4,64 @@ use base64::{Engine, engine::general_purpose::STANDARD_NO_PAD};
 use percent_encoding::percent_decode_str;
 
 use super::{NUMBERS_PER_BYTE, Result, Source, json::Json, meshopt};
-use crate::{Cause, error::damaged, limits::shortened};
+use crate::{Blob, Cause, error::damaged, limits::shortened};
 
 impl Source<'_> {
     /// A buffer view's bytes and its stride.
-    pub(super) fn view(&self, index: usize) -> Result<(&[u8], Option<usize>)> {
+    pub(super) fn view(&self, index: usize) -> Result<(Blob, Option<usize>)> {
         let view = self.entry("bufferViews", index)?;
         let mut extensions = meshopt::EXTENSIONS.into_iter().map(|name| view.extension(name));
         let bytes = match extensions.find(|extension| extension.exists()) {
             None => self.slice(index, view)?,
-            Some(packed) => {
-                let decoded =
-                    self.views[index].get_or_init(|| meshopt::decode(self, index, packed));
-                decoded.as_deref().map_err(Cause::clone)?
-            }
+            Some(packed) => self.views[index]
+                .get_or_init(|| meshopt::decode(self, index, packed).map(Blob::from))
+                .clone()?,
         };
         Ok((bytes, view.optional("byteStride")?.filter(|&stride| stride > 0)))
     }
 
     /// The part of a buffer that `place`, which belongs to buffer view `index`, refers to.
-    pub(super) fn slice(&self, index: usize, place: Json) -> Result<&[u8]> {
+    pub(super) fn slice(&self, index: usize, place: Json) -> Result<Blob> {
         let buffer = self.buffer(place.required("buffer")?)?;
         let (offset, length) = (place.optional("byteOffset")?, place.required("byteLength")?);
-        let bytes = buffer.get(offset.unwrap_or(0)..).and_then(|rest| rest.get(..length));
-        bytes.ok_or_else(|| {
+        buffer.slice(offset.unwrap_or(0), length).ok_or_else(|| {
             damaged!("buffer view {index} runs past the {} bytes of its buffer", buffer.len())
         })
     }
 
-    fn buffer(&self, index: usize) -> Result<&[u8]> {
+    fn buffer(&self, index: usize) -> Result<Blob> {
         let uri = self.entry("buffers", index)?.get("uri").text();
         if uri.is_empty() {
-            let binary = self.binary.filter(|_| index == 0);
+            let binary = self.container.binary.clone().filter(|_| index == 0);
             return binary.ok_or_else(|| damaged!("buffer {index} has no data"));
         }
         let loaded = self.buffers[index].get_or_init(|| {
-            let bytes = self.fetch(uri)?;
+            let bytes = self.fetch("buffers", index)?;
             let more = bytes.len().saturating_mul(NUMBERS_PER_BYTE);
             self.numbers_left.update(|left| left.saturating_add(more));
             Ok(bytes)
         });
-        loaded.as_deref().map_err(Cause::clone)
+        loaded.clone()
     }
 
-    /// The content of a data URI or of a local file. Nothing is ever downloaded.
-    pub(super) fn fetch(&self, uri: &str) -> Result<Vec<u8>> {
+    /// An image's file.
+    pub(super) fn image_bytes(&self, index: usize) -> Result<Blob> {
+        match self.entry("images", index)?.optional("bufferView")? {
+            Some(view) => Ok(self.view(view)?.0),
+            None => self.fetch("images", index),
+        }
+    }
+
+    /// The content of an entry's data URI or local file. Nothing is ever downloaded.
+    fn fetch(&self, list: &'static str, index: usize) -> Result<Blob> {
+        if let Some(data) = self.container.data.get(&(list, index)) {
+            return Ok(data.clone());
+        }
+        let uri = self.entry(list, index)?.get("uri").text();
         if uri.get(..5).is_some_and(|scheme| scheme.eq_ignore_ascii_case("data:")) {
-            return decode_data(uri).ok_or_else(|| damaged!("a data URI is not valid base64"));
+            return decode_data(uri)
+                .map(Blob::from)
+                .ok_or_else(|| damaged!("a data URI is not valid base64"));
         }
         let fail =
             |reason: &str| Cause::Resource { uri: shortened(uri).into(), reason: reason.into() };
@@ -59,7 +70,7 @@ impl Source<'_> {
         }
         let folder = self.folder.ok_or_else(|| fail("the model is not in a folder"))?;
         let path = folder.locate(uri).ok_or_else(|| fail("there is no such file"))?;
-        folder.read(&path).map_err(|cause| fail(&cause.to_string()))
+        folder.open(&path).map_err(|cause| fail(&cause.to_string()))
     }
 }
 

@@ -17,10 +17,17 @@ impl Posed {
     pub fn fingertips(&self, hand: &HandMap) -> [Option<Fingertip>; 5] {
         let deform = |(node, primitive)| (node, primitive, self.deform(node, primitive).positions);
         let pieces: Vec<Piece> = self.model.primitives().map(deform).collect();
-        Finger::ALL.map(|finger| self.fingertip(hand, finger, &pieces))
+        let followers = self.model.followers(hand);
+        Finger::ALL.map(|finger| self.fingertip(hand, finger, &pieces, &followers))
     }
 
-    fn fingertip(&self, hand: &HandMap, finger: Finger, pieces: &[Piece]) -> Option<Fingertip> {
+    fn fingertip(
+        &self,
+        hand: &HandMap,
+        finger: Finger,
+        pieces: &[Piece],
+        followers: &[(usize, Joint)],
+    ) -> Option<Fingertip> {
         let bone = |joint: Joint| hand.bone(joint).filter(|&b| b < self.world_from_node.len());
         let at = |bone: usize| self.world_from_node[bone].w_axis.truncate().as_dvec3();
         let last = finger.phalanges().into_iter().filter_map(bone).next_back()?;
@@ -28,8 +35,9 @@ impl Posed {
             finger.joints().iter().rev().chain(&[Joint::Wrist]).filter_map(|&j| bone(j));
         let before = inwards.find(|&bone| bone == last).and_then(|_| inwards.next());
         let tip = bone(finger.tip());
-        let skin =
-            self.skin_of(&self.model.subtrees(tip.into_iter().chain([last])), pieces, at(last))?;
+        let copies = followers.iter().filter(|&&(_, joint)| bone(joint) == Some(last));
+        let ends = tip.into_iter().chain([last]).chain(copies.map(|&(copy, _)| copy));
+        let skin = self.skin_of(&self.model.subtrees(ends), pieces, at(last))?;
         let towards_skin = mean(skin.samples.iter().copied())?.try_normalize();
         let by_tip = tip.and_then(|tip| (at(tip) - at(last)).try_normalize());
         let direction = by_tip.or_else(|| {
@@ -38,8 +46,19 @@ impl Posed {
                 let [from, to] = [before, last].map(|bone| self.axes(bone));
                 (to * from.transpose() * (at(last) - at(before))).try_normalize()
             });
-            let near_skin =
-                |d: &DVec3| towards_skin.is_none_or(|s| s.angle_between(*d).to_degrees() < 30.0);
+            // Some skeletons lie beside their skin, so the skin's own direction counts too.
+            let along_skin = before.and_then(|before| {
+                let marked: Vec<bool> =
+                    (0..self.model.nodes.len()).map(|node| node == before).collect();
+                let inner = self.skin_of(&marked, pieces, at(last))?;
+                (mean(skin.samples.iter().copied())? - mean(inner.samples.into_iter())?)
+                    .try_normalize()
+            });
+            let near_skin = |direction: &DVec3| {
+                let is_near = |skin: DVec3| skin.angle_between(*direction).to_degrees() < 30.0;
+                towards_skin
+                    .is_none_or(|towards| is_near(towards) || along_skin.is_some_and(is_near))
+            };
             carried.filter(near_skin).or(towards_skin)
         })?;
         let (length, pad, radius) = skin.fit(direction)?;

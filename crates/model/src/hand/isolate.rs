@@ -50,8 +50,12 @@ impl Model {
             images: self.images.clone(),
             animations: self.animations.clone(),
             warnings: self.warnings.clone(),
+            material_warnings: self.material_warnings.clone(),
+            unconverted: self.unconverted.clone(),
+            gltf: self.gltf.clone(),
         };
         for (index, node) in model.nodes.iter_mut().enumerate() {
+            node.omitted_mesh = None;
             let Some(whole) = node.mesh.take().map(|mesh| &self.meshes[mesh]) else { continue };
             let parts =
                 whole.primitives.iter().map(|primitive| cut.apply(&posed, index, primitive));
@@ -61,6 +65,7 @@ impl Model {
                 model.meshes.push(Mesh { name: whole.name.clone(), primitives });
             }
         }
+        model.drop_warnings_of_unseen_materials();
         Arc::new(model)
     }
 

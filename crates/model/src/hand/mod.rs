@@ -2,11 +2,12 @@
 
 mod bind;
 mod fingertip;
+mod followers;
 mod isolate;
 
 use glam::Mat4;
 use gripwright_runtime::{
-    Finger, Skeleton,
+    Finger, Joint, Skeleton,
     internal::{HandMap, find_hands},
 };
 
@@ -26,7 +27,26 @@ impl Model {
         };
         let sides: Vec<_> = hands.iter().filter(|h| moves_skin(h)).map(|h| h.side).collect();
         hands.retain(|hand| moves_skin(hand) || !sides.contains(&hand.side));
-        hands
+        self.without_duplicates(hands)
+    }
+
+    /// Knuckle bones on a hand's wrist are no second hand, and nor is a glove's copy of its skeleton.
+    fn without_duplicates(&self, hands: Vec<HandMap>) -> Vec<HandMap> {
+        let (mut kept, mut followers): (Vec<HandMap>, _) = (Vec::new(), Vec::new());
+        for hand in hands {
+            let wrist = hand.bone(Joint::Wrist);
+            let shares_wrist = |other: &HandMap| {
+                wrist.is_some() && (other.side, other.bone(Joint::Wrist)) == (hand.side, wrist)
+            };
+            let fingers = hand.bones[Joint::ThumbMetacarpal as usize..].iter().flatten();
+            if !kept.iter().any(shares_wrist)
+                && !fingers.into_iter().any(|bone| followers.contains(bone))
+            {
+                followers.extend(self.followers(&hand).into_iter().map(|(bone, _)| bone));
+                kept.push(hand);
+            }
+        }
+        kept
     }
 
     /// One bone for each node, with the same indices.
@@ -48,9 +68,9 @@ impl Model {
                 moving.for_each(|node| skinned[node] = true);
                 continue;
             };
-            let influences =
-                primitive.joints.iter().flatten().zip(primitive.weights.iter().flatten());
-            for (&joint, _) in influences.filter(|(_, weight)| **weight > 0.0) {
+            for (joint, _) in
+                (0..primitive.joints.len()).flat_map(|vertex| primitive.influences(vertex))
+            {
                 skinned[bones[usize::from(joint)]] = true;
             }
         }
@@ -67,11 +87,13 @@ impl Model {
         let Some(bones) = self.bones_of(node, primitive) else {
             return vec![f32::from(marked[node]); primitive.positions.len()];
         };
-        let share = |(joints, weights): (&[u16; 4], &[f32; 4])| {
-            let counts = |&i: &usize| weights[i] > 0.0 && marked[bones[usize::from(joints[i])]];
-            (0..4).filter(counts).map(|i| weights[i]).sum()
+        let share = |vertex: usize| {
+            let marked = primitive
+                .influences(vertex)
+                .filter(|&(joint, _)| marked[bones[usize::from(joint)]]);
+            marked.map(|(_, weight)| weight).sum()
         };
-        primitive.joints.iter().zip(&primitive.weights).map(share).collect()
+        (0..primitive.joints.len()).map(share).collect()
     }
 
     /// Marks `roots` and all their descendants. Indices that are not nodes are ignored.
@@ -84,14 +106,24 @@ impl Model {
         marked
     }
 
-    /// Marks a hand's mapped bones, their descendants, and the bones between them.
+    /// Marks a hand's own nodes and its followers.
     fn nodes_of(&self, hand: &HandMap) -> Vec<bool> {
+        let following = self.subtrees(self.followers(hand).into_iter().map(|(bone, _)| bone));
+        self.own_nodes(hand)
+            .into_iter()
+            .zip(following)
+            .map(|(is_own, follows)| is_own || follows)
+            .collect()
+    }
+
+    /// Marks a hand's mapped bones, their descendants, and the bones between them.
+    fn own_nodes(&self, hand: &HandMap) -> Vec<bool> {
         let mapped =
             || hand.bones.iter().flatten().copied().filter(|&bone| bone < self.nodes.len());
         let mut below = vec![0; self.nodes.len()];
         mapped().flat_map(|bone| self.lineage(bone)).for_each(|node| below[node] += 1);
         // With no wrist, a carpal bone under the forearm still belongs to the hand.
-        let wristless = hand.bone(gripwright_runtime::Joint::Wrist).is_none();
+        let wristless = hand.bone(Joint::Wrist).is_none();
         let all = mapped().count();
         let between = (0..below.len()).filter(|&node| wristless && (1..all).contains(&below[node]));
         self.subtrees(mapped().chain(between))

@@ -20,6 +20,13 @@ use crate::{
 };
 
 const NO_FOLDER: &str = "the model is not in a folder";
+/// Each with the values that exporters write when the artist set nothing.
+const UNREAD_NUMBERS: [(&str, &[f32], &str); 4] = [
+    ("ni", &[1.0, 1.45, 1.5], "index of refraction"),
+    ("ps", &[0.0], "sheen"),
+    ("pc", &[0.0], "clear coat"),
+    ("aniso", &[0.0], "anisotropy"),
+];
 
 pub(super) struct Materials {
     /// Holds the materials, their images and the warnings.
@@ -107,7 +114,8 @@ impl Materials {
             return Ok(());
         }
         let folder = folder.ok_or(NO_FOLDER)?.beside(&path);
-        let bytes = folder.read_within(&path, MTL_BYTES).map_err(|why| why.to_string())?;
+        let file = folder.open_within(&path, MTL_BYTES).map_err(|why| why.to_string())?;
+        let bytes = file.read().map_err(|why| why.to_string())?;
         let text = text::decode(&bytes);
         let statements: Vec<Statement> = statements(text::unpadded(&text)).collect();
         let more = statements.iter().filter(|it| it.keyword() == "newmtl").count();
@@ -121,6 +129,17 @@ impl Materials {
                 texture = self.image(folder, name);
             }
             let material = block.material(texture);
+            for map in block.unread_maps() {
+                warn(
+                    &mut self.model.unconverted,
+                    format!("the {map} texture of {:?}", material.name),
+                );
+            }
+            for (keyword, plain, what) in UNREAD_NUMBERS {
+                if block.number(keyword).is_some_and(|number| !plain.contains(&number)) {
+                    warn(&mut self.model.unconverted, format!("the {what} of {:?}", material.name));
+                }
+            }
             self.by_name.insert(material.name.clone(), (self.model.materials.len(), placement));
             self.model.materials.push(material);
         }
@@ -134,7 +153,7 @@ impl Materials {
                 return Ok(known);
             }
             let index = self.images.entry(path.clone()).or_default();
-            self.model.images.push(Arc::new(Image::decode(&folder.read(&path)?, &self.pixels)?));
+            self.model.images.push(Arc::new(Image::open(name, folder.open(&path)?, &self.pixels)?));
             *index = Some(self.model.images.len() - 1);
             Ok(*index)
         };
@@ -158,6 +177,17 @@ struct Block<'a>(&'a [Statement<'a>]);
 impl Block<'_> {
     fn get(&self, keyword: &str) -> Option<&Statement<'_>> {
         self.0.iter().rfind(|statement| statement.keyword() == keyword)
+    }
+
+    fn unread_maps(&self) -> impl Iterator<Item = String> {
+        let is_map = |keyword: &str| {
+            keyword.starts_with("map_")
+                || ["bump", "norm", "disp", "refl", "decal"].contains(&keyword)
+        };
+        self.0
+            .iter()
+            .map(Statement::keyword)
+            .filter(move |keyword| is_map(keyword) && keyword != "map_kd")
     }
 
     fn number(&self, keyword: &str) -> Option<f32> {

@@ -13,9 +13,10 @@ const HEADER: usize = 80;
 /// Bytes: a normal, three corners and two spare.
 const RECORD: usize = 50;
 
-pub(crate) fn has_declared_length(bytes: &[u8]) -> bool {
-    split(bytes)
-        .is_some_and(|(count, body)| count.checked_mul(RECORD) == Some(body.len()) && count > 0)
+/// Whether a file of `length` bytes that starts so is as long as its count says.
+pub(crate) fn has_declared_length(start: &[u8], length: usize) -> bool {
+    let body = length.saturating_sub(HEADER + size_of::<u32>());
+    split(start).is_some_and(|(count, _)| count.checked_mul(RECORD) == Some(body) && count > 0)
 }
 
 /// Refuses a file of `length` bytes by its start, if it is binary STL and holds too many triangles.
@@ -47,6 +48,7 @@ pub(crate) fn read(bytes: &[u8]) -> Result<Model, Cause> {
     }
     let count = count(declared, body.len());
     TRIANGLES.check(count)?;
+    crate::memory::check(count * size_of::<Facet>())?;
     let surplus = &body[count * RECORD..];
     let mut warnings = Vec::new();
     if surplus.len() >= RECORD && surplus.iter().any(|&byte| byte != 0) {

@@ -96,13 +96,14 @@ fn each_take_plays_its_own_span_of_the_timeline() {
 fn a_texture_is_embedded_or_found_nearby_or_named_in_a_warning() {
     let model = read(SQUARE);
     assert_eq!(model.materials[0].base_color, [1.0, 0.5, 0.0, 1.0]);
-    let [texture, morphs] = &model.warnings[..] else { panic!("{:?}", model.warnings) };
-    assert!(texture.contains("\"paint.png\"") && morphs.contains("ignored: \"bulge\""));
+    assert!(matches!(&model.warnings[..], [texture] if texture.contains("\"paint.png\"")));
+    assert!(model.unconverted.concat().contains("the blend shapes \"bulge\""));
 
     let content = format!("\"Clip\" {{\nContent: , \"{}\"", STANDARD.encode(png()));
     let mut found = vec![read(&SQUARE.replace("\"Clip\" {", &content))];
-    for place in ["maps", "models", "models/square.fbm", "models/textures", "Textures"] {
-        let folder = tempfile::tempdir().unwrap();
+    let places = ["maps", "models", "models/square.fbm", "models/textures", "Textures"];
+    let folders = places.map(|place| (place, tempfile::tempdir().unwrap()));
+    for (place, folder) in &folders {
         for (name, bytes) in
             [("models/square.fbx".into(), SQUARE.into()), (format!("{place}/Paint.png"), png())]
         {
@@ -114,7 +115,7 @@ fn a_texture_is_embedded_or_found_nearby_or_named_in_a_warning() {
     }
     for Model { materials, images, .. } in found {
         assert_eq!((materials[0].base_color, materials[0].base_color_texture), ([1.0; 4], Some(0)));
-        assert_eq!(images[0].rgba[1], [200, 10, 20, 255]);
+        assert_eq!(images[0].decode(64).unwrap()[(1, 0)].0, [200, 10, 20, 255]);
     }
 }
 
@@ -137,7 +138,10 @@ fn text_is_read_as_windows_saves_it_or_with_no_opening_comment() {
     let text = format!("\u{feff}{}", SQUARE.replace('\n', "\r\n"));
     let utf16: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
     for bytes in [text.as_bytes(), &utf16, SQUARE.split_once('\n').unwrap().1.as_bytes()] {
-        assert_eq!(Model::from_bytes(bytes, "square").unwrap().to_glb(), read(SQUARE).to_glb());
+        assert_eq!(
+            Model::from_bytes(bytes, "square").unwrap().to_glb().unwrap(),
+            read(SQUARE).to_glb().unwrap()
+        );
     }
 }
 

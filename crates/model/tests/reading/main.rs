@@ -126,7 +126,7 @@ fn parents_come_first_and_bones_outside_the_scene_are_kept() {
 }
 
 #[test]
-fn the_four_largest_weights_are_kept_and_missing_bind_matrices_are_identities() {
+fn every_weight_is_kept_and_missing_bind_matrices_are_identities() {
     let mut file = File::square();
     let joints: Vec<usize> = (0..6).map(|_| file.push("nodes", json!({}))).collect();
     file.json["skins"] = json!([{ "joints": joints }]);
@@ -134,7 +134,10 @@ fn the_four_largest_weights_are_kept_and_missing_bind_matrices_are_identities() 
     file.influences(0, [0, 1, 2, 3], [0.05, 0.4, 0.15, 0.02]);
     file.influences(1, [4, 5, 200, 200], [0.2, 0.25, 0.0, 0.0]);
     let primitive = file.first_primitive();
-    assert_eq!((primitive.joints[0], primitive.weights[0]), ([1, 5, 4, 2], [0.4, 0.25, 0.2, 0.15]));
+    let (joints, weights): (Vec<_>, Vec<_>) = primitive.influences(0).unzip();
+    assert_eq!(joints, [1, 5, 4, 2, 0, 3]);
+    let given = [0.4, 0.25, 0.2, 0.15, 0.05, 0.02];
+    assert!(weights.iter().zip(given).all(|(weight, given)| (weight - given / 1.07).abs() < 1e-6));
     assert_eq!(file.model().skins[0].bone_from_mesh, [Mat4::IDENTITY; 6]);
 }
 
@@ -167,7 +170,10 @@ fn a_textures_set_and_transform_are_baked_into_the_uvs() {
         reference,
     );
     assert!(file.first_primitive().uvs[0].abs_diff_eq(Vec2::new(0.0, 0.5), 1e-6));
-    assert_eq!(file.model().images[0].rgba, [[0, 10, 20, 255], [200, 10, 20, 255]]);
+    assert_eq!(
+        file.model().images[0].decode(64).unwrap().as_chunks::<4>().0,
+        [[0, 10, 20, 255], [200, 10, 20, 255]]
+    );
 }
 
 #[test]
@@ -197,15 +203,15 @@ fn what_is_left_out_is_a_warning() {
 }
 
 #[test]
-fn morph_targets_are_named_in_a_warning() {
+fn morph_targets_have_their_default_weights_and_a_nodes_outrank_its_meshs() {
+    let scaled = |by: f32| square().into_iter().map(|corner| corner * by).collect::<Vec<_>>();
     let mut file = File::square();
     file.primitive()["targets"] = json!([{ "POSITION": 0 }, { "POSITION": 0 }]);
-    file.json["meshes"][0]["name"] = "glove".into();
-    file.json["meshes"][0]["extras"] = json!({ "targetNames": ["knuckle fix"] });
-    let model = file.model();
-    let names = r#""glove" keeps its base shape; its morph targets are ignored: "knuckle fix", "target 1"."#;
-    assert_eq!(model.warnings, [names]);
-    assert_eq!(soup(model).positions, square());
+    assert_eq!(soup(file.model()).positions, square());
+    file.json["meshes"][0]["weights"] = json!([0.25, 0.25]);
+    assert_eq!(soup(file.model()).positions, scaled(1.5));
+    file.json["nodes"][0]["weights"] = json!([1.0, 0.0]);
+    assert_eq!(soup(file.model()).positions, scaled(2.0));
 }
 
 #[test]
@@ -218,9 +224,11 @@ fn webp_tga_and_bmp_textures_are_read_and_written_as_png() {
         file.json["textures"][0] = json!({ "extensions": { "EXT_texture_webp": { "source": 0 } } });
         file.json["extensionsRequired"] = json!(["EXT_texture_webp"]);
         assert_eq!(file.model().warnings, [""; 0]);
-        let written = Model::from_bytes(&file.model().to_glb(), "written").unwrap();
-        assert!(written.images[0].encoded.starts_with(b"\x89PNG"));
-        assert_eq!(written.images[0].rgba, [[0, 10, 20, 255], [200, 10, 20, 255]]);
+        let written = Model::from_bytes(&file.model().to_glb().unwrap(), "written").unwrap();
+        assert_eq!(
+            written.images[0].decode(64).unwrap().as_chunks::<4>().0,
+            [[0, 10, 20, 255], [200, 10, 20, 255]]
+        );
     }
 }
 
@@ -231,7 +239,7 @@ fn a_ktx2_texture_is_a_warning() {
     file.json["textures"][0] = json!({ "extensions": { "KHR_texture_basisu": { "source": 0 } } });
     file.json["extensionsRequired"] = json!(["KHR_texture_basisu"]);
     let model = file.model();
-    assert!(matches!(&model.warnings[..], [it] if it.contains("\"skin\" is left out: KTX2")));
+    assert!(matches!(&model.warnings[..], [it] if it.contains("\"skin\" is not shown: KTX2")));
     assert_eq!(model.materials[0].base_color_texture, None);
 }
 
@@ -275,18 +283,30 @@ fn other_formats_are_refused_by_name() {
 #[test]
 fn a_written_model_reads_back_the_same() {
     let model = File::rich().model();
-    let bytes = model.to_glb();
+    let bytes = model.to_glb().unwrap();
     let again = Model::from_bytes(&bytes, "written").unwrap();
-    assert_eq!(format!("{again:?}"), format!("{model:?}"));
-    assert_eq!(again.to_glb(), bytes);
-    assert!(Model::from_bytes(&Model::default().to_glb(), "empty").unwrap().nodes.is_empty());
+    // Where each lies in its file differs.
+    let contents = |model: &Model| {
+        let pictures: Vec<_> = model.images.iter().map(|image| image.decode(64).unwrap()).collect();
+        let Model { nodes, meshes, skins, materials, animations, .. } = model;
+        let nodes: Vec<_> = nodes
+            .iter()
+            .map(|node| gripwright_model::Node { file_index: None, ..node.clone() })
+            .collect();
+        format!("{:?}", (nodes, meshes, skins, materials, animations, pictures))
+    };
+    assert_eq!(contents(&again), contents(&model));
+    assert_eq!(again.to_glb().unwrap(), bytes);
+    assert!(
+        Model::from_bytes(&Model::default().to_glb().unwrap(), "empty").unwrap().nodes.is_empty()
+    );
 }
 
 #[test]
 fn an_appended_model_keeps_its_own_skin_texture_and_animation() {
     let (mut both, other) = (File::rich().model(), File::rich().model());
     both.append(&other, "prop", Trs { translation: Vec3::Z, ..Trs::default() });
-    let both = Model::from_bytes(&both.to_glb(), "both").unwrap();
+    let both = Model::from_bytes(&both.to_glb().unwrap(), "both").unwrap();
     assert_eq!((both.nodes[3].name.as_str(), both.nodes[4].parent), ("prop", Some(3)));
     assert_eq!(both.meshes[1].primitives[0].material, Some(1));
     assert_eq!(both.materials[1].base_color_texture, Some(1));
@@ -300,14 +320,15 @@ fn exercise(bytes: &[u8]) -> bool {
     let Ok(model) = Model::from_bytes(bytes, "mutant") else { return false };
     assert_eq!(model.animated_transforms(0, 2.0).len(), model.nodes.len());
     assert_eq!(model.hands(), []);
-    Model::from_bytes(&model.to_glb(), "written").expect("what was read can be written");
+    Model::from_bytes(&model.to_glb().expect("it is written"), "written")
+        .expect("what was read can be written");
     assert!(soup(model).symmetry_plane().normal.is_normalized());
     true
 }
 
 #[test]
 fn truncated_files_are_refused_and_changed_bytes_never_panic() {
-    let glb = File::rich().model().to_glb();
+    let glb = File::rich().model().to_glb().unwrap();
     assert!((0..glb.len()).all(|length| !exercise(&glb[..length])));
     let mut random = fastrand::Rng::with_seed(4);
     let survivors = (0..400).filter(|_| {

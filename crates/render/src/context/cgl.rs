@@ -17,7 +17,8 @@ const CORE_PROFILE: u32 = 0x3200;
 
 struct Cgl(CGLContextObj);
 
-pub(super) fn open() -> Opened {
+/// CGL cannot be asked for a version.
+pub(super) fn open(_min_version: [u32; 2]) -> Opened {
     let wanted = [kCGLPFAOpenGLProfile, CORE_PROFILE as _, kCGLPFAAllowOfflineRenderers, 0];
     let (mut format, mut count, mut context) = (ptr::null_mut(), 0, ptr::null_mut());
     // SAFETY: the list ends in zero, and each result is checked before it is used. The framework

@@ -12,10 +12,10 @@ use super::{Context, Opened};
 
 struct Egl(PossiblyCurrentContext);
 
-pub(super) fn open() -> Opened {
+pub(super) fn open(min_version: [u32; 2]) -> Opened {
     let mut outcome = Err("EGL: no device".to_owned());
     for device in Device::query_devices().map_err(|cause| format!("EGL: {cause}"))? {
-        outcome = open_on(&device).map_err(|cause| format!("EGL: {cause}"));
+        outcome = open_on(&device, min_version).map_err(|cause| format!("EGL: {cause}"));
         if outcome.is_ok() {
             break;
         }
@@ -23,12 +23,15 @@ pub(super) fn open() -> Opened {
     outcome
 }
 
-fn open_on(device: &Device) -> Result<(Box<dyn Context>, glow::Context), Error> {
+fn open_on(
+    device: &Device,
+    [major, minor]: [u32; 2],
+) -> Result<(Box<dyn Context>, glow::Context), Error> {
     let template = ConfigTemplateBuilder::new()
         .with_api(Api::OPENGL)
         .with_surface_type(ConfigSurfaceTypes::empty());
     let attributes = ContextAttributesBuilder::new()
-        .with_context_api(ContextApi::OpenGl(Some(Version::new(3, 3))));
+        .with_context_api(ContextApi::OpenGl(Some(Version::new(major as u8, minor as u8))));
     // SAFETY: no window or display handle is passed, and functions are looked up while the
     // context is current.
     unsafe {

@@ -62,7 +62,7 @@ struct Glx {
     context: GLXContext,
 }
 
-pub(super) fn open() -> Opened {
+pub(super) fn open([major, minor]: [u32; 2]) -> Opened {
     let xlib = Xlib::open().map_err(|cause| format!("GLX: {cause}"))?;
     let glx = glx::Glx::open().map_err(|cause| format!("GLX: {cause}"))?;
     let display = connect(&xlib)?;
@@ -70,8 +70,14 @@ pub(super) fn open() -> Opened {
         choose_config(&xlib, &glx, display).ok_or("GLX: the X server offers no OpenGL pbuffer")?;
     let mut this = Glx { glx, display, config, pbuffer: 0, context: ptr::null_mut() };
     let size = [glx::GLX_PBUFFER_WIDTH, 16, glx::GLX_PBUFFER_HEIGHT, 16, 0];
-    // Drivers give the newest version that can do what this one does.
-    let version = [arb::GLX_CONTEXT_MAJOR_VERSION_ARB, 3, arb::GLX_CONTEXT_MINOR_VERSION_ARB, 3, 0];
+    // Mesa gives its newest version, but NVIDIA gives exactly this one.
+    let version = [
+        arb::GLX_CONTEXT_MAJOR_VERSION_ARB,
+        major as c_int,
+        arb::GLX_CONTEXT_MINOR_VERSION_ARB,
+        minor as c_int,
+        0,
+    ];
     // SAFETY: the display is open and the config is one of its own, both lists end in zero, the
     // function has the type that GLX_ARB_create_context gives it, and OpenGL's functions are
     // looked up while the context is current.
@@ -84,7 +90,7 @@ pub(super) fn open() -> Opened {
         this.pbuffer = (this.glx.glXCreatePbuffer)(display, config, size.as_ptr());
         (xlib.XSync)(display, xlib::False);
         if this.context.is_null() || this.pbuffer == 0 || !this.bind() {
-            return Err("GLX: the driver has no OpenGL 3.3".into());
+            return Err(format!("GLX: the driver has no OpenGL {major}.{minor}"));
         }
         let gl = glow::Context::from_loader_function_cstr(|name| {
             look_up(name.as_ptr().cast()).map_or(ptr::null(), |function| function as *const c_void)

@@ -37,7 +37,8 @@ pub(crate) trait Context {
 
 /// A context that is current and its functions, or why there is none.
 type Opened = Result<(Box<dyn Context>, glow::Context), String>;
-pub(crate) type Open = fn() -> Opened;
+/// Asks for at least this major and minor version. A driver may give exactly that, or any newer one.
+pub(crate) type Open = fn([u32; 2]) -> Opened;
 
 #[cfg(all(unix, not(target_os = "macos")))]
 pub(crate) const ANY: &[Open] = &[egl::open, glx::open];

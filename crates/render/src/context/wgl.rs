@@ -19,6 +19,11 @@ use windows_sys::w;
 
 use super::{Context, NativeHandles, Opened};
 
+/// From WGL_ARB_create_context.
+type CreateContext = unsafe extern "system" fn(HDC, HGLRC, *const i32) -> HGLRC;
+const CONTEXT_MAJOR_VERSION: i32 = 0x2091;
+const CONTEXT_MINOR_VERSION: i32 = 0x2092;
+
 struct Wgl {
     window: HWND,
     device: HDC,
@@ -29,7 +34,7 @@ fn failure(step: &str) -> String {
     format!("WGL: {step}: {}", io::Error::last_os_error())
 }
 
-pub(super) fn open() -> Opened {
+pub(super) fn open(min_version: [u32; 2]) -> Opened {
     let mut this =
         Wgl { window: hidden_window()?, device: ptr::null_mut(), context: ptr::null_mut() };
     let format = PIXELFORMATDESCRIPTOR {
@@ -53,8 +58,45 @@ pub(super) fn open() -> Opened {
         if this.context.is_null() || wglMakeCurrent(this.device, this.context) == 0 {
             return Err(failure("making a context"));
         }
-        let gl = glow::Context::from_loader_function_cstr(|name| look_up(opengl32, name));
+        let load = || glow::Context::from_loader_function_cstr(|name| look_up(opengl32, name));
+        let mut gl = load();
+        let version = glow::HasContext::version(&gl);
+        if [version.major, version.minor] < min_version {
+            this.replace_with_core_profile(opengl32, min_version)?;
+            gl = load();
+        }
         Ok((Box::new(this), gl))
+    }
+}
+
+impl Wgl {
+    /// Some drivers offer their newer versions only as a core profile. The context must be current.
+    fn replace_with_core_profile(
+        &mut self,
+        opengl32: HMODULE,
+        [major, minor]: [u32; 2],
+    ) -> Result<(), String> {
+        let too_old = || format!("WGL: the driver has no OpenGL {major}.{minor}");
+        let create = look_up(opengl32, c"wglCreateContextAttribsARB");
+        if create.is_null() {
+            return Err(too_old());
+        }
+        let version = [CONTEXT_MAJOR_VERSION, major as i32, CONTEXT_MINOR_VERSION, minor as i32, 0];
+        // SAFETY: the function has the type that its extension gives it, the list ends in zero, and
+        // the earlier context is deleted once, when it is no longer current.
+        unsafe {
+            let create = std::mem::transmute::<*const c_void, CreateContext>(create);
+            let context = create(self.device, ptr::null_mut(), version.as_ptr());
+            if context.is_null() {
+                return Err(too_old());
+            }
+            wglMakeCurrent(ptr::null_mut(), ptr::null_mut());
+            wglDeleteContext(std::mem::replace(&mut self.context, context));
+            if wglMakeCurrent(self.device, self.context) == 0 {
+                return Err(failure("making a context"));
+            }
+        }
+        Ok(())
     }
 }
 

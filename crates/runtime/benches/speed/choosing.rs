@@ -7,7 +7,7 @@ use glam::Vec3;
 use gripwright_runtime::{Pack, Prop, internal::choose};
 
 use crate::{
-    crowd::{GRIPS, pack, scattered, seeker},
+    crowd::{GRIPS, pack, query, scattered},
     fixture::vector,
     timing::{CASES, each_case},
 };
@@ -27,8 +27,8 @@ pub fn room(count: usize) -> (Pack, Vec<Prop>) {
 /// Times a hand at `CASES` places in a box, aiming any way.
 fn report(name: &str, props: &[Prop], middle: Vec3, space: Vec3) {
     let random = &mut Rng::with_seed(3);
-    let seekers = [(); CASES].map(|()| seeker(middle + vector(random) * space, random));
-    let found: Vec<_> = seekers.iter().filter_map(|seeker| choose(seeker, props)).collect();
+    let seekers = [(); CASES].map(|()| query(middle + vector(random) * space, random));
+    let found: Vec<_> = seekers.iter().filter_map(|query| choose(query, props)).collect();
     let far = found.iter().filter(|found| found.is_far).count();
     let times = each_case(|case| {
         black_box(choose(black_box(&seekers[case]), black_box(props)));

@@ -6,7 +6,7 @@ use fastrand::Rng;
 use glam::{Mat4, Quat, Vec3};
 use gripwright_runtime::{
     Joint, Side,
-    internal::{Anatomy, HandPose, Tuning},
+    internal::{Anatomy, BindOptions, HandPose},
 };
 
 use crate::{
@@ -79,7 +79,7 @@ fn plain(anatomy: &Anatomy, poses: &[[HandPose; 3]; SETS]) -> (Plain, [[Rotation
 }
 
 pub fn run() {
-    let rig = Model::plain(Side::Right).rig(Tuning::default());
+    let rig = Model::plain(Side::Right).rig(BindOptions::default());
     let (anatomy, random) = (rig.anatomy(), &mut Rng::with_seed(1));
     let poses = [(); SETS].map(|()| [(); 3].map(|()| random_pose(random)));
     let weights = [(); CASES].map(|()| [(); 2].map(|()| 0.05 + 0.9 * random.f32()));

@@ -1,4 +1,4 @@
-//! The figures in docs/performance.md: `cargo bench -p gripwright-runtime`.
+//! The figures in docs/dev/benchmarks.md: `cargo bench -p gripwright-runtime`.
 
 mod choosing;
 #[path = "../../tests/play/crowd.rs"]

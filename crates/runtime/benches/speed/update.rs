@@ -6,7 +6,7 @@ use fastrand::Rng;
 use glam::{Mat4, Quat, Vec3};
 use gripwright_runtime::{
     Controls, Hand, Hands, Input, Joint, Pack, Side,
-    internal::{Driver, Freedom, Layer, LayerEntry, Rigid},
+    internal::{AimAxes, Driver, FingerMode, Layer, LayerEntry, Rigid},
 };
 
 use crate::{
@@ -18,12 +18,12 @@ use crate::{
 const FRAME: f32 = 1.0 / 90.0;
 
 /// A loop of a controller that circles, with every control part of the way down and moving.
-fn inputs(most_squeeze: f32) -> [Input; CASES] {
+fn inputs(max_squeeze: f32) -> [Input; CASES] {
     std::array::from_fn(|frame| {
         let (sin, cos) = (frame as f32 / CASES as f32 * std::f32::consts::TAU).sin_cos();
         let place = Rigid::new(Vec3::new(sin, 0.0, cos) * 0.2, Quat::from_rotation_y(sin));
         let controls =
-            Controls::new(most_squeeze * (0.6 + 0.4 * sin), 0.5 + 0.4 * cos, frame % 8 < 4);
+            Controls::new(max_squeeze * (0.6 + 0.4 * sin), 0.5 + 0.4 * cos, frame % 8 < 4);
         Input::new(Some(place.transform()), Some(controls)).with_aim(Some(place.transform()))
     })
 }
@@ -36,11 +36,12 @@ fn tracked(mut hand: Hand) -> [Input; CASES] {
     })
 }
 
-/// Its grip has a layer on the trigger, one on the squeeze, and a free thumb.
+/// Its grip has an aim, a layer on the trigger, one on the squeeze, and a free thumb.
 fn layered() -> Pack {
     let (mut data, random) = (data(), &mut Rng::with_seed(5));
     let grip = &mut data.props[0].grips[0];
-    grip.manner.freedom[0] = Freedom::Free;
+    grip.manner.freedom[0] = FingerMode::Free;
+    grip.aims = [AimAxes::new(Vec3::NEG_Z, Vec3::Y); 2];
     for (driver, fingers) in
         [(Driver::Trigger, [false, true, false, false, false]), (Driver::Squeeze, [true; 5])]
     {
@@ -91,7 +92,7 @@ pub fn run() {
         ("free, on a controller", playing(&free, 1, &moving)),
         ("the same on a flat rig", playing(&flat, 1, &moving)),
         ("free, from tracked joints", playing(&free, 1, &bare)),
-        ("holding, with two layers and a free thumb", playing(&held, 1, &moving)),
+        ("holding: aim, two layers and a free thumb", playing(&held, 1, &moving)),
         ("both hands choosing among 250 props", player(&open)),
     ]
     .into_iter()

@@ -4,8 +4,8 @@ use alloc::vec::Vec;
 
 use glam::{Quat, Vec3, Vec3A};
 
-use super::{LEEWAY, PRIORITY};
-use crate::{Prop, Side, grip::Track, pack::PropEntry};
+use super::{HYSTERESIS_SCALE, PRIORITY};
+use crate::{Prop, Side, grip::BoundSurface, pack::PropEntry};
 
 /// One side of one grip, with what rules most grips out at once.
 #[derive(Clone, Debug, PartialEq)]
@@ -22,6 +22,15 @@ pub(super) struct Target {
     pub widest: f32,
     pub grip: u32,
     pub supports: bool,
+    pub partner: Option<u32>,
+}
+
+impl Target {
+    /// `other` is the index of the grip that the other hand has on the same prop.
+    pub fn is_offered(&self, other: Option<usize>) -> bool {
+        let goes_with = |other| self.partner.is_none_or(|partner| partner as usize == other);
+        !self.supports || other.is_some_and(goes_with)
+    }
 }
 
 /// All within `radius` of the line between two ends, in prop space.
@@ -33,7 +42,7 @@ pub(super) struct Capsule {
 
 impl Capsule {
     /// Round a grasp's centre at every spot of a track that has a path, with `slack` metres more.
-    fn round(track: &Track, centre: Vec3, slack: f32) -> Option<Self> {
+    fn round(track: &BoundSurface, centre: Vec3, slack: f32) -> Option<Self> {
         let points = || track.pieces().flatten();
         let farthest =
             |from: Vec3| points().max_by(|a, b| a.distance(from).total_cmp(&b.distance(from)));
@@ -68,7 +77,7 @@ pub(crate) struct Targets {
     pub(super) bonus: f32,
     pub(super) sides: [Vec<Target>; 2],
     /// For each grip and side.
-    pub tracks: Vec<[Option<Track>; 2]>,
+    pub tracks: Vec<[Option<BoundSurface>; 2]>,
 }
 
 impl Targets {
@@ -77,10 +86,11 @@ impl Targets {
         for (index, grip) in prop.grips.iter().enumerate() {
             tracks.push(Side::ALL.map(|side| {
                 let hold = grip.sides[side as usize].as_ref()?;
-                let track =
-                    grip.surfaces[side as usize].as_ref().map(|own| Track::new(own, hold, side));
+                let track = grip.surfaces[side as usize]
+                    .as_ref()
+                    .map(|surface| BoundSurface::new(surface, hold, side));
                 let (centre, radius) =
-                    track.as_ref().map_or((hold.centre(side), 0.0), Track::bounds);
+                    track.as_ref().map_or((hold.centre(side), 0.0), BoundSurface::bounds);
                 let travel =
                     grip.part.map_or(0.0, |part| prop.parts[part].motion.travel(centre, radius));
                 let moves = track.is_some() || grip.part.is_some();
@@ -97,14 +107,16 @@ impl Targets {
                     widest: libm::sinf(grip.manner.widest_angle.to_radians() / 2.0) + 1e-4,
                     grip: index as u32,
                     supports: grip.manner.supports,
+                    partner: grip.partner.map(|index| index as u32),
                 });
                 track
             }));
         }
         let all = || sides.iter().flatten();
         let centre = all().map(|target| target.centre).sum::<Vec3A>() / all().count().max(1) as f32;
-        let radius = all().map(|own| own.centre.distance(centre) + own.radius).fold(0.0, f32::max);
-        let reach = all().map(|target| target.reach * LEEWAY).fold(0.0, f32::max);
+        let radius =
+            all().map(|bounds| bounds.centre.distance(centre) + bounds.radius).fold(0.0, f32::max);
+        let reach = all().map(|target| target.reach * HYSTERESIS_SCALE).fold(0.0, f32::max);
         let bonus = all().map(|target| target.bonus).fold(0.0, f32::max);
         Self { centre: centre.into(), radius, reach, bonus, sides, tracks }
     }

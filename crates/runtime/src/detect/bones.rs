@@ -34,13 +34,14 @@ impl<'a> Bones<'a> {
         let (reader, count) = (Reader::new(), skeleton.len());
         let mut bones = Self {
             skeleton,
-            labels: skeleton.names.iter().map(|name| reader.label(name)).collect(),
+            labels: reader.labels(&skeleton.names),
             parents: vec![None; count],
             children: vec![Vec::new(); count],
             order: Vec::new(),
             reach: vec![Reach { bones: 1, length: 0.0 }; count],
         };
         bones.link();
+        bones.disown_hubs();
         for &bone in bones.order.iter().rev() {
             if let Some(parent) = bones.parents[bone] {
                 let through = bones.reach_through(parent, bone, bones.reach[bone]);
@@ -75,6 +76,20 @@ impl<'a> Bones<'a> {
             }
             let parent = if kept { Some(bone) } else { parent };
             pending.extend(below[bone].iter().map(|&child| (child, parent)));
+        }
+    }
+
+    /// A bone that three fingers hang from is none of them.
+    fn disown_hubs(&mut self) {
+        let mut fingers_below = vec![0u8; self.labels.len()];
+        for &bone in self.order.iter().rev() {
+            if fingers_below[bone].count_ones() >= 3 {
+                self.labels[bone].disown_finger();
+            }
+            let own = self.labels[bone].finger.map_or(0, |finger| 1 << finger as u8);
+            if let Some(parent) = self.parents[bone] {
+                fingers_below[parent] |= fingers_below[bone] | own;
+            }
         }
     }
 

@@ -3,12 +3,12 @@
 use alloc::vec::Vec;
 use core::iter::successors;
 
-use super::{Found, bones::Bones, joints, label::Role, likeness::best_reading, wrist};
+use super::{Found, bones::Bones, joints, label::Role, shape_score::best_reading, wrist};
 
 /// The most bones in a digit: a metacarpal, three phalanges, a tip and an exporter's extra leaf.
 const LONGEST: usize = 6;
 /// Five digits and a few other things. More is a skirt or a head of hair.
-const MOST_CHAINS: usize = 8;
+const MAX_CHAINS: usize = 8;
 
 pub(super) fn find(bones: &Bones) -> Vec<Found> {
     let hubs = bones.order.iter().filter(|&&hub| bones.children[hub].len() > 1);
@@ -17,7 +17,7 @@ pub(super) fn find(bones: &Bones) -> Vec<Found> {
 
 /// The fullest hand that some of the chains under `hub` make.
 fn at(bones: &Bones, hub: usize) -> Option<Found> {
-    let chains = Some(chains_under(bones, hub)).filter(|chains| chains.len() <= MOST_CHAINS)?;
+    let chains = Some(chains_under(bones, hub)).filter(|chains| chains.len() <= MAX_CHAINS)?;
     let called_fingers = chains.iter().filter(|c| bones.labels[c[0]].role == Role::Digit).count();
     let vouched = bones.labels[hub].is_wrist() || called_fingers > 1;
     let reading = |subset: u32| {
@@ -63,7 +63,7 @@ fn chains_under(bones: &Bones, hub: usize) -> Vec<Vec<usize>> {
         if chain.len() > 1 && !no_hand && !chains.iter().any(is_copy) {
             chains.push(chain);
         }
-        if chains.len() > 3 * MOST_CHAINS {
+        if chains.len() > 3 * MAX_CHAINS {
             return chains;
         }
     }

@@ -8,21 +8,21 @@ use alloc::vec::Vec;
 use glam::Vec3;
 use libm::logf;
 
-use super::{Found, bones::Bones, likeness::best_reading};
+use super::{Found, bones::Bones, shape_score::best_reading};
 use crate::Finger;
 
 /// A wrist, a thumb and three fingers of three bones each.
-const FEWEST: usize = 13;
+const MIN_BONES: usize = 13;
 /// How many bones round a wrist are looked at: a full hand and a few strays.
 const AROUND: usize = 32;
 /// More siblings than this are an assembly's parts, and each would be measured against all.
-const MOST_SIBLINGS: usize = 1000;
-const MOST_WRISTS: usize = 48;
+const MAX_SIBLINGS: usize = 1000;
+const MAX_WRISTS: usize = 48;
 const BEAM: usize = 160;
 
 /// `known` hands are not looked for again.
 pub(super) fn find(bones: &Bones, known: &[Found]) -> Vec<Found> {
-    let parents = bones.order.iter().filter(|&&bone| bones.children[bone].len() >= FEWEST - 1);
+    let parents = bones.order.iter().filter(|&&bone| bones.children[bone].len() >= MIN_BONES - 1);
     let mut hands = Vec::new();
     for parent in parents.copied().map(Some).chain([None]) {
         if parent.is_some_and(|parent| bones.labels[parent].is_no_hand()) {
@@ -40,20 +40,20 @@ pub(super) fn find(bones: &Bones, known: &[Found]) -> Vec<Found> {
 }
 
 fn among(bones: &Bones, parent: Option<usize>, points: &[usize]) -> Vec<Found> {
-    if !(FEWEST - 1..=MOST_SIBLINGS).contains(&points.len()) {
+    if !(MIN_BONES - 1..=MAX_SIBLINGS).contains(&points.len()) {
         return Vec::new();
     }
     // Seen from a wrist, all the nearest bones lie to one side.
     let mut wrists: Vec<(f32, usize, Vec<usize>)> = (points.iter().copied().chain(parent))
         .map(|wrist| {
             let around = nearest(bones, wrist, points);
-            let directions = around.iter().take(FEWEST - 1).map(|&b| bones.direction(wrist, b));
-            (directions.sum::<Vec3>().length() / (FEWEST - 1) as f32, wrist, around)
+            let directions = around.iter().take(MIN_BONES - 1).map(|&b| bones.direction(wrist, b));
+            (directions.sum::<Vec3>().length() / (MIN_BONES - 1) as f32, wrist, around)
         })
         .filter(|(one_sidedness, ..)| *one_sidedness > 0.55)
         .collect();
     wrists.sort_by(|a, b| b.0.total_cmp(&a.0));
-    let tried = wrists.iter().take(MOST_WRISTS);
+    let tried = wrists.iter().take(MAX_WRISTS);
     tried
         .filter_map(|(_, wrist, around)| hand_at(bones, *wrist, around, Some(*wrist) == parent))
         .collect()
@@ -78,7 +78,7 @@ fn hand_at(bones: &Bones, wrist: usize, around: &[usize], is_parent: bool) -> Op
     let points: Vec<Point> = (around.iter())
         .map(|&bone| Point { at: bones.at(bone) - bones.at(wrist), axes: bones.axes(bone) })
         .collect();
-    let readings = search(&points).into_iter().filter(Stringing::is_whole).take(12);
+    let readings = search(&points).into_iter().filter(ChainAssignment::is_whole).take(12);
     let hands = readings.filter_map(|stringing| {
         let chains: Vec<Vec<usize>> = (stringing.started().iter())
             .map(|chain| chain.points().iter().map(|&point| around[usize::from(point)]).collect())
@@ -121,12 +121,12 @@ impl Chain {
 
 /// One way to string the points so far into chains.
 #[derive(Clone, Copy, Default)]
-struct Stringing {
+struct ChainAssignment {
     chains: [Chain; 5],
     cost: f32,
 }
 
-impl Stringing {
+impl ChainAssignment {
     fn started(&self) -> &[Chain] {
         &self.chains[..self.chains.iter().take_while(|chain| chain.len > 0).count()]
     }
@@ -140,8 +140,8 @@ impl Stringing {
 const REWARD: f32 = 1.0;
 
 /// The best ways to string the points, the cheapest first.
-fn search(points: &[Point]) -> Vec<Stringing> {
-    let mut beam = Vec::from([Stringing::default()]);
+fn search(points: &[Point]) -> Vec<ChainAssignment> {
+    let mut beam = Vec::from([ChainAssignment::default()]);
     for next in 0..points.len() {
         for index in 0..beam.len() {
             let stringing = beam[index];
@@ -149,7 +149,8 @@ fn search(points: &[Point]) -> Vec<Stringing> {
                 let Some(cost) = step_cost(points, stringing.chains[slot].points(), next) else {
                     continue;
                 };
-                let mut longer = Stringing { cost: stringing.cost + cost - REWARD, ..stringing };
+                let mut longer =
+                    ChainAssignment { cost: stringing.cost + cost - REWARD, ..stringing };
                 let chain = &mut longer.chains[slot];
                 chain.points[usize::from(chain.len)] = next as u8;
                 chain.len += 1;
@@ -157,7 +158,7 @@ fn search(points: &[Point]) -> Vec<Stringing> {
             }
         }
         // A new chain costs nothing, so those who start one early must not crowd out the rest.
-        let promise = |s: &Stringing| s.cost + 0.4 * s.started().len() as f32;
+        let promise = |s: &ChainAssignment| s.cost + 0.4 * s.started().len() as f32;
         if beam.len() > BEAM {
             beam.select_nth_unstable_by(BEAM, |a, b| promise(a).total_cmp(&promise(b)));
             beam.truncate(BEAM);

@@ -110,7 +110,41 @@ impl Reader {
         Self(words)
     }
 
-    pub fn label(&self, name: &str) -> Label {
+    /// Each name's label. A finger's word that stands before or after three others, as in
+    /// `SmallHand_Index1`, is part of the model's name.
+    pub fn labels(&self, names: &[String]) -> Vec<Label> {
+        let mut all: Vec<_> = names.iter().map(|name| self.words(name)).collect();
+        let mut follows = [[false; 5]; 5];
+        for (_, words) in &all {
+            let mut fingers = words.iter().filter_map(Word::finger);
+            if let Some((first, second)) = fingers.next().zip(fingers.next()) {
+                follows[first as usize][second as usize] = true;
+            }
+        }
+        let is_prefix =
+            |finger: Finger| follows[finger as usize].iter().filter(|&&it| it).count() >= 3;
+        // After another finger's word, "middle" is a phalanx.
+        let is_suffix = |finger: Finger| {
+            finger != Finger::Middle
+                && follows.iter().filter(|after| after[finger as usize]).count() >= 3
+        };
+        for (_, words) in &mut all {
+            let last = words.iter().rposition(|word| word.finger().is_some());
+            if let Some(last) = last.filter(|&last| words[last].finger().is_some_and(is_suffix)) {
+                words.remove(last);
+                continue;
+            }
+            let first = words.iter().position(|word| word.finger().is_some());
+            if let Some(first) = first.filter(|&first| words[first].finger().is_some_and(is_prefix))
+            {
+                words.remove(first);
+            }
+        }
+        all.into_iter().map(|(label, words)| label.with(&words)).collect()
+    }
+
+    /// A label with only a name's numbers and its count of unknown words, and the words that are known.
+    fn words(&self, name: &str) -> (Label, Vec<Word>) {
         let mut label = Label::default();
         let mut words = Vec::new();
         // What comes before a colon or a bar is a namespace or a path.
@@ -123,19 +157,7 @@ impl Reader {
                 label.strange_words += 1;
             }
         }
-        words.iter().for_each(|&word| label.note(word));
-        if label.marker && label.role != Role::Tip {
-            label.role = Role::Helper;
-        }
-        // "Tail_Mid" and "hair_ring" are no fingers, while "index_tail" is part of one.
-        let everyday_word = matches!(label.finger, Some(Finger::Middle | Finger::Ring));
-        match label.role {
-            Role::Lookalike | Role::Helper => label.finger = None,
-            Role::Arm | Role::Elsewhere if everyday_word => label.finger = None,
-            _ if label.finger.is_some() => label.role = label.role.max(Role::Digit),
-            _ => {}
-        }
-        label
+        (label, words)
     }
 
     /// Reads a token such as "lefthandindex" as known words. It must be nothing else, or "spring"
@@ -152,7 +174,36 @@ impl Reader {
     }
 }
 
+impl Word {
+    fn finger(&self) -> Option<Finger> {
+        if let Self::Finger(finger) = self { Some(*finger) } else { None }
+    }
+}
+
 impl Label {
+    fn with(mut self, words: &[Word]) -> Self {
+        words.iter().for_each(|&word| self.note(word));
+        if self.marker && self.role != Role::Tip {
+            self.role = Role::Helper;
+        }
+        // "Tail_Mid" and "hair_ring" are no fingers, while "index_tail" is part of one.
+        let everyday_word = matches!(self.finger, Some(Finger::Middle | Finger::Ring));
+        match self.role {
+            Role::Lookalike | Role::Helper => self.finger = None,
+            Role::Arm | Role::Elsewhere if everyday_word => self.finger = None,
+            _ if self.finger.is_some() => self.role = self.role.max(Role::Digit),
+            _ => {}
+        }
+        self
+    }
+
+    /// For a bone that several fingers hang from, whatever it is called.
+    pub fn disown_finger(&mut self) {
+        if self.finger.take().is_some() && self.role == Role::Digit {
+            self.role = Role::Hand;
+        }
+    }
+
     fn note(&mut self, word: Word) {
         match (word, self.finger) {
             // "Middle" beside another finger's name is that finger's middle phalanx.

@@ -9,8 +9,8 @@ mod branched;
 mod flat;
 mod joints;
 mod label;
-mod likeness;
 mod named;
+mod shape_score;
 mod side;
 mod wrist;
 
@@ -23,7 +23,7 @@ use crate::{
 };
 
 /// The search compares hands in pairs, so of a greater crowd it keeps the likeliest.
-const MOST_HANDS: usize = 64;
+const MAX_HANDS: usize = 64;
 
 /// The bone that plays each joint.
 type Map = [Option<usize>; Joint::COUNT];
@@ -43,6 +43,14 @@ impl Found {
 
     fn digits(&self) -> usize {
         Finger::ALL.iter().filter(|&&finger| phalanges(&self.map, finger).count() > 0).count()
+    }
+
+    fn wrist(&self) -> Option<usize> {
+        self.map[Joint::Wrist as usize]
+    }
+
+    fn phalanx_count(&self) -> usize {
+        Finger::ALL.iter().map(|&finger| phalanges(&self.map, finger).count()).sum()
     }
 
     fn overlaps(&self, other: &Self) -> bool {
@@ -70,7 +78,16 @@ pub fn find_hands(skeleton: &Skeleton) -> Vec<HandMap> {
     let flat = flat::find(&bones, &hands);
     add_new(&mut hands, flat);
     let layer = |hand: &Found| hand.bones().map(|bone| bones.labels[bone].layer).min();
-    hands.sort_by_key(|hand| (layer(hand).unwrap_or(Layer::Plain), 5 - hand.digits()));
+    // A row of knuckle bones on a hand's wrist may be named as its deforming ones.
+    let fullest: Vec<_> = hands.iter().map(|hand| (hand.wrist(), hand.phalanx_count())).collect();
+    let is_part_of_another = |hand: &Found| {
+        fullest.iter().any(|&(wrist, count)| {
+            wrist.is_some() && wrist == hand.wrist() && count > hand.phalanx_count()
+        })
+    };
+    hands.sort_by_key(|hand| {
+        (is_part_of_another(hand), layer(hand).unwrap_or(Layer::Plain), 5 - hand.digits())
+    });
     let mut maps: Vec<HandMap> = (hands.into_iter())
         .map(|Found { mut map, .. }| {
             map[Joint::Palm as usize] = wrist::palm_marker(&bones, &map);
@@ -85,7 +102,7 @@ pub fn find_hands(skeleton: &Skeleton) -> Vec<HandMap> {
 fn add_new(hands: &mut Vec<Found>, mut guesses: Vec<Found>) {
     guesses.sort_by(|a, b| b.digits().cmp(&a.digits()).then(a.doubt.total_cmp(&b.doubt)));
     for guess in guesses {
-        let is_full = hands.len() >= MOST_HANDS;
+        let is_full = hands.len() >= MAX_HANDS;
         // Beside a pair of fuller hands, a few nameless chains are claws, wings or hair.
         let outclassed = hands.iter().filter(|hand| hand.digits() > guess.digits()).count() >= 2;
         match hands.iter_mut().find(|hand| hand.overlaps(&guess)) {

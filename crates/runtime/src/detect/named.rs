@@ -4,7 +4,7 @@ use alloc::{collections::BTreeMap, vec, vec::Vec};
 use core::iter::successors;
 
 use super::{
-    Found, MOST_HANDS,
+    Found, MAX_HANDS,
     bones::{Bones, Reach},
     joints::{self, Digits},
     label::{Label, Role},
@@ -15,7 +15,7 @@ use crate::Finger;
 /// A trapezium or metacarpal, three phalanges, a tip and an exporter's extra leaf.
 const LONGEST: usize = 6;
 /// Each is compared with every other. Control rigs and markers add many to each hand's five.
-const MOST_CHAINS: usize = 32 * MOST_HANDS;
+const MAX_CHAINS: usize = 32 * MAX_HANDS;
 
 pub(super) fn find(bones: &Bones) -> Vec<Found> {
     let mut chains = join_siblings(bones, chains(bones));
@@ -25,11 +25,11 @@ pub(super) fn find(bones: &Bones) -> Vec<Found> {
     }
     // Still in the order of their parents, so that the hands which are kept have all their fingers.
     chains.sort_by_key(|chain| chain.len() == 1);
-    chains.truncate(MOST_CHAINS);
+    chains.truncate(MAX_CHAINS);
     chains
         .sort_by_key(|chain| (LONGEST.saturating_sub(chain.len()), bones.labels[chain[0]].finger));
     let mut hands = Vec::new();
-    while !chains.is_empty() && hands.len() < MOST_HANDS {
+    while !chains.is_empty() && hands.len() < MAX_HANDS {
         let seed = chains.remove(0);
         let digits = gather(bones, seed, &chains);
         if let Some(hand) = complete(bones, digits.clone()) {

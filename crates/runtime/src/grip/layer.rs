@@ -3,7 +3,7 @@
 use crate::{Controls, Easing, Transition};
 
 /// How many layers one grip can have. A hand keeps room for them all.
-pub const MOST_LAYERS: usize = 8;
+pub const MAX_LAYERS: usize = 8;
 
 /// What a layer follows.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -71,8 +71,19 @@ impl Curve {
         Transition::new(1.0, self.easing).weight((value - self.from) / (self.to - self.from))
     }
 
+    /// The driver's value that gives a weight from 0 to 1.
+    pub fn value_for(&self, weight: f32) -> f32 {
+        let share = match self.easing {
+            Easing::Linear => weight,
+            Easing::Smooth => 0.5 - libm::sinf(libm::asinf(1.0 - 2.0 * weight) / 3.0),
+            Easing::In => libm::sqrtf(weight),
+            Easing::Out => 1.0 - libm::sqrtf(1.0 - weight),
+        };
+        self.from * (1.0 - share) + self.to * share
+    }
+
     /// Whether its ends differ, and are from 0 to 1.
-    pub fn is_usable(&self) -> bool {
+    pub fn is_valid(&self) -> bool {
         self.from != self.to && [self.from, self.to].iter().all(|end| (0.0..=1.0).contains(end))
     }
 }

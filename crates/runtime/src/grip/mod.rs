@@ -1,19 +1,21 @@
 //! What a grip says beside its pose and place: when it is chosen, and what may move while it is held.
 
+mod aim;
+mod bound_surface;
 mod layer;
 mod part;
 mod surface;
-mod track;
 
-pub use layer::{Curve, Driver, Layer, MOST_LAYERS};
-pub use part::{MOST_PARTS, Motion};
-pub(crate) use part::{Parts, Wish};
-pub use surface::{Form, MOST_POINTS, Surface};
-pub use track::{Mark, Track};
+pub use aim::{Aim, AimAxes};
+pub use bound_surface::{BoundSurface, SurfaceCoords};
+pub use layer::{Curve, Driver, Layer, MAX_LAYERS};
+pub use part::{MAX_PARTS, PartMotion};
+pub(crate) use part::{PartTarget, Parts};
+pub use surface::{MAX_POINTS, Surface, SurfaceShape};
 
 /// How a prop answers a grab.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Handling {
+pub struct PropSettings {
     /// The hand goes to the prop, and not the prop to the hand.
     pub fixed: bool,
     /// A second hand may join the first. Otherwise it takes the prop over.
@@ -22,7 +24,7 @@ pub struct Handling {
     pub ray: bool,
 }
 
-impl Default for Handling {
+impl Default for PropSettings {
     fn default() -> Self {
         Self { fixed: false, two_hands: true, ray: true }
     }
@@ -31,7 +33,7 @@ impl Default for Handling {
 /// How far a finger that holds a prop follows the player's own.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[allow(missing_docs)]
-pub enum Freedom {
+pub enum FingerMode {
     #[default]
     Locked,
     Free,
@@ -40,7 +42,7 @@ pub enum Freedom {
     Closes,
 }
 
-impl Freedom {
+impl FingerMode {
     /// In the order of their codes in a pack.
     pub const ALL: [Self; 4] = [Self::Locked, Self::Free, Self::Opens, Self::Closes];
 
@@ -67,13 +69,13 @@ pub struct Tracking {
 impl Tracking {
     /// A weight outside 0 to 1 is clamped, and one that is not a number counts as 0.
     pub fn new(weight: f32, wrist: bool, root: bool) -> Self {
-        Self { weight: crate::chase::unit(weight), wrist, root }
+        Self { weight: crate::smoothing::unit(weight), wrist, root }
     }
 }
 
 /// The settings that a grip's two sides share.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Manner {
+pub struct GrabSettings {
     /// Among grips within reach, each step counts as being 5 cm nearer.
     pub priority: i8,
     /// How near the fist must come, in metres.
@@ -83,30 +85,30 @@ pub struct Manner {
     /// Offered only while the other hand holds the prop.
     pub supports: bool,
     /// By `Finger as usize`.
-    pub freedom: [Freedom; 5],
+    pub freedom: [FingerMode; 5],
     /// What is left to the player's own hand.
     pub tracking: Tracking,
 }
 
-impl Default for Manner {
+impl Default for GrabSettings {
     fn default() -> Self {
         Self {
             priority: 0,
             reach: 0.12,
             widest_angle: 180.0,
             supports: false,
-            freedom: [Freedom::Locked; 5],
+            freedom: [FingerMode::Locked; 5],
             tracking: Tracking::default(),
         }
     }
 }
 
-impl Manner {
+impl GrabSettings {
     /// The greatest reach, in metres.
     pub const FARTHEST: f32 = 10.0;
 
     /// Whether every number is within its range.
-    pub fn is_usable(&self) -> bool {
+    pub fn is_valid(&self) -> bool {
         (0.001..=Self::FARTHEST).contains(&self.reach)
             && (0.0..=180.0).contains(&self.widest_angle)
             && (0.0..=1.0).contains(&self.tracking.weight)

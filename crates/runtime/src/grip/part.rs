@@ -2,16 +2,16 @@
 
 use glam::{Mat4, Quat, Vec3};
 
-use crate::{chase, rigid::Rigid};
+use crate::{rigid::Rigid, smoothing};
 
 /// How many moving parts one prop can have.
-pub const MOST_PARTS: usize = 16;
+pub const MAX_PARTS: usize = 16;
 
 /// What a part has done at the end of its travel, in prop space: a scale and a turn about its
 /// pivot, and then a shift.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[allow(missing_docs)]
-pub struct Motion {
+pub struct PartMotion {
     pub pivot: Vec3,
     /// One unit long.
     pub axis: Vec3,
@@ -22,7 +22,7 @@ pub struct Motion {
     pub scale: Vec3,
 }
 
-impl Motion {
+impl PartMotion {
     /// A part that does not move yet.
     pub const fn about(pivot: Vec3) -> Self {
         Self { pivot, axis: Vec3::X, degrees: 0.0, shift: Vec3::ZERO, scale: Vec3::ONE }
@@ -55,7 +55,7 @@ impl Motion {
             let slope = (at(value + STEP) - at(value - STEP)) / (2.0 * STEP);
             // The damping keeps a part still whose travel hardly moves the point.
             let change = (goal - at(value)).dot(slope) / (slope.length_squared() + 1e-5);
-            value = chase::unit(value + change.clamp(-0.1, 0.1));
+            value = smoothing::unit(value + change.clamp(-0.1, 0.1));
         }
         value
     }
@@ -74,7 +74,7 @@ impl Motion {
     }
 
     /// Whether every number is within its range.
-    pub fn is_usable(&self) -> bool {
+    pub fn is_valid(&self) -> bool {
         [self.pivot, self.shift].into_iter().all(crate::rigid::is_bounded)
             && (self.axis.length() - 1.0).abs() < 1e-3
             && self.degrees.abs() <= 3600.0
@@ -84,7 +84,7 @@ impl Motion {
 
 /// Where a hand wants a part.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Wish {
+pub(crate) struct PartTarget {
     pub part: usize,
     pub value: f32,
     /// Whether the part returns to rest once no hand wants anything of it.
@@ -94,7 +94,7 @@ pub(crate) struct Wish {
 /// How far each part of one prop has travelled.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Parts {
-    values: [f32; MOST_PARTS],
+    values: [f32; MAX_PARTS],
     /// One bit a part: those that return to rest, and those that the game has set since the last update.
     springing: u16,
     pinned: u16,
@@ -106,7 +106,7 @@ impl Parts {
     }
 
     pub fn set(&mut self, part: usize, value: f32) {
-        self.values[part] = chase::unit(value);
+        self.values[part] = smoothing::unit(value);
         self.springing &= !(1 << part);
         self.pinned |= 1 << part;
     }
@@ -116,10 +116,12 @@ impl Parts {
     }
 
     /// Where two hands want one part, the greater value wins.
-    pub fn follow(&mut self, seconds: f32, wishes: impl Iterator<Item = Wish>) {
-        let (mut goals, mut moving) = ([0.0f32; MOST_PARTS], self.springing);
+    pub fn follow(&mut self, seconds: f32, wishes: impl Iterator<Item = PartTarget>) {
+        let (mut goals, mut moving) = ([0.0f32; MAX_PARTS], self.springing);
         let pinned = core::mem::take(&mut self.pinned);
-        for Wish { part, value, springs } in wishes.filter(|wish| pinned >> wish.part & 1 == 0) {
+        for PartTarget { part, value, springs } in
+            wishes.filter(|wish| pinned >> wish.part & 1 == 0)
+        {
             goals[part] = goals[part].max(value);
             moving |= 1 << part;
             self.springing = self.springing & !(1 << part) | u16::from(springs) << part;
@@ -127,7 +129,7 @@ impl Parts {
         while moving != 0 {
             let part = moving.trailing_zeros() as usize;
             moving &= moving - 1;
-            chase::weight(&mut self.values[part], goals[part], seconds);
+            smoothing::weight(&mut self.values[part], goals[part], seconds);
             if self.values[part] == 0.0 {
                 self.springing &= !(1 << part);
             }

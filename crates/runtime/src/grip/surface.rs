@@ -7,12 +7,12 @@ use glam::{Quat, Vec2, Vec3};
 use crate::rigid::{Rigid, is_bounded};
 
 /// How many points a curve can have.
-pub const MOST_POINTS: usize = 32;
+pub const MAX_POINTS: usize = 32;
 
 /// A surface's geometry, in prop space. The hand keeps the offset from it that it was authored with.
 #[derive(Clone, Debug, PartialEq)]
 #[allow(missing_docs)]
-pub enum Form {
+pub enum SurfaceShape {
     /// The hand slides between two ends.
     Line([Vec3; 2]),
     /// It slides along a Catmull–Rom curve through the points, and bends with it.
@@ -30,7 +30,7 @@ pub enum Form {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Surface {
     /// Its geometry.
-    pub form: Form,
+    pub form: SurfaceShape,
     /// The least and the most degrees that the hand turns, anticlockwise, about the line, curve, axis
     /// or edge, or about the sphere's radius through the palm. They lie on either side of zero.
     pub turn: [f32; 2],
@@ -38,7 +38,7 @@ pub struct Surface {
     pub slides: bool,
 }
 
-impl Form {
+impl SurfaceShape {
     /// The name that libraries and the JSON export use.
     pub const fn name(&self) -> &'static str {
         match self {
@@ -63,11 +63,11 @@ impl Form {
         }
     }
 
-    fn is_usable(&self) -> bool {
+    fn is_valid(&self) -> bool {
         match self {
             Self::Line(ends) => ends.iter().copied().all(is_bounded),
             Self::Curve { points, .. } => {
-                (2..=MOST_POINTS).contains(&points.len()) && points.iter().copied().all(is_bounded)
+                (2..=MAX_POINTS).contains(&points.len()) && points.iter().copied().all(is_bounded)
             }
             Self::Axis { origin, direction } => {
                 is_bounded(*origin) && (direction.length() - 1.0).abs() < 1e-3
@@ -86,9 +86,9 @@ impl Form {
 
 impl Surface {
     /// Whether every number is within its range.
-    pub fn is_usable(&self) -> bool {
+    pub fn is_valid(&self) -> bool {
         let [least, most] = self.turn;
-        (-180.0..=0.0).contains(&least) && (0.0..=180.0).contains(&most) && self.form.is_usable()
+        (-180.0..=0.0).contains(&least) && (0.0..=180.0).contains(&most) && self.form.is_valid()
     }
 
     /// The other hand's surface: this one reflected in the plane `normal · p = offset`.
@@ -99,9 +99,9 @@ impl Surface {
             *point -= normal * 2.0 * (normal.dot(*point) - offset);
         }
         match &mut form {
-            Form::Axis { direction, .. } => *direction = direction.reflect(normal),
+            SurfaceShape::Axis { direction, .. } => *direction = direction.reflect(normal),
             // Reflecting its Z as well leaves a rotation, with the same edges in the same order.
-            Form::Box { prop_from_box: Rigid { rotation, .. }, .. } => {
+            SurfaceShape::Box { prop_from_box: Rigid { rotation, .. }, .. } => {
                 *rotation = Quat::from_vec4(normal.extend(0.0))
                     * *rotation
                     * Quat::from_xyzw(0.0, 0.0, -1.0, 0.0)
@@ -116,7 +116,7 @@ impl Surface {
     pub fn resized(&self, ratio: f32) -> Self {
         let mut form = self.form.clone();
         form.points_mut().iter_mut().for_each(|point| *point *= ratio);
-        if let Form::Box { size, .. } = &mut form {
+        if let SurfaceShape::Box { size, .. } = &mut form {
             *size *= ratio;
         }
         Self { form, ..*self }

@@ -2,28 +2,28 @@
 
 use super::{
     Hand,
+    bound_grip::BoundGrip,
     curl::{READY, opened},
-    taken::Taken,
 };
 use crate::{
     BoneTransform, Grip, Prop,
-    chase::{self, ramp},
-    choose::Found,
+    choose::GrabHit,
     pose::HandPose,
     rig::{Joints, Rig},
     rigid::Rigid,
+    smoothing::{self, ramp},
 };
 
 /// The most that a hand takes of the shape that is ready to grab. Tracked fingers take less, being the player's own.
-const MOST: f32 = 0.9;
-const MOST_WHEN_BARE: f32 = 0.4;
+const MAX_SHARE: f32 = 0.9;
+const MAX_TRACKED_SHARE: f32 = 0.4;
 /// How near a far prop counts as.
 const POINTING: f32 = 0.25;
 
 #[derive(Clone, Debug)]
 struct Chosen {
     key: u64,
-    taken: Taken,
+    taken: BoundGrip,
     ready: HandPose,
     spot: Rigid,
     world_from_palm: Rigid,
@@ -69,7 +69,7 @@ impl Approach {
     }
 
     fn settle(&mut self, seconds: f32, weight: f32) {
-        let share = chase::easing_share(seconds);
+        let share = smoothing::easing_share(seconds);
         if let Some(chosen) = &self.chosen {
             self.pose.blend(&chosen.ready, if self.weight == 0.0 { 1.0 } else { share });
         }
@@ -85,14 +85,14 @@ impl Hand {
     pub(crate) fn near(
         &mut self,
         seconds: f32,
-        choice: Option<(&Prop, Found)>,
+        choice: Option<(&Prop, GrabHit)>,
     ) -> Option<glam::Vec3> {
         let earlier = self.approach.chosen.take();
         self.approach.chosen =
             choice.and_then(|(prop, found)| self.chosen(seconds, prop, found, earlier));
         let nearness =
             choice.map_or(0.0, |(_, found)| if found.is_far { POINTING } else { found.nearness });
-        let most = MOST + (MOST_WHEN_BARE - MOST) * self.live.bareness;
+        let most = MAX_SHARE + (MAX_TRACKED_SHARE - MAX_SHARE) * self.live.bareness;
         self.approach.settle(seconds, most * ramp(nearness, 0.0, 0.6));
         self.approach.chosen.as_ref().map(|chosen| chosen.world_from_palm * chosen.taken.pivot)
     }
@@ -101,20 +101,20 @@ impl Hand {
         &self,
         seconds: f32,
         prop: &Prop,
-        found: Found,
+        found: GrabHit,
         earlier: Option<Chosen>,
     ) -> Option<Chosen> {
-        let (grip, stance): (Grip<'_>, _) =
-            (prop.pack.grip_at(prop.index, found.grip), prop.stance());
-        let is_same = |own: &Chosen| {
-            own.key == prop.key()
-                && own.taken.grip().id() == grip.id()
-                && own.taken.is_reflected == stance.is_reflected()
+        let (grip, transform): (Grip<'_>, _) =
+            (prop.pack.grip_at(prop.index, found.grip), prop.transform());
+        let is_same = |held: &Chosen| {
+            held.key == prop.key()
+                && held.taken.grip().id() == grip.id()
+                && held.taken.is_reflected == transform.is_reflected()
         };
         let (mut chosen, seconds) = match earlier.filter(is_same) {
             Some(chosen) => (chosen, seconds),
             None => {
-                let taken = self.taken(grip, &stance).ok()?;
+                let taken = self.taken(grip, &transform).ok()?;
                 let (ready, nowhere) = (opened(&taken.pose, READY), Rigid::IDENTITY);
                 (
                     Chosen {
@@ -132,12 +132,12 @@ impl Hand {
         let spot = if found.is_far {
             Rigid::IDENTITY
         } else {
-            taken.spot_near(&stance, &prop.parts, self.live.world_from_palm)
+            taken.spot_near(&transform, &prop.parts, self.live.world_from_palm)
         };
         // At a box's corner the nearest spot leaps, and the ghost must not.
-        chase::place(&mut chosen.spot, spot, taken.centre(), seconds);
+        smoothing::place(&mut chosen.spot, spot, taken.centre(), seconds);
         chosen.world_from_palm =
-            stance.world_from_body * taken.body_from_palm(&stance, &prop.parts, chosen.spot);
+            transform.world_from_body * taken.body_from_palm(&transform, &prop.parts, chosen.spot);
         Some(chosen)
     }
 

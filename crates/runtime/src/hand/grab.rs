@@ -6,21 +6,21 @@ use glam::{Mat4, Vec3};
 
 use super::{
     Hand, Velocity,
-    change::{Change, OPEN},
+    bound_grip::BoundGrip,
     curl::{READY, WIDE, opened},
-    glide::Glide,
     holding::{Holding, Support},
     input::FIST,
-    live::CATCHING_UP,
-    taken::Taken,
+    input_state::CATCHING_UP,
+    offset_blend::OffsetBlend,
+    pose_blend::{OPEN, PoseBlend},
 };
 use crate::{
     Easing, Grip, Pose, Prop, Side, Transition,
-    chase::ramp,
-    choose::Seeker,
-    grip::{Parts, Wish},
+    choose::GrabQuery,
+    grip::{PartTarget, Parts},
+    prop_transform::{self, PropTransform},
     rigid::{Rigid, reflection},
-    stance::{self, Stance},
+    smoothing::ramp,
 };
 
 /// The least time in which fingers open, let a prop by and close again, in seconds.
@@ -99,10 +99,14 @@ impl Hand {
         world_from_prop: [f32; 16],
         transition: Transition,
     ) -> Result<(), GrabError> {
-        let matrix = Some(Mat4::from_cols_array(&world_from_prop)).filter(stance::is_usable);
-        let stance = Stance::of(&matrix.ok_or(GrabError::BadMatrix)?);
-        let holding =
-            Holding::new(self.taken(grip, &stance)?, stance, Parts::default(), Rigid::IDENTITY);
+        let matrix = Some(Mat4::from_cols_array(&world_from_prop)).filter(prop_transform::is_valid);
+        let transform = PropTransform::of(&matrix.ok_or(GrabError::BadMatrix)?);
+        let holding = Holding::new(
+            self.taken(grip, &transform)?,
+            transform,
+            Parts::default(),
+            Rigid::IDENTITY,
+        );
         let is_swap =
             self.holding.as_ref().is_some_and(|old| old.taken.grip().prop_id() == grip.prop_id());
         self.begin(Plan(holding), true, transition, is_swap);
@@ -113,14 +117,14 @@ impl Hand {
     pub fn play(&mut self, pose: Pose<'_>, transition: Transition) {
         let shape = self.rig.anatomy().adapt(&pose.entry.sides[self.side as usize]);
         (self.holding, self.playing) = (None, Some((pose.id(), shape)));
-        self.leave(Change::new(self.shape, transition));
+        self.leave(PoseBlend::new(self.shape, transition));
     }
 
     /// Lets go, and returns to the live input with the transition that it came by. Call it too when a
     /// prop that [`grab`](Self::grab) took is removed from the game.
     pub fn release(&mut self) {
         if self.holding.take().is_some() | self.playing.take().is_some() {
-            self.leave(Change::new(self.shape, self.transition));
+            self.leave(PoseBlend::new(self.shape, self.transition));
         }
     }
 
@@ -128,20 +132,24 @@ impl Hand {
     pub(crate) fn give_up(&mut self) {
         if let Some(old) = self.holding.take() {
             self.leave(
-                Change::new(self.shape, at_least(self.transition, SWAP))
+                PoseBlend::new(self.shape, at_least(self.transition, SWAP))
                     .opening(opened(&old.taken.pose, WIDE), 1.0),
             );
         }
     }
 
-    fn leave(&mut self, change: Change) {
+    fn leave(&mut self, change: PoseBlend) {
         (self.transition, self.change) = (change.transition, change);
         self.restart(self.transition);
         self.evaluate();
     }
 
-    pub(super) fn taken(&self, grip: Grip<'_>, stance: &Stance) -> Result<Taken, GrabError> {
-        Taken::new(grip, stance, (self.side, self.rig_id), self.rig.anatomy())
+    pub(super) fn taken(
+        &self,
+        grip: Grip<'_>,
+        transform: &PropTransform,
+    ) -> Result<BoundGrip, GrabError> {
+        BoundGrip::new(grip, transform, (self.side, self.rig_id), self.rig.anatomy())
     }
 
     /// With `nearest`, at the spot on the grip's surface that is nearest to the hand.
@@ -154,16 +162,16 @@ impl Hand {
         // A prop's own place is stale between updates while this hand carries it.
         let carried =
             self.holding.as_ref().filter(|old| old.carries && old.key == Some(prop.key()));
-        let mut stance = prop.stance();
-        stance.world_from_body =
-            carried.map_or(stance.world_from_body, |old| old.stance.world_from_body);
-        let taken = self.taken(grip, &stance)?;
+        let mut transform = prop.transform();
+        transform.world_from_body =
+            carried.map_or(transform.world_from_body, |old| old.transform.world_from_body);
+        let taken = self.taken(grip, &transform)?;
         let spot = if nearest {
-            taken.spot_near(&stance, &prop.parts, self.live.world_from_palm)
+            taken.spot_near(&transform, &prop.parts, self.live.world_from_palm)
         } else {
             Rigid::IDENTITY
         };
-        let mut holding = Holding::new(taken, stance, prop.parts, spot);
+        let mut holding = Holding::new(taken, transform, prop.parts, spot);
         holding.key = Some(prop.key());
         Ok(Plan(holding))
     }
@@ -177,6 +185,7 @@ impl Hand {
         is_swap: bool,
     ) {
         holding.carries = carries;
+        holding.palm_from_aim = self.live.palm_from_aim();
         let pose = holding.taken.pose;
         (self.holding, self.playing, self.transition) = (Some(holding), None, transition);
         self.restart(transition);
@@ -196,7 +205,7 @@ impl Hand {
             (whole, width) = (at_least(transition, seconds), WIDE);
             *way = way.during(whole, [0.0, OPEN[1] + 0.15]);
         }
-        self.change = Change::new(self.shape, whole).opening(opened(&pose, width), travel);
+        self.change = PoseBlend::new(self.shape, whole).opening(opened(&pose, width), travel);
         self.approach.forget();
         self.evaluate();
     }
@@ -208,7 +217,8 @@ impl Hand {
         if let Some(holding) = &mut self.holding {
             holding.restart(tracked);
         }
-        self.glide = Glide::between(self.world_from_palm, self.goal_palm(), pivot, transition);
+        self.glide =
+            OffsetBlend::between(self.world_from_palm, self.goal_palm(), pivot, transition);
         self.world_from_palm = self.glide.apply(self.goal_palm());
         if let Some(holding) = &mut self.holding {
             holding.call_prop(self.world_from_palm, transition);
@@ -219,7 +229,7 @@ impl Hand {
     /// Hides a skip in the tracked palm. A prop goes on with its own way into the hand.
     pub(super) fn catch_up(&mut self) {
         let seconds = CATCHING_UP.max(self.glide.seconds_left());
-        self.glide = Glide::between(
+        self.glide = OffsetBlend::between(
             self.world_from_palm,
             self.goal_palm(),
             self.fist(),
@@ -237,8 +247,8 @@ impl Hand {
         FIST * self.scale * reflection(self.side)
     }
 
-    pub(crate) fn seeker(&self) -> Seeker {
-        Seeker {
+    pub(crate) fn query(&self) -> GrabQuery {
+        GrabQuery {
             side: self.side,
             world_from_palm: self.live.world_from_palm,
             fist: self.live.world_from_palm * self.fist(),
@@ -285,14 +295,14 @@ impl Hand {
     pub(crate) fn see(&mut self, prop: &Prop) {
         if let Some(holding) = &mut self.holding {
             holding.parts = prop.parts;
-            let stance = Some(prop).filter(|_| !holding.carries).map(Prop::stance);
-            holding.stance = stance
+            let transform = Some(prop).filter(|_| !holding.carries).map(Prop::transform);
+            holding.transform = transform
                 .filter(|new| new.is_reflected() == holding.taken.is_reflected)
-                .unwrap_or(holding.stance);
+                .unwrap_or(holding.transform);
         }
     }
 
-    pub(crate) fn wishes(&self) -> impl Iterator<Item = Wish> {
+    pub(crate) fn wishes(&self) -> impl Iterator<Item = PartTarget> {
         self.holding.iter().flat_map(|holding| holding.wishes(self.live.world_from_palm))
     }
 

@@ -62,7 +62,9 @@ pub struct Input {
     pub world_from_grip: Option<Transform>,
     /// `None` while the actions are inactive. A tracked hand then grabs by closing or pinching.
     pub controls: Option<Controls>,
-    /// OpenXR's aim pose in the world. Its −Z pulls far props in; without it there are no ray grabs.
+    /// OpenXR's aim pose in the world. A carried prop's [`Aim`](crate::Aim) follows it, and its −Z pulls
+    /// far props in. Without it there are no ray grabs, and the aim is the usual one of the
+    /// [named controller](crate::Hand::set_controller), or else a Touch controller's.
     pub world_from_aim: Option<Transform>,
     /// A tracked hand's joints in the world, by `Joint as usize`. They place the hand and shape its
     /// fingers in place of the controller. The palm's is not read, so WebXR's 25 will do.

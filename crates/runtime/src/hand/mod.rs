@@ -1,15 +1,15 @@
 //! One hand's state from frame to frame.
 
 mod approach;
-mod change;
+mod bound_grip;
 mod curl;
-mod glide;
 mod grab;
 mod holding;
 mod input;
-mod live;
+mod input_state;
+mod offset_blend;
+mod pose_blend;
 mod remote;
-mod taken;
 mod throw;
 mod tracked;
 
@@ -17,25 +17,28 @@ use alloc::{string::String, vec::Vec};
 
 use approach::Approach;
 pub use approach::Ghost;
-use change::Change;
-use glide::Glide;
 pub use grab::GrabError;
+pub use holding::AIMED_STEERING;
 use holding::{Holding, Support};
 pub use input::{Controls, Input, grip_from_palm};
-pub use live::LET_GO;
-use live::Live;
+use input_state::InputState;
+pub use input_state::LET_GO;
+use offset_blend::OffsetBlend;
+use pose_blend::PoseBlend;
 use remote::Shown;
-pub use remote::{Grasp, HandState, hand_state};
-use throw::Swing;
+pub use remote::{HandState, HeldGrip, hand_state};
 pub use throw::Velocity;
+use throw::VelocityEstimator;
 pub use tracked::TrackedHand;
 
 use crate::{
     BindError, BoneTransform, Id, Joint, Pack, Part, Side, Skeleton, Tracking, Transform,
-    Transition, chase,
+    Transition,
+    controller::ControllerKind,
     pose::HandPose,
     rig::{Joints, Rig, recognise},
     rigid::Rigid,
+    smoothing,
 };
 
 /// One hand of a game's skeleton, playing a [`Pack`].
@@ -57,7 +60,7 @@ pub struct Hand {
     /// The controller's interaction profile, if the game has named it.
     profile: Option<String>,
 
-    live: Live,
+    live: InputState,
     approach: Approach,
     holding: Option<Holding>,
     playing: Option<(Id, HandPose)>,
@@ -65,9 +68,9 @@ pub struct Hand {
     overlay: Option<(HandPose, [f32; 5])>,
     /// The one that its grip or pose came by.
     transition: Transition,
-    change: Change,
-    glide: Glide,
-    swing: Swing,
+    change: PoseBlend,
+    glide: OffsetBlend,
+    swing: VelocityEstimator,
     shown: Shown,
     /// The tracked palm in the last frame, if it was reported then.
     last_tracked: Option<Rigid>,
@@ -114,15 +117,15 @@ impl Hand {
             pack: pack.clone(),
             input_poses: Default::default(),
             profile: None,
-            live: Live::new(),
+            live: InputState::new(),
             approach: Approach::default(),
             holding: None,
             playing: None,
             overlay: None,
             transition: Transition::INSTANT,
-            change: Change::new(HandPose::default(), Transition::INSTANT),
-            glide: Glide::ARRIVED,
-            swing: Swing::default(),
+            change: PoseBlend::new(HandPose::default(), Transition::INSTANT),
+            glide: OffsetBlend::ARRIVED,
+            swing: VelocityEstimator::default(),
             shown: Shown::default(),
             last_tracked: None,
             arm: 0.0,
@@ -144,10 +147,9 @@ impl Hand {
         self.input_poses = data.input.map(|index| anatomy.adapt(&data.poses[index].sides[side]));
         self.approach.forget();
         let pose = self.playing.as_ref().and_then(|(id, _)| pack.pose_by_id(*id));
-        let taken = self
-            .holding
-            .as_ref()
-            .and_then(|old| self.taken(pack.grip_by_id(old.taken.grip().id())?, &old.stance).ok());
+        let taken = self.holding.as_ref().and_then(|old| {
+            self.taken(pack.grip_by_id(old.taken.grip().id())?, &old.transform).ok()
+        });
         match (pose, taken.zip(self.holding.as_mut())) {
             (Some(pose), _) => {
                 self.playing = Some((pose.id(), anatomy.adapt(&pose.entry.sides[side])))
@@ -160,20 +162,27 @@ impl Hand {
 
     /// Names the controller in this hand by its OpenXR interaction profile, such as
     /// `/interaction_profiles/oculus/touch_controller`, so that the hand sits on it as the author
-    /// calibrated. Until then the pack's first calibration is used.
+    /// calibrated. Until then the pack's first calibration is used. It also says where the controller
+    /// points when the [`Input`] has no aim pose.
     pub fn set_controller(&mut self, profile: &str) {
         if self.profile.as_deref() != Some(profile) {
             self.profile = Some(profile.into());
+            self.live.forget_aim();
             self.calibrate();
         }
     }
 
     fn calibrate(&mut self) {
         let mut listed = self.pack.data().controllers.iter();
-        let entry =
-            listed.find(|entry| self.profile.as_ref().is_none_or(|own| *own == entry.profile));
+        let entry = listed
+            .find(|entry| self.profile.as_ref().is_none_or(|profile| *profile == entry.profile));
         let offset = entry.map_or(Rigid::IDENTITY, |entry| entry.offsets[self.side as usize]);
         self.live.set_grip_from_palm(offset * grip_from_palm(self.side, self.scale));
+        let kind = self.profile.as_deref().map(ControllerKind::of_profile);
+        self.live.set_controller(kind.unwrap_or_default(), self.side);
+        if let Some(holding) = &mut self.holding {
+            holding.palm_from_aim = self.live.palm_from_aim();
+        }
         self.last_tracked = None;
         self.follow(0.0, None);
         self.evaluate();
@@ -194,12 +203,16 @@ impl Hand {
     /// The first step of a frame: takes the input, and lets time pass.
     pub(crate) fn sense(&mut self, seconds: f32, input: &Input) {
         self.last_tracked = self.live.is_fresh.then_some(self.live.world_from_palm);
-        if self.live.update(seconds, input, self.side, self.rig.anatomy()) {
+        let has_skipped = self.live.update(seconds, input, self.side, self.rig.anatomy());
+        if let Some(holding) = &mut self.holding {
+            holding.palm_from_aim = self.live.palm_from_aim();
+        }
+        if has_skipped {
             self.last_tracked = None;
             self.catch_up();
         }
         if !self.live.is_tracked() {
-            self.swing = Swing::default();
+            self.swing = VelocityEstimator::default();
         }
         self.change.advance(seconds);
         self.glide.advance(seconds);
@@ -233,8 +246,11 @@ impl Hand {
     /// turns otherwise, and then the shown palm counts, from where it was `before`.
     fn record(&mut self, seconds: f32, before: Option<Rigid>) {
         if let Some(last) = self.last_tracked.filter(|_| self.live.is_fresh) {
-            let (from, to) = before
-                .map_or((last, self.live.world_from_palm), |from| (from, self.world_from_palm));
+            let aimed = |palm| self.holding.as_ref().map_or(palm, |holding| holding.aimed(palm));
+            let (from, to) = match before {
+                Some(from) => (from, self.world_from_palm),
+                None => (aimed(last), aimed(self.live.world_from_palm)),
+            };
             self.swing.record(seconds, from, to);
         }
     }
@@ -265,7 +281,7 @@ impl Hand {
     pub fn set_layer(&mut self, name: &str, value: impl Into<Option<f32>>) -> bool {
         let Some(holding) = &mut self.holding else { return false };
         let index = holding.taken.grip().entry.layers.iter().position(|layer| layer.name == name);
-        index.map(|index| holding.values[index] = value.into().map(chase::unit)).is_some()
+        index.map(|index| holding.values[index] = value.into().map(smoothing::unit)).is_some()
     }
 
     /// The name of each layer of the held grip, and how far it is blended in, from 0 to 1.
@@ -317,7 +333,7 @@ impl Hand {
 
     /// Where the held prop is, if there is one.
     pub fn world_from_prop(&self) -> Option<[f32; 16]> {
-        Some(self.holding.as_ref()?.stance.world_from_prop().to_cols_array())
+        Some(self.holding.as_ref()?.transform.world_from_prop().to_cols_array())
     }
 
     /// The moving parts of the held prop.

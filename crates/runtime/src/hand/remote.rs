@@ -2,12 +2,13 @@
 
 use glam::{Quat, Vec3};
 
-use super::{Hand, Input, glide::Glide, holding::Holding};
+use super::{Hand, Input, holding::Holding, offset_blend::OffsetBlend};
 use crate::{
-    Easing, Finger, Grip, Prop, Transition, chase,
-    grip::{MOST_LAYERS, MOST_PARTS, Mark, Parts, Wish},
+    Easing, Finger, Grip, Prop, Transition,
+    grip::{MAX_LAYERS, MAX_PARTS, PartTarget, Parts, SurfaceCoords},
     pose::HandPose,
     rigid::Rigid,
+    smoothing,
 };
 
 /// A hand that is nearer to its seat than these metres and radians is on it.
@@ -26,23 +27,23 @@ pub struct HandState {
     pub pose: HandPose,
     /// The fingers that are not as the grip and its layers have them, by `Finger as usize`.
     pub loose: [bool; 5],
-    pub grasp: Option<Grasp>,
+    pub grasp: Option<HeldGrip>,
 }
 
 /// What a hand holds.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[allow(missing_docs)]
-pub struct Grasp {
+pub struct HeldGrip {
     pub key: u64,
     /// The index among its prop's grips.
     pub grip: usize,
     /// Whether the prop goes where the hand does.
     pub carries: bool,
     /// `None` at the authored place.
-    pub mark: Option<Mark>,
-    pub weights: [f32; MOST_LAYERS],
+    pub mark: Option<SurfaceCoords>,
+    pub weights: [f32; MAX_LAYERS],
     /// How much farther each part has travelled than the layers would take it.
-    pub parts: [f32; MOST_PARTS],
+    pub parts: [f32; MAX_PARTS],
     /// Where the prop is, while the hand is off its seat.
     pub palm_from_body: Option<Rigid>,
 }
@@ -68,25 +69,27 @@ pub(super) struct Shown {
 
 impl Holding {
     /// Where the layers alone want a part, and whether any of them moves it.
-    fn wish(&self, part: usize) -> Wish {
+    fn wish(&self, part: usize) -> PartTarget {
         let layers = self.taken.grip().entry.layers.iter().zip(self.weights);
-        let value = layers.filter(|own| own.0.part == Some(part)).map(|own| own.1).reduce(f32::max);
-        Wish { part, value: value.unwrap_or(0.0), springs: value.is_some() }
+        let value =
+            layers.filter(|layer| layer.0.part == Some(part)).map(|layer| layer.1).reduce(f32::max);
+        PartTarget { part, value: value.unwrap_or(0.0), springs: value.is_some() }
     }
 
-    fn seat(&self, mark: Option<Mark>, parts: &Parts) -> Rigid {
+    fn seat(&self, mark: Option<SurfaceCoords>, parts: &Parts) -> Rigid {
         let spot = mark.zip(self.taken.track()).map(|(mark, track)| track.marked(mark));
-        self.taken.body_from_palm(&self.stance, parts, spot.unwrap_or_default())
+        self.taken.body_from_palm(&self.transform, parts, spot.unwrap_or_default())
     }
 
-    fn grasp(&self, world_from_palm: Rigid) -> Option<Grasp> {
+    fn grasp(&self, world_from_palm: Rigid) -> Option<HeldGrip> {
         let grip = self.taken.grip();
         let track = self.taken.track().filter(|_| self.spot != Rigid::IDENTITY);
         let mark = track.map(|track| track.mark(self.spot));
-        let palm_from_body = world_from_palm.inverse() * self.stance.world_from_body;
+        let palm_from_body = world_from_palm.inverse() * self.transform.world_from_body;
         let off = palm_from_body * self.seat(mark, &self.parts);
-        let is_seated = off.position.length() < SEATED.0 && chase::angle(off.rotation) < SEATED.1;
-        Some(Grasp {
+        let is_seated =
+            off.position.length() < SEATED.0 && smoothing::angle(off.rotation) < SEATED.1;
+        Some(HeldGrip {
             key: self.key?,
             grip: grip.indices.1,
             carries: self.carries,
@@ -110,7 +113,7 @@ pub fn hand_state(hand: &Hand) -> Option<HandState> {
     let loose = Finger::ALL.map(|finger| {
         layered.is_none_or(|layered| {
             let off = |joint| layered.rotation(joint).conjugate() * pose.rotation(joint);
-            finger.joints().iter().any(|&joint| chase::angle(off(joint)) > SEATED.1)
+            finger.joints().iter().any(|&joint| smoothing::angle(off(joint)) > SEATED.1)
         })
     });
     // A blend keeps the contacts of the pose that it left, so they are measured again.
@@ -148,7 +151,7 @@ impl Hand {
 
         let (seat, (to_seat, share)) = (seat.flatten(), &mut self.shown.to_seat);
         *to_seat = seat.map_or(*to_seat, |seat| state.world_from_palm.inverse() * seat);
-        chase::weight(share, seat.is_some().into(), seconds / 2.0);
+        smoothing::weight(share, seat.is_some().into(), seconds / 2.0);
         self.world_from_palm =
             state.world_from_palm * Rigid::IDENTITY.blend_about(*to_seat, Vec3::ZERO, *share);
         if was_seen {
@@ -162,16 +165,17 @@ impl Hand {
         &mut self,
         seconds: f32,
         world_from_palm: Rigid,
-        grasp: &Grasp,
+        grasp: &HeldGrip,
         prop: &mut Prop,
     ) -> Option<Option<Rigid>> {
         let grip: Grip<'_> = prop.grips().nth(grasp.grip)?;
-        let is_same = |(key, own): (u64, Grip<'_>)| key == grasp.key && own.id() == grip.id();
+        let is_same =
+            |(key, held_grip): (u64, Grip<'_>)| key == grasp.key && held_grip.id() == grip.id();
         let is_new = !self.keyed().is_some_and(is_same);
         if is_new {
-            let stance = prop.stance();
-            let taken = self.taken(grip, &stance).ok()?;
-            self.holding = Some(Holding::new(taken, stance, prop.parts, Rigid::IDENTITY));
+            let transform = prop.transform();
+            let taken = self.taken(grip, &transform).ok()?;
+            self.holding = Some(Holding::new(taken, transform, prop.parts, Rigid::IDENTITY));
         }
         let holding = self.holding.as_mut()?;
         let (carries, is_seated) =
@@ -180,25 +184,25 @@ impl Hand {
             is_new || carries != holding.carries || is_seated != self.shown.was_seated;
         // A carried prop keeps its way to the hand, and any other its place in the world.
         let was = if holding.carries && !is_new {
-            world_from_palm * self.world_from_palm.inverse() * holding.stance.world_from_body
+            world_from_palm * self.world_from_palm.inverse() * holding.transform.world_from_body
         } else {
-            prop.stance().world_from_body
+            prop.transform().world_from_body
         };
         (holding.key, holding.carries, self.shown.was_seated) =
             (Some(grasp.key), carries, is_seated);
 
-        holding.weights = grasp.weights.map(chase::unit);
+        holding.weights = grasp.weights.map(smoothing::unit);
         let wishes = grasp.parts.iter().enumerate().take(prop.entry().parts.len());
         let wishes = wishes.map(|(part, more)| {
             let wish = holding.wish(part);
-            Wish { value: chase::unit(wish.value + more), ..wish }
+            PartTarget { value: smoothing::unit(wish.value + more), ..wish }
         });
         prop.parts.follow(1.0, wishes);
         holding.parts = prop.parts;
         holding.body_from_palm = holding.seat(grasp.mark, &prop.parts);
         self.arm = holding.body_from_palm.position.length();
         if !carries {
-            holding.stance = prop.stance();
+            holding.transform = prop.transform();
             return Some(is_seated.then(|| holding.on_prop()));
         }
 
@@ -208,10 +212,10 @@ impl Hand {
         if has_changed {
             let (pivot, transition) =
                 (holding.body_from_palm.position, Transition::new(SETTLE, Easing::Smooth));
-            holding.arrival = Glide::between(was, goal, pivot, transition);
+            holding.arrival = OffsetBlend::between(was, goal, pivot, transition);
         }
-        holding.stance.world_from_body = holding.arrival.apply(goal);
-        prop.place(holding.stance.world_from_prop());
+        holding.transform.world_from_body = holding.arrival.apply(goal);
+        prop.place(holding.transform.world_from_prop());
         Some(None)
     }
 
@@ -223,10 +227,10 @@ impl Hand {
         let source = (grip.map(|grasp| (grasp.key, grasp.grip)), state.loose);
         let earlier = self.shown.source.replace(source);
 
-        let mended = self.with_contacts(&goal).filter(|_| state.loose == [true; 5]);
+        let corrected = self.with_contacts(&goal).filter(|_| state.loose == [true; 5]);
         let (turns, share) = &mut self.shown.touch;
-        mended.iter().for_each(|mended| *turns = between(&goal, mended));
-        chase::weight(share, mended.is_some().into(), earlier.map_or(1.0, |_| seconds));
+        corrected.iter().for_each(|corrected| *turns = between(&goal, corrected));
+        smoothing::weight(share, corrected.is_some().into(), earlier.map_or(1.0, |_| seconds));
         turn(&mut goal, &self.shown.touch);
 
         let (turns, left) = &mut self.shown.rest;
@@ -236,8 +240,9 @@ impl Hand {
             let (jumps, steps) =
                 (between(&goal, &self.shape), between(&self.shown.before, &self.shape));
             for joint in HandPose::joints() {
-                let [jump, step] = [jumps, steps].map(|own| chase::angle(own.rotation(joint)));
-                let share = chase::unit(1.0 - step / jump);
+                let [jump, step] =
+                    [jumps, steps].map(|pose| smoothing::angle(pose.rotation(joint)));
+                let share = smoothing::unit(1.0 - step / jump);
                 turns.set_rotation(joint, Quat::IDENTITY.lerp(jumps.rotation(joint), share));
             }
             *left = 1.0;

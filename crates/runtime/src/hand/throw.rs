@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use crate::{chase, rigid::Rigid};
+use crate::{rigid::Rigid, smoothing};
 
 /// How far back a throw looks, in seconds: enough frames to even out tracking's noise.
 const WINDOW: f32 = 0.05;
@@ -28,15 +28,16 @@ struct Step {
 }
 
 #[derive(Clone, Debug, Default)]
-pub(super) struct Swing {
+pub(super) struct VelocityEstimator {
     steps: [Step; 16],
     newest: usize,
 }
 
-impl Swing {
+impl VelocityEstimator {
     pub fn record(&mut self, seconds: f32, from: Rigid, to: Rigid) {
         let rotation = to.rotation * from.rotation.conjugate();
-        let turn = rotation.xyz().normalize_or_zero() * chase::angle(rotation).copysign(rotation.w);
+        let turn =
+            rotation.xyz().normalize_or_zero() * smoothing::angle(rotation).copysign(rotation.w);
         let shift = to.position - from.position;
         if seconds > 1e-6
             && shift.length() < FASTEST.0 * seconds

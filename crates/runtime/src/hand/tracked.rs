@@ -5,10 +5,10 @@ use glam::Vec3;
 use super::curl::curl;
 use crate::{
     Controls, Finger, Joint, Side, Transform,
-    chase::{ramp, unit},
     pose::HandPose,
     rig::{Anatomy, palm_frame},
     rigid::{Rigid, arc},
+    smoothing::{ramp, unit},
 };
 
 /// The degrees of a finger's three joints together, at which its control is 0 and 1. A relaxed finger

@@ -4,25 +4,29 @@ mod event;
 mod remote;
 
 pub use event::{Choice, Event};
-use glam::Mat4;
+use glam::{Mat4, Vec3};
 pub use remote::show_hands;
 
 use crate::{
     BindError, Ghost, GrabError, Grip, Hand, Id, Input, Pack, Prop, Side, Skeleton, Transition,
-    chase,
-    choose::{Found, Seeker, choose},
+    choose::{GrabHit, GrabQuery, choose},
     hand::usable_seconds,
+    smoothing,
 };
 
 /// Two grasps whose centres are nearer than this many metres are in each other's way, so the second
 /// hand takes the prop over.
-const CROWDED: f32 = 0.06;
+const MIN_HAND_SPACING: f32 = 0.06;
 /// A hand that stays on a prop lets go when the player's is this many metres from it.
-const TORN: f32 = 0.5;
+const BREAK_DISTANCE: f32 = 0.5;
+
+/// A supporting hand whose grasp is within this many metres of its partner's rests on that hand, and
+/// takes its grip when it lets go.
+const CUPPING: f32 = 0.07;
 
 /// What [`Hands`] keeps for one hand.
 #[derive(Clone, Copy, Debug, Default)]
-struct Arm {
+struct GrabState {
     /// The index among the props of the one that it holds.
     index: Option<usize>,
     was_grabbing: bool,
@@ -46,7 +50,7 @@ struct Arm {
 pub struct Hands {
     pack: Pack,
     hands: [Hand; 2],
-    arms: [Arm; 2],
+    arms: [GrabState; 2],
     /// Room for a release and a grab by each hand.
     events: [Option<Event>; 4],
     /// The keys of the last props that were let go, and the seconds that their parts have left to settle in.
@@ -102,6 +106,9 @@ impl Hands {
         for side in Side::ALL {
             self.decide(side, seconds, props);
         }
+        for side in Side::ALL {
+            self.replace_partner(side, props);
+        }
         self.arrange(props);
         self.place(0.0, props);
         self.hands.iter_mut().for_each(Hand::evaluate);
@@ -116,7 +123,9 @@ impl Hands {
                 continue;
             };
             let is_it = |&index: &usize| {
-                props.get(index).is_some_and(|own| own.key() == key && own.id() == grip.prop_id())
+                props
+                    .get(index)
+                    .is_some_and(|prop| prop.key() == key && prop.id() == grip.prop_id())
             };
             arm.index = arm.index.into_iter().chain(0..props.len()).find(is_it);
             if arm.index.is_none() {
@@ -144,7 +153,8 @@ impl Hands {
             let was_held =
                 || self.let_go.iter().any(|&(key, left)| left > 0.0 && key == prop.key());
             if held.contains(&Some(index)) || (!prop.parts.is_still() && was_held()) {
-                let holders = self.hands.iter().zip(held).filter(|(_, own)| *own == Some(index));
+                let holders =
+                    self.hands.iter().zip(held).filter(|(_, parent)| *parent == Some(index));
                 prop.parts.follow(seconds, holders.flat_map(|(hand, _)| hand.wishes()));
             }
         }
@@ -173,14 +183,14 @@ impl Hands {
     }
 
     fn decide(&mut self, side: Side, seconds: f32, props: &[Prop]) {
-        let shared = self.held(side.other());
+        let shared = self.hand(side.other()).keyed().map(|(key, grip)| (key, grip.indices.1));
         let (hand, arm) = (&mut self.hands[side as usize], &mut self.arms[side as usize]);
         let (grabs, grabbed) =
             (hand.grabs(), core::mem::replace(&mut arm.was_grabbing, hand.grabs()));
         let stretch =
-            hand.grasp().filter(|_| !hand.carries()).map(|[held, own]| held.distance(own));
-        let is_torn = arm.has_arrived && stretch.is_some_and(|metres| metres > TORN);
-        arm.has_arrived = stretch.is_some_and(|metres| arm.has_arrived || metres <= TORN);
+            hand.grasp().filter(|_| !hand.carries()).map(|[held, wanted]| held.distance(wanted));
+        let is_torn = arm.has_arrived && stretch.is_some_and(|metres| metres > BREAK_DISTANCE);
+        arm.has_arrived = stretch.is_some_and(|metres| arm.has_arrived || metres <= BREAK_DISTANCE);
         if hand.keyed().is_some() && (is_torn || (grabbed && !grabs)) {
             hand.release();
         }
@@ -188,13 +198,13 @@ impl Hands {
 
         let seeks = hand.is_free() && hand.is_tracked() && (!grabs || !grabbed || arm.gave_up);
         let found = seeks
-            .then(|| choose(&Seeker { previous: arm.previous, shared, ..hand.seeker() }, props))
+            .then(|| choose(&GrabQuery { previous: arm.previous, shared, ..hand.query() }, props))
             .flatten();
         let chosen = found.map(|found| (&props[found.prop], found));
         let point = hand.near(seconds, chosen);
         arm.previous = chosen.map(|(prop, found)| (prop.key(), found.grip));
         arm.choice = chosen.zip(point).filter(|_| !grabs).map(|((prop, found), point)| {
-            let Found { grip, nearness, is_far, .. } = found;
+            let GrabHit { grip, nearness, is_far, .. } = found;
             Choice {
                 prop: prop.key(),
                 grip: prop.entry().grips[grip].id,
@@ -207,6 +217,26 @@ impl Hands {
             let grip = prop.pack.grip_at(prop.index, found.grip);
             // A chosen grip has this side, so this cannot fail.
             self.take(side, prop, grip, grip.transition(), !found.is_far).ok();
+        }
+    }
+
+    /// A hand that cups the other would be left holding air when that one lets go.
+    fn replace_partner(&mut self, side: Side, props: &[Prop]) {
+        let Some((key, grip)) = self.hand(side).keyed() else { return };
+        let Some(partner) = grip.partner() else { return };
+        let other = side.other();
+        let has_left = self.arms[other as usize].reported == Some((key, partner.id()))
+            && self.held(other) != Some(key);
+        if !has_left {
+            return;
+        }
+        let centres = grip.centre(side).zip(partner.centre(other));
+        let cups = centres.is_some_and(|(a, b)| Vec3::from(a).distance(b.into()) < CUPPING);
+        let Some(prop) = props.iter().find(|prop| cups && prop.key() == key) else { return };
+        let id = partner.id();
+        if let Some(partner) = prop.grips().find(|grip| grip.id() == id) {
+            // A partner that lacks this side leaves the hand where it is.
+            self.take(side, prop, partner, partner.transition(), false).ok();
         }
     }
 
@@ -224,8 +254,9 @@ impl Hands {
         let passes =
             rival.zip(self.hands[other].grasp()).is_some_and(|((_, theirs), [centre, _])| {
                 let supports = grip.entry.manner.supports || theirs.entry.manner.supports;
-                let is_crowded =
-                    !supports && !prop.is_fixed() && centre.distance(plan.centre()) < CROWDED;
+                let is_crowded = !supports
+                    && !prop.is_fixed()
+                    && centre.distance(plan.centre()) < MIN_HAND_SPACING;
                 is_crowded || !grip.prop.handling.two_hands
             });
         let joins = rival.is_some() && !passes && self.hands[other].carries();
@@ -252,7 +283,7 @@ impl Hands {
             }
             self.events[index] = before.map(|(key, grip)| {
                 self.let_go.rotate_right(1);
-                self.let_go[0] = (key, 1.25 * chase::TRAVEL);
+                self.let_go[0] = (key, 1.25 * smoothing::TRAVEL);
                 let is_loose = now.iter().flatten().all(|held| held.0 != key)
                     && thrown.replace(key) != Some(key);
                 let prop =
@@ -280,7 +311,7 @@ impl Hands {
     ) -> Result<(), GrabError> {
         let mut prop = prop.clone();
         prop.follow(&self.pack);
-        let own = prop.grips().find(|own| own.id() == grip.id()).ok_or(GrabError::WrongProp)?;
+        let own = prop.grips().find(|other| other.id() == grip.id()).ok_or(GrabError::WrongProp)?;
         if !prop.is_present {
             return Err(GrabError::BadMatrix);
         }

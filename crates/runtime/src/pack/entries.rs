@@ -2,13 +2,13 @@
 
 use alloc::{string::String, sync::Arc, vec::Vec};
 
-use super::{Id, shared::Shared};
+use super::{Id, cow_vec::CowVec};
 use crate::{
     Part, Side, Transition,
-    grip::{Handling, Layer, Manner, Motion, Parts, Surface},
+    grip::{AimAxes, GrabSettings, Layer, PartMotion, Parts, PropSettings, Surface},
     hold::Hold,
     pose::HandPose,
-    rig::ListedHand,
+    rig::PackedHand,
     rigid::Rigid,
 };
 
@@ -29,7 +29,7 @@ pub struct PackData {
 impl PackData {
     /// The optional section with this tag.
     pub fn section(&self, tag: &[u8; 4]) -> Option<&[u8]> {
-        self.sections.iter().find(|own| own.0 == *tag).map(|own| &*own.1)
+        self.sections.iter().find(|section| section.0 == *tag).map(|section| &*section.1)
     }
 }
 
@@ -48,7 +48,7 @@ pub struct ControllerEntry {
 pub struct RigEntry {
     pub id: Id,
     pub name: String,
-    pub hands: [Option<ListedHand>; 2],
+    pub hands: [Option<PackedHand>; 2],
 }
 
 /// A free pose.
@@ -68,9 +68,9 @@ pub struct PropEntry {
     pub name: String,
     /// Metres of prop space in one unit of the prop's file.
     pub scale: f32,
-    pub handling: Handling,
+    pub handling: PropSettings,
     pub parts: Vec<PartEntry>,
-    pub grips: Shared<GripEntry>,
+    pub grips: CowVec<GripEntry>,
 }
 
 #[allow(missing_docs)]
@@ -80,7 +80,7 @@ impl PropEntry {
             id,
             name: name.into(),
             scale: 1.0,
-            handling: Handling::default(),
+            handling: PropSettings::default(),
             parts: Vec::new(),
             grips: grips.into(),
         }
@@ -103,7 +103,7 @@ impl PropEntry {
 #[allow(missing_docs)]
 pub struct PartEntry {
     pub node: String,
-    pub motion: Motion,
+    pub motion: PartMotion,
     /// Whether a hand that holds it pulls it along, as it does a drawer or a lever.
     pub by_hand: bool,
 }
@@ -148,11 +148,14 @@ pub struct GripEntry {
     pub sides: [Option<Hold>; 2],
     /// Holds that were refitted for one listed rig, by that rig's id.
     pub fitted: Vec<(Id, [Option<Hold>; 2])>,
-    pub manner: Manner,
+    pub manner: GrabSettings,
     /// The index of the prop's part that it sits on.
     pub part: Option<usize>,
     pub surfaces: [Option<Surface>; 2],
     pub layers: Vec<LayerEntry>,
+    pub aims: [Option<AimAxes>; 2],
+    /// For a supporting grip, the index among its prop's grips of the one that the other hand must hold.
+    pub partner: Option<usize>,
 }
 
 impl GripEntry {
@@ -164,10 +167,12 @@ impl GripEntry {
             transition: Transition::default(),
             sides,
             fitted: Vec::new(),
-            manner: Manner::default(),
+            manner: GrabSettings::default(),
             part: None,
             surfaces: [None, None],
             layers: Vec::new(),
+            aims: [None; 2],
+            partner: None,
         }
     }
 

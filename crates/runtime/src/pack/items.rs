@@ -3,7 +3,12 @@
 use glam::Vec3;
 
 use super::{GripEntry, Id, Pack, PoseEntry, PropEntry};
-use crate::{Side, Tracking, Transition, grip::Parts, rigid::Rigid, stance::Stance};
+use crate::{
+    Aim, Side, Tracking, Transition,
+    grip::{AimAxes, Parts},
+    prop_transform::PropTransform,
+    rigid::Rigid,
+};
 
 /// One way to hold one prop, in a [`Pack`].
 #[derive(Clone, Copy, Debug)]
@@ -53,6 +58,17 @@ impl<'a> Grip<'a> {
         self.entry.sides[side as usize].as_ref().map(|hold| hold.centre(side).into())
     }
 
+    /// What a controller's aim pose is matched to while that hand carries the prop. `None` if the prop
+    /// only sits in the hand.
+    pub fn aim(self, side: Side) -> Option<Aim> {
+        self.entry.aims[side as usize].map(AimAxes::public)
+    }
+
+    /// For a supporting grip, the grip of the other hand that it goes with.
+    pub fn partner(self) -> Option<Self> {
+        Some(self.pack.grip_at(self.indices.0, self.entry.partner?))
+    }
+
     /// The names of its layers.
     pub fn layers(self) -> impl Iterator<Item = &'a str> {
         self.entry.layers.iter().map(|layer| layer.name.as_str())
@@ -68,7 +84,7 @@ impl<'a> Grip<'a> {
     pub(crate) fn spot_near(
         self,
         side: Side,
-        stance: &Stance,
+        transform: &PropTransform,
         parts: &Parts,
         grasp: Rigid,
     ) -> Rigid {
@@ -77,7 +93,7 @@ impl<'a> Grip<'a> {
             return Rigid::IDENTITY;
         };
         let (mut centre, mut rotation) =
-            (stance.point_in_prop(grasp.position), stance.palm_in_prop(grasp.rotation));
+            (transform.point_in_prop(grasp.position), transform.palm_in_prop(grasp.rotation));
         if let Some(part) = self.entry.part {
             let (motion, value) = (&self.prop.parts[part].motion, parts.value(part));
             centre = motion.prop_from_rest(value).inverse().transform_point3(centre);

@@ -1,9 +1,9 @@
-//! A compiled library. docs/pack.md gives the layout.
+//! A compiled library. docs/reference/pack.md gives the layout.
 
+mod cow_vec;
 mod entries;
 mod items;
 mod read;
-mod shared;
 mod write;
 
 use alloc::{sync::Arc, vec::Vec};
@@ -111,7 +111,7 @@ impl Pack {
         let mut prop_indices: Vec<_> = data.props.iter().map(|prop| prop.id).zip(0..).collect();
         prop_indices.sort_unstable();
         let grips = data.props.iter().enumerate().flat_map(|(prop, entry)| {
-            entry.grips.iter().enumerate().map(move |(grip, own)| (own.id, prop, grip))
+            entry.grips.iter().enumerate().map(move |(grip, entry)| (entry.id, prop, grip))
         });
         let mut grip_indices: Vec<_> = grips.collect();
         grip_indices.sort_unstable();

@@ -12,22 +12,24 @@ use super::{
 use crate::{
     Easing, Joint, Transform, Transition,
     grip::{
-        Curve, Driver, Form, Freedom, Handling, Layer, MOST_LAYERS, MOST_PARTS, Manner, Motion,
-        Surface, Tracking,
+        AimAxes, Curve, Driver, FingerMode, GrabSettings, Layer, MAX_LAYERS, MAX_PARTS, PartMotion,
+        PropSettings, Surface, SurfaceShape, Tracking,
     },
     hold::Hold,
     pose::HandPose,
-    rig::{Helper, ListedHand, Outline, TipHint, Tuning},
+    rig::{BindOptions, Helper, Outline, PackedHand, TipHint},
     rigid::Rigid,
 };
 
-const MOST_SECTIONS: usize = 256;
+const MAX_SECTIONS: usize = 256;
 /// A few bytes can stand for a record of kilobytes, so the limit is on what the lists take in memory.
-const MOST_MEMORY: usize = 1 << 30;
+const MAX_MEMORY: usize = 1 << 30;
 
 pub(super) fn pack(bytes: &[u8]) -> Result<PackData, PackError> {
     let mut data = PackData::default();
     let mut fits = Vec::new();
+    let mut aims = Vec::new();
+    let mut pairs = Vec::new();
     let memory = Cell::new(0);
     for (tag, mut section) in sections(checked_body(bytes, &memory)?)? {
         let read = match &tag {
@@ -36,12 +38,14 @@ pub(super) fn pack(bytes: &[u8]) -> Result<PackData, PackError> {
             b"PROP" => section.list(Reader::prop).map(|props| data.props = props),
             b"ctrl" => section.list(Reader::controller).map(|list| data.controllers = list),
             b"fits" => section.list(Reader::fit).map(|list| fits = list),
+            b"aims" => section.list(Reader::aims).map(|list| aims = list),
+            b"pair" => section.list(Reader::pair).map(|list| pairs = list),
             _ => {
                 data.sections.push((tag, section.0.into()));
                 continue;
             }
         };
-        if memory.get() > MOST_MEMORY {
+        if memory.get() > MAX_MEMORY {
             return Err(PackError::TooLarge);
         }
         read.filter(|()| section.0.is_empty()).ok_or(PackError::Malformed)?;
@@ -60,7 +64,23 @@ pub(super) fn pack(bytes: &[u8]) -> Result<PackData, PackError> {
             layer.fitted.push((rig, poses));
         }
     }
-    Ok(data)
+    for (grip, sides) in aims {
+        grips.get_mut(grip).ok_or(PackError::Malformed)?.aims = sides;
+    }
+    for (grip, partner) in pairs {
+        grips.get_mut(grip).ok_or(PackError::Malformed)?.partner = Some(partner);
+    }
+    data.props.iter().all(has_valid_pairs).then_some(data).ok_or(PackError::Malformed)
+}
+
+/// Only a supporting grip has a partner, which is a leading grip of the same prop.
+fn has_valid_pairs(prop: &PropEntry) -> bool {
+    prop.grips.iter().all(|grip| {
+        grip.partner.is_none_or(|index| {
+            let leads = prop.grips.get(index).is_some_and(|partner| !partner.manner.supports);
+            grip.manner.supports && leads
+        })
+    })
 }
 
 /// An unknown section is found before any is read, since it may stand for new values in the others.
@@ -71,7 +91,7 @@ fn sections(mut body: Reader<'_>) -> Result<Vec<([u8; 4], Reader<'_>)>, PackErro
         if !tag[0].is_ascii_lowercase() && !matches!(&tag, b"RIGS" | b"POSE" | b"PROP") {
             return Err(PackError::UnknownSection { tag });
         }
-        if sections.len() == MOST_SECTIONS || sections.iter().any(|own| own.0 == tag) {
+        if sections.len() == MAX_SECTIONS || sections.iter().any(|section| section.0 == tag) {
             return Err(PackError::Malformed);
         }
         sections.push((tag, section));
@@ -150,7 +170,7 @@ impl Reader<'_> {
     fn list<T>(&mut self, read: impl Fn(&mut Self) -> Option<T>) -> Option<Vec<T>> {
         let count = Some(self.u32()? as usize).filter(|&count| count <= self.0.len())?;
         self.1.update(|bytes| bytes.saturating_add(count.saturating_mul(size_of::<T>())));
-        (self.1.get() <= MOST_MEMORY).then_some(())?;
+        (self.1.get() <= MAX_MEMORY).then_some(())?;
         (0..count).map(|_| read(self)).collect()
     }
 
@@ -231,12 +251,12 @@ impl Reader<'_> {
         let (parts, grips) = (self.list(Self::part)?, self.list(Self::grip)?);
         let layers = grips.iter().flat_map(|grip| &grip.layers).map(|layer| layer.part);
         let mut named = grips.iter().map(|grip| grip.part).chain(layers).flatten();
-        (parts.len() <= MOST_PARTS && named.all(|part| part < parts.len())).then_some(())?;
+        (parts.len() <= MAX_PARTS && named.all(|part| part < parts.len())).then_some(())?;
         Some(PropEntry {
             id,
             name,
             scale,
-            handling: Handling { fixed, two_hands, ray },
+            handling: PropSettings { fixed, two_hands, ray },
             parts,
             grips: grips.into(),
         })
@@ -244,14 +264,14 @@ impl Reader<'_> {
 
     fn part(&mut self) -> Option<PartEntry> {
         let (node, [by_hand]) = (self.text()?, self.flags()?);
-        let motion = Motion {
+        let motion = PartMotion {
             pivot: self.vector()?,
             axis: self.vector()?,
             degrees: self.float()?,
             shift: self.vector()?,
             scale: self.vector()?,
         };
-        motion.is_usable().then_some(PartEntry { node, motion, by_hand })
+        motion.is_valid().then_some(PartEntry { node, motion, by_hand })
     }
 
     fn grip(&mut self) -> Option<GripEntry> {
@@ -263,30 +283,46 @@ impl Reader<'_> {
             manner: self.option(Self::manner)?.unwrap_or_default(),
             part: self.index()?,
             surfaces: self.sides(Self::surface)?,
-            layers: self.list(Self::layer).filter(|layers| layers.len() <= MOST_LAYERS)?,
+            layers: self.list(Self::layer).filter(|layers| layers.len() <= MAX_LAYERS)?,
             fitted: Vec::new(),
+            aims: [None; 2],
+            partner: None,
         })
     }
 
-    fn manner(&mut self) -> Option<Manner> {
+    /// The index of a grip among all of the pack's, and its aims.
+    fn aims(&mut self) -> Option<(usize, [Option<AimAxes>; 2])> {
+        let grip = self.u32()? as usize;
+        Some((grip, self.sides(|reader| AimAxes::new(reader.vector()?, reader.vector()?))?))
+    }
+
+    /// The index of a grip among all of the pack's, and of its partner among its prop's.
+    fn pair(&mut self) -> Option<(usize, usize)> {
+        Some((self.u32()? as usize, self.u32()? as usize))
+    }
+
+    fn manner(&mut self) -> Option<GrabSettings> {
         let [priority] = self.array()?.map(u8::cast_signed);
         let (reach, widest_angle, weight) = (self.float()?, self.float()?, self.float()?);
-        let ([supports, wrist, root], mut freedom) = (self.flags()?, [Freedom::Locked; 5]);
+        let ([supports, wrist, root], mut freedom) = (self.flags()?, [FingerMode::Locked; 5]);
         for finger in &mut freedom {
-            *finger = self.one_of(&Freedom::ALL)?;
+            *finger = self.one_of(&FingerMode::ALL)?;
         }
         let tracking = Tracking { weight, wrist, root };
-        Some(Manner { priority, reach, widest_angle, supports, freedom, tracking })
-            .filter(Manner::is_usable)
+        Some(GrabSettings { priority, reach, widest_angle, supports, freedom, tracking })
+            .filter(GrabSettings::is_valid)
     }
 
     fn surface(&mut self) -> Option<Surface> {
         let form = match self.array()? {
-            [0] => Form::Line([self.vector()?, self.vector()?]),
-            [1] => Form::Curve { points: self.list(Self::vector)?, closed: self.flags::<1>()?[0] },
-            [2] => Form::Axis { origin: self.vector()?, direction: self.vector()? },
-            [3] => Form::Sphere { centre: self.vector()?, swing: self.float()? },
-            [4] => Form::Box {
+            [0] => SurfaceShape::Line([self.vector()?, self.vector()?]),
+            [1] => SurfaceShape::Curve {
+                points: self.list(Self::vector)?,
+                closed: self.flags::<1>()?[0],
+            },
+            [2] => SurfaceShape::Axis { origin: self.vector()?, direction: self.vector()? },
+            [3] => SurfaceShape::Sphere { centre: self.vector()?, swing: self.float()? },
+            [4] => SurfaceShape::Box {
                 prop_from_box: self.rigid()?,
                 size: Vec2::new(self.float()?, self.float()?),
                 margin: self.float()?,
@@ -294,7 +330,7 @@ impl Reader<'_> {
             _ => return None,
         };
         let (turn, [slides]) = ([self.float()?, self.float()?], self.flags()?);
-        Some(Surface { form, turn, slides }).filter(Surface::is_usable)
+        Some(Surface { form, turn, slides }).filter(Surface::is_valid)
     }
 
     fn layer(&mut self) -> Option<LayerEntry> {
@@ -303,7 +339,7 @@ impl Reader<'_> {
             Curve { from: self.float()?, to: self.float()?, easing: self.one_of(&Easing::ALL)? };
         Some(LayerEntry {
             name,
-            layer: Layer { driver, fingers, curve: Some(curve).filter(Curve::is_usable)? },
+            layer: Layer { driver, fingers, curve: Some(curve).filter(Curve::is_valid)? },
             part: self.index()?,
             sides: self.sides(Self::pose)?,
             fitted: Vec::new(),
@@ -346,7 +382,7 @@ impl Reader<'_> {
         Some(Helper { bone, joint, weight: self.float()? }).filter(Helper::is_valid)
     }
 
-    fn listed_hand(&mut self) -> Option<ListedHand> {
+    fn listed_hand(&mut self) -> Option<PackedHand> {
         let (mut bones, mut lengths) = ([const { None }; Joint::COUNT], [0.0; Joint::COUNT]);
         for (bone, length) in bones.iter_mut().zip(&mut lengths) {
             if let Some((name, metres)) = self.option(|reader| reader.text().zip(reader.float()))? {
@@ -354,12 +390,15 @@ impl Reader<'_> {
             }
         }
         let handedness = self.float()?;
-        let mut tuning =
-            Tuning { scale: self.positive()?, thumb_roll: self.float()?, ..Tuning::default() };
+        let mut tuning = BindOptions {
+            scale: self.positive()?,
+            thumb_roll: self.float()?,
+            ..BindOptions::default()
+        };
         for tip in &mut tuning.tips {
             *tip = self.option(Self::tip)?;
         }
         tuning.helpers = self.list(Self::helper)?;
-        Some(ListedHand { bones, lengths, handedness, tuning })
+        Some(PackedHand { bones, lengths, handedness, tuning })
     }
 }

@@ -8,10 +8,10 @@ use super::{
     CONTACT_RANGE, GripEntry, LayerEntry, MAGIC, PACK_VERSION, PackData, PropEntry, checksum,
 };
 use crate::{
-    grip::{Form, Manner, Surface},
+    grip::{GrabSettings, Surface, SurfaceShape},
     hold::Hold,
     pose::HandPose,
-    rig::ListedHand,
+    rig::PackedHand,
     rigid::Rigid,
 };
 
@@ -43,8 +43,8 @@ impl PackData {
                 });
             });
         }
-        let grips = self.props.iter().flat_map(|prop| &prop.grips).enumerate();
-        let fits: Vec<_> = grips
+        let grips = || self.props.iter().flat_map(|prop| &prop.grips).enumerate();
+        let fits: Vec<_> = grips()
             .flat_map(|(index, grip)| grip.fitted.iter().map(move |fit| (index, grip, fit)))
             .collect();
         if !fits.is_empty() {
@@ -57,6 +57,28 @@ impl PackData {
                         let fitted = layer.fitted.iter().find(|(id, _)| id == rig);
                         out.sides(&fitted.map_or([None; 2], |fit| fit.1), Writer::pose);
                     });
+                });
+            });
+        }
+        let aimed: Vec<_> = grips().filter(|(_, grip)| grip.aims != [None; 2]).collect();
+        if !aimed.is_empty() {
+            body.section(b"aims", |out| {
+                out.list(&aimed, |out, &(index, grip)| {
+                    out.u32(index as u32);
+                    out.sides(&grip.aims, |out, aim| {
+                        out.vector(&aim.forward);
+                        out.vector(&aim.up);
+                    });
+                });
+            });
+        }
+        let pairs: Vec<_> =
+            grips().filter_map(|(index, grip)| Some((index, grip.partner?))).collect();
+        if !pairs.is_empty() {
+            body.section(b"pair", |out| {
+                out.list(&pairs, |out, &(index, partner)| {
+                    out.u32(index as u32);
+                    out.u32(partner as u32);
                 });
             });
         }
@@ -176,7 +198,10 @@ impl Writer {
         self.floats(&[grip.transition.seconds()]);
         self.0.push(grip.transition.easing() as u8);
         self.sides(&grip.sides, Self::hold);
-        self.option(&Some(grip.manner).filter(|own| *own != Manner::default()), Self::manner);
+        self.option(
+            &Some(grip.manner).filter(|settings| *settings != GrabSettings::default()),
+            Self::manner,
+        );
         self.index(grip.part);
         self.sides(&grip.surfaces, Self::surface);
         self.list(&grip.layers, Self::layer);
@@ -188,7 +213,7 @@ impl Writer {
         self.vector(&hold.anchor);
     }
 
-    fn manner(&mut self, manner: &Manner) {
+    fn manner(&mut self, manner: &GrabSettings) {
         self.0.push(manner.priority.cast_unsigned());
         self.floats(&[manner.reach, manner.widest_angle, manner.tracking.weight]);
         self.flags(&[manner.supports, manner.tracking.wrist, manner.tracking.root]);
@@ -197,25 +222,25 @@ impl Writer {
 
     fn surface(&mut self, surface: &Surface) {
         match &surface.form {
-            Form::Line(ends) => {
+            SurfaceShape::Line(ends) => {
                 self.0.push(0);
                 ends.iter().for_each(|end| self.vector(end));
             }
-            Form::Curve { points, closed } => {
+            SurfaceShape::Curve { points, closed } => {
                 self.0.push(1);
                 self.list(points, Self::vector);
                 self.flags(&[*closed]);
             }
-            Form::Axis { origin, direction } => {
+            SurfaceShape::Axis { origin, direction } => {
                 self.0.push(2);
                 self.vector(origin);
                 self.vector(direction);
             }
-            Form::Sphere { centre, swing } => {
+            SurfaceShape::Sphere { centre, swing } => {
                 self.0.push(3);
                 self.floats(&centre.extend(*swing).to_array());
             }
-            Form::Box { prop_from_box, size, margin } => {
+            SurfaceShape::Box { prop_from_box, size, margin } => {
                 self.0.push(4);
                 self.rigid(prop_from_box);
                 self.vector(&size.extend(*margin));
@@ -236,7 +261,7 @@ impl Writer {
         self.sides(&entry.sides, Self::pose);
     }
 
-    fn listed_hand(&mut self, hand: &ListedHand) {
+    fn listed_hand(&mut self, hand: &PackedHand) {
         for (name, &length) in hand.bones.iter().zip(&hand.lengths) {
             self.option(name, |out, name| {
                 out.sized(name.as_bytes());

@@ -5,8 +5,8 @@ use glam::{Mat3A, Quat, Vec3, Vec3A, Vec4};
 use super::{anatomy::Digit, frames::Frames};
 use crate::{
     Finger,
-    lanes::{Quats, Vectors, inverse_root},
     pose::HandPose,
+    soa::{Quats, Vectors, inverse_root},
 };
 
 /// A hand's measures, laid out for [`Chains::solve`]. What a rig lacks has no length, and lies at

@@ -11,7 +11,7 @@ const TOUCHING: f32 = 0.0027;
 /// A contact that is less far off than this is left alone, as on the pair of hands that it was
 /// made on.
 const TOLERANCE: f32 = 0.001;
-/// How far mended fingertips press into each other, since a rig may come with no outlines.
+/// How far corrected fingertips press into each other, since a rig may come with no outlines.
 const PRESS: f32 = 0.0006;
 /// Pads that are more summed radii apart than this do not meet, though their fingers may.
 const FARTHEST: f32 = 1.9;

@@ -2,7 +2,7 @@
 
 use glam::{Mat4, Vec4};
 
-use crate::{Joint, lanes::Quats, rigid::Rigid};
+use crate::{Joint, rigid::Rigid, soa::Quats};
 
 /// Each joint's frame. A joint with no bone lies on its neighbour.
 #[derive(Clone, Debug)]

@@ -8,6 +8,9 @@ use glam::{Mat4, Quat};
 use super::{Anatomy, Joints};
 use crate::{Joint, Skeleton, pose::HandPose, rigid::Rigid, skeleton::HandMap};
 
+/// Namesakes that differ by less than these metres in their distance from a joint are on one hand.
+const SAME_PLACE: f32 = 0.01;
+
 /// A knuckle pad, a corrective bone or the like. Wherever it hangs in the skeleton, it moves with
 /// the bone before its joint and turns about that joint.
 #[derive(Clone, Debug, PartialEq)]
@@ -75,19 +78,19 @@ pub(super) fn bind(
         let (joint, before) = (helper.joint, anatomy.before(helper.joint));
         let [own, above] = [joint, before].map(|joint| anatomy.rest[joint as usize]);
         let matrix = |bone: usize| hand_from_model * skeleton.model_from_bone[bone];
-        // Both hands of a pair may use one name.
-        let rank = |&bone: &usize| {
-            let distance = matrix(bone).w_axis.truncate().distance(own.position);
-            (skeleton.names[bone] != helper.bone, distance.to_bits())
-        };
+        let distance = |bone: usize| matrix(bone).w_axis.truncate().distance(own.position);
+        let rank = |&bone: &usize| (skeleton.names[bone] != helper.bone, distance(bone).to_bits());
         let named =
             (0..skeleton.len()).filter(|&bone| is_alike(&skeleton.names[bone], &helper.bone));
+        // Both hands of a pair may use one name, and so may a hand and a glove's copy of its bones.
+        let Some(nearest) = named.clone().min_by_key(rank) else { continue };
+        let is_as_near = |&bone: &usize| distance(bone) <= distance(nearest) + SAME_PLACE;
         let is_free = |&bone: &usize| {
             is_spare(skeleton, map, bone)
                 && matrix(bone).inverse().is_finite()
                 && bound.iter().all(|other| other.bone != bone)
         };
-        if let Some(bone) = named.min_by_key(rank).filter(is_free) {
+        if let Some(bone) = named.filter(is_as_near).filter(is_free).min_by_key(rank) {
             let unturned = above.rotation.conjugate() * own.rotation;
             bound.push(BoundHelper { bone, joint, weight: helper.weight, before, unturned });
         }

@@ -4,7 +4,7 @@ use alloc::{string::String, vec::Vec};
 
 use glam::{Mat4, Vec3};
 
-use super::{BindError, Rig, Tuning, joint_points};
+use super::{BindError, BindOptions, Rig, joint_points};
 use crate::{
     Finger, Id, Joint, Side, Skeleton, detect::find_hands, pack::RigEntry, skeleton::HandMap,
 };
@@ -16,7 +16,7 @@ const ROUNDING: f32 = 0.000_02;
 
 /// One hand of a rig, as a pack lists it.
 #[derive(Clone, Debug, PartialEq)]
-pub struct ListedHand {
+pub struct PackedHand {
     /// The name of each joint's bone.
     pub bones: [Option<String>; Joint::COUNT],
     /// Metres from each joint to the one before it, or zero.
@@ -25,13 +25,13 @@ pub struct ListedHand {
     /// opposite sign.
     pub handedness: f32,
     /// The author's corrections, and the fingertips.
-    pub tuning: Tuning,
+    pub tuning: BindOptions,
 }
 
 impl Rig {
     /// What a pack must carry to bind this hand in the same way.
-    pub fn listed(&self, skeleton: &Skeleton) -> ListedHand {
-        ListedHand {
+    pub fn listed(&self, skeleton: &Skeleton) -> PackedHand {
+        PackedHand {
             bones: self.map.bones.map(|bone| bone.map(|bone| skeleton.names[bone].clone())),
             lengths: lengths(skeleton, &self.map).map(|length| length * self.tuning.scale),
             handedness: self.handedness(),
@@ -65,7 +65,7 @@ fn lengths(skeleton: &Skeleton, map: &HandMap) -> [f32; Joint::COUNT] {
 }
 
 /// The map whose bones have these names, or the first name that no bone has. Where bones share a
-/// name, the one in `found` on that side wins.
+/// name, each plays one joint, and the one in `found` on that side wins.
 pub fn map_by_names<'a>(
     skeleton: &Skeleton,
     side: Side,
@@ -73,16 +73,17 @@ pub fn map_by_names<'a>(
     found: &[HandMap],
 ) -> Result<HandMap, &'a str> {
     let mut map = HandMap { side, bones: [None; Joint::COUNT] };
-    for (bone, name) in map.bones.iter_mut().zip(names) {
+    let found = || found.iter().filter(|hand| hand.side == side);
+    for (joint, name) in names.iter().enumerate() {
         let Some(name) = name else { continue };
-        let likely =
-            found.iter().filter(|hand| hand.side == side).flat_map(|hand| hand.bones).flatten();
-        *bone = Some(
-            likely
-                .chain(0..skeleton.len())
-                .find(|&bone| skeleton.names[bone] == *name)
-                .ok_or(name.as_str())?,
-        );
+        let at_joint = found().filter_map(|hand| hand.bones[joint]);
+        let in_hand = found().flat_map(|hand| hand.bones).flatten();
+        let named = at_joint
+            .chain(in_hand)
+            .chain(0..skeleton.len())
+            .filter(|&bone| skeleton.names[bone] == *name);
+        let bone = named.min_by_key(|&bone| map.bones.contains(&Some(bone)));
+        map.bones[joint] = Some(bone.ok_or(name.as_str())?);
     }
     Ok(map)
 }
@@ -90,7 +91,7 @@ pub fn map_by_names<'a>(
 /// One way to take a skeleton for a listed hand.
 struct Match<'a> {
     rig: Id,
-    listed: &'a ListedHand,
+    listed: &'a PackedHand,
     listed_side: Side,
     map: HandMap,
     by_name: bool,
@@ -101,7 +102,7 @@ struct Match<'a> {
 
 impl Match<'_> {
     fn bind(self, skeleton: &Skeleton) -> Result<Rig, BindError> {
-        let mut tuning = Tuning { scale: self.scale, ..self.listed.tuning.clone() };
+        let mut tuning = BindOptions { scale: self.scale, ..self.listed.tuning.clone() };
         if !self.by_name && self.map.side != self.listed_side {
             // They name bones of the other hand, which a body has too.
             tuning.helpers.clear();
@@ -138,9 +139,10 @@ pub(crate) fn recognise(
         for listed_side in Side::ALL {
             let Some(listed) = &rig.hands[listed_side as usize] else { continue };
             // A body's other hand must not stand in for one that the body has.
-            let named = map_by_names(skeleton, listed_side, &listed.bones, &found)
-                .ok()
-                .filter(|map| listed_side == side || own.is_none_or(|own| share_fingers(own, map)));
+            let named =
+                map_by_names(skeleton, listed_side, &listed.bones, &found).ok().filter(|map| {
+                    listed_side == side || own.is_none_or(|listed| share_fingers(listed, map))
+                });
             // Engines rename bones as they import them, so the hand that was found is tried as well.
             for (map, by_name) in [(named, true), (detected.cloned(), false)] {
                 let Some(map) = map else { continue };
@@ -167,7 +169,11 @@ pub(crate) fn recognise(
             Ok((best.bind(skeleton)?, Some(rig)))
         }
         None => Ok((
-            Rig::bind(skeleton, detected.ok_or(BindError::NoHand)?.clone(), Tuning::default())?,
+            Rig::bind(
+                skeleton,
+                detected.ok_or(BindError::NoHand)?.clone(),
+                BindOptions::default(),
+            )?,
             id,
         )),
     }
@@ -181,10 +187,12 @@ fn share_fingers(a: &HandMap, b: &HandMap) -> bool {
 
 /// A game may or may not have applied the library's correction of size already. Gives the scale
 /// that suits its skeleton, and the worst difference in a bone's length.
-fn nearest_scale(lengths: &[f32; Joint::COUNT], listed: &ListedHand) -> (f32, f32) {
+fn nearest_scale(lengths: &[f32; Joint::COUNT], listed: &PackedHand) -> (f32, f32) {
     let [as_listed, applied] = [listed.tuning.scale, 1.0].map(|scale| {
-        let errors =
-            lengths.iter().zip(listed.lengths).map(|(own, listed)| (own * scale - listed).abs());
+        let errors = lengths
+            .iter()
+            .zip(listed.lengths)
+            .map(|(length, listed)| (length * scale - listed).abs());
         (scale, errors.fold(0.0, f32::max))
     });
     if applied.1 < as_listed.1 { applied } else { as_listed }

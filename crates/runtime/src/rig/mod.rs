@@ -20,7 +20,7 @@ pub use frames::Joints;
 use glam::{Mat3, Mat4, Vec3};
 pub use helpers::{BoundHelper, Helper, is_spare};
 pub(crate) use listed::recognise;
-pub use listed::{ListedHand, map_by_names};
+pub use listed::{PackedHand, map_by_names};
 pub use outline::Outline;
 
 use crate::{
@@ -66,7 +66,7 @@ impl core::error::Error for BindError {}
 
 /// What an author or the skin knows about a rig, and its skeleton does not say.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Tuning {
+pub struct BindOptions {
     /// Metres in one unit of the skeleton's model space.
     pub scale: f32,
     /// Degrees added to the usual roll of the thumb.
@@ -77,7 +77,7 @@ pub struct Tuning {
     pub helpers: Vec<Helper>,
 }
 
-impl Default for Tuning {
+impl Default for BindOptions {
     fn default() -> Self {
         Self { scale: 1.0, thumb_roll: 0.0, tips: [None; 5], helpers: Vec::new() }
     }
@@ -87,7 +87,7 @@ impl Default for Tuning {
 #[derive(Clone, Debug)]
 pub struct Rig {
     map: HandMap,
-    tuning: Tuning,
+    tuning: BindOptions,
     anatomy: Anatomy,
     /// Holds the scale, and a reflection if the skeleton is a left hand.
     hand_from_model: Mat4,
@@ -97,7 +97,7 @@ pub struct Rig {
 
 impl Rig {
     /// Measures the hand that `map` picks out of `skeleton`.
-    pub fn bind(skeleton: &Skeleton, map: HandMap, tuning: Tuning) -> Result<Self, BindError> {
+    pub fn bind(skeleton: &Skeleton, map: HandMap, tuning: BindOptions) -> Result<Self, BindError> {
         for &bone in map.bones.iter().flatten() {
             let matrix = skeleton.model_from_bone.get(bone).ok_or(BindError::NoHand)?;
             // The bound keeps squared lengths finite.
@@ -158,7 +158,7 @@ impl Rig {
             let outer: Vec<Vec3> = outer.map(|point| (point - pad) / radius).collect();
             Some(TipHint { end, pad, radius, outline: Outline::around(&outer) })
         });
-        Self::bind(skeleton, self.map, Tuning { tips, ..self.tuning })
+        Self::bind(skeleton, self.map, BindOptions { tips, ..self.tuning })
     }
 
     /// Which bone plays each joint.
@@ -166,7 +166,7 @@ impl Rig {
         &self.map
     }
 
-    /// The helpers of the [`Tuning`] that were found.
+    /// The helpers of the [`BindOptions`] that were found.
     pub fn helpers(&self) -> &[BoundHelper] {
         &self.helpers
     }
@@ -235,8 +235,9 @@ impl Rig {
             // Positions have the last word: a flat rig's rotations need not point at the next joint.
             for joint in finger.phalanges().map(|joint| joint as usize) {
                 let next = points[joint + 1..=finger.tip() as usize].iter().flatten().next();
-                if let Some(along) =
-                    points[joint].zip(next).and_then(|(own, next)| (own - *next).try_normalize())
+                if let Some(along) = points[joint]
+                    .zip(next)
+                    .and_then(|(place, next)| (place - *next).try_normalize())
                 {
                     frames[joint].rotation =
                         arc(frames[joint].rotation * Vec3::Z, along) * frames[joint].rotation;
@@ -307,7 +308,15 @@ fn tip_point(
     let Some((before, start)) = chain.next() else { return Some(origin + (origin - wrist) * 0.8) };
     let straight = origin - start;
     let carried = rotation_of(axes(last)? * axes(before)?.inverse()) * straight;
-    // Bones with unrelated axes say nothing of each other.
-    let plausible = carried.dot(straight) > 0.7 * straight.length_squared();
+    let cosine = carried.dot(straight) / straight.length_squared();
+    // Bones with unrelated axes say nothing of each other. Where the two before run along one local
+    // vector, the last does too, however far the finger is curled.
+    let shares_axes = chain.next().and_then(|(first, root)| {
+        let along = rotation_of(axes(before)? * axes(first)?.inverse()) * (start - root);
+        Some(along.normalize_or_zero().dot(straight.normalize_or_zero()) > 0.995)
+    });
+    let hinge = straight.cross(carried).normalize_or_zero();
+    let is_curled = cosine > -0.2 && (finger == Finger::Thumb || hinge.x < -0.8);
+    let plausible = cosine > 0.7 || shares_axes == Some(true) && is_curled;
     Some(origin + if plausible { carried } else { straight } * 0.85)
 }

@@ -6,7 +6,7 @@ use fastrand::Rng;
 use glam::{Mat4, Quat, Vec3};
 use gripwright_runtime::{
     BindError, Easing, Finger, Hand, Id, Joint, Side, Skeleton, Transition,
-    internal::{PackData, Rigid, Tuning},
+    internal::{BindOptions, PackData, Rigid},
 };
 
 use crate::fixture::*;
@@ -25,8 +25,8 @@ fn assert_plays_as_the_plain_model(build: &Build) {
     }
 }
 
-fn rolled() -> Tuning {
-    Tuning { thumb_roll: 25.0, ..Tuning::default() }
+fn rolled() -> BindOptions {
+    BindOptions { thumb_roll: 25.0, ..BindOptions::default() }
 }
 
 #[test]
@@ -131,7 +131,7 @@ fn a_grip_plays_where_it_was_authored_under_any_armature_and_wrist() {
             ..Build::of(side)
         }
         .model();
-        let (data, rig) = (data(), model.rig(Tuning::default()));
+        let (data, rig) = (data(), model.rig(BindOptions::default()));
         let hold = data.props[0].grips[0].sides[side as usize].unwrap();
         let joints = rig.anatomy().solve(&hold.pose);
         let authored = |&joint| {
@@ -246,7 +246,7 @@ fn a_rig_in_the_wrong_units_is_corrected_whether_or_not_the_game_scaled_it() {
         Build { model_from_wrist: Mat4::from_scale(Vec3::splat(100.0)), ..Build::of(Side::Right) }
             .model();
     let listed = PackData {
-        rigs: vec![huge.listed(7, Tuning { scale: 0.01, ..Tuning::default() })],
+        rigs: vec![huge.listed(7, BindOptions { scale: 0.01, ..BindOptions::default() })],
         ..data()
     };
     for model in [&huge, &plain] {
@@ -275,7 +275,10 @@ fn a_rig_plays_its_own_refitted_hold_and_any_other_rig_the_plain_one() {
     let [left, right] = Side::ALL.map(Model::plain);
     let other = Build { reshape: |_, point| point * 1.1, ..Build::of(Side::Right) }.model();
     let plain = PackData {
-        rigs: vec![right.listed(7, Tuning::default()), other.listed(8, Tuning::default())],
+        rigs: vec![
+            right.listed(7, BindOptions::default()),
+            other.listed(8, BindOptions::default()),
+        ],
         ..data()
     };
     let refitted = hold(curled([30.0; 5]), Rigid::new(Vec3::Y * 0.1, Quat::IDENTITY));
@@ -297,7 +300,7 @@ fn a_pinch_still_closes_on_a_hand_with_a_short_thumb_and_is_untouched_on_its_own
     };
     let [own, other] =
         [Model::plain(Side::Right), Build { reshape: short, ..Build::of(Side::Right) }.model()]
-            .map(|model| model.rig(Tuning::default()).anatomy().clone());
+            .map(|model| model.rig(BindOptions::default()).anatomy().clone());
     let mut wish = curled([15.0, 45.0, 10.0, 10.0, 10.0]);
     wish.contacts[1] = Some(Vec3::new(0.0, 0.6, -0.8));
     let mut pinch = own.adapt(&wish);

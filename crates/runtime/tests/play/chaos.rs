@@ -4,7 +4,7 @@ use fastrand::Rng;
 use glam::{Mat4, Quat, Vec2, Vec3};
 use gripwright_runtime::{
     Controls, Event, Id, Input, Side, Tracking, Transform, Transition,
-    internal::{Curve, Driver, Form, Freedom, PackData, Rigid, Surface},
+    internal::{AimAxes, Curve, Driver, FingerMode, PackData, Rigid, Surface, SurfaceShape},
 };
 
 use crate::{
@@ -20,14 +20,14 @@ const FASTEST: f32 = 14.0;
 pub fn everything() -> PackData {
     let mut data = data_with_layer(Driver::Trigger, Curve::default());
     let forms = [
-        Form::Line([Vec3::Y * 0.1, Vec3::Y * 0.25]),
-        Form::Curve {
+        SurfaceShape::Line([Vec3::Y * 0.1, Vec3::Y * 0.25]),
+        SurfaceShape::Curve {
             points: vec![Vec3::Y * -0.1, Vec3::new(0.1, -0.2, 0.0), Vec3::new(0.0, -0.2, 0.1)],
             closed: true,
         },
-        Form::Axis { origin: Vec3::Z * 0.1, direction: Vec3::X },
-        Form::Sphere { centre: Vec3::Z * -0.15, swing: 120.0 },
-        Form::Box { prop_from_box: Rigid::IDENTITY, size: Vec2::splat(0.3), margin: 0.02 },
+        SurfaceShape::Axis { origin: Vec3::Z * 0.1, direction: Vec3::X },
+        SurfaceShape::Sphere { centre: Vec3::Z * -0.15, swing: 120.0 },
+        SurfaceShape::Box { prop_from_box: Rigid::IDENTITY, size: Vec2::splat(0.3), margin: 0.02 },
     ];
     let centres = [Vec3::Y * 0.15, Vec3::Y * -0.1, Vec3::Z * 0.15, Vec3::Z * -0.15, Vec3::X * 0.15];
     for (index, (form, centre)) in forms.into_iter().zip(centres).enumerate() {
@@ -36,9 +36,11 @@ pub fn everything() -> PackData {
             Surface { form, turn: [-100.0, 140.0], slides: index != 3 },
         );
         grip.surfaces = [Some(surface.mirrored(Vec3::X, 0.0)), Some(surface)];
-        grip.manner.freedom = [0, 1, 2, 3, 4].map(|finger| Freedom::ALL[(finger + index) % 4]);
+        grip.manner.freedom = [0, 1, 2, 3, 4].map(|finger| FingerMode::ALL[(finger + index) % 4]);
         grip.manner.tracking = Tracking::new([0.0, 0.5][index % 2], index == 2, index == 4);
         (grip.manner.supports, grip.part) = (index == 2, (index == 0).then_some(0));
+        grip.partner = (index == 2).then_some(0);
+        grip.aims = [AimAxes::new(centre, Vec3::ONE).filter(|_| index != 1); 2];
         data.props[0].grips.push(grip);
     }
     data.props[0].parts[0].by_hand = true;
@@ -179,8 +181,8 @@ fn play(seed: u64) -> [u32; 2] {
                 }
                 Event::Release { side, prop, throw, .. } => {
                     assert_eq!(told[side as usize].take(), Some(prop));
-                    assert!(throw.is_none_or(|own| {
-                        own.linear.iter().chain(&own.angular).all(|speed| speed.abs() < 100.0)
+                    assert!(throw.is_none_or(|throw| {
+                        throw.linear.iter().chain(&throw.angular).all(|speed| speed.abs() < 100.0)
                     }));
                 }
                 _ => unreachable!(),
@@ -201,8 +203,9 @@ fn play(seed: u64) -> [u32; 2] {
 
 #[test]
 fn random_grabs_releases_removals_time_steps_and_bad_input_make_no_jump_and_no_nan() {
-    let [grabs, shared] =
-        (0..32).map(play).fold([0; 2], |sum, own| [sum[0] + own[0], sum[1] + own[1]]);
+    let [grabs, shared] = (0..32)
+        .map(play)
+        .fold([0; 2], |sum, overhang| [sum[0] + overhang[0], sum[1] + overhang[1]]);
     assert!(grabs > 300 && shared > 2000, "{grabs} grabs, {shared} frames in two hands");
 }
 

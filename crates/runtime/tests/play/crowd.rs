@@ -4,7 +4,7 @@ use fastrand::Rng;
 use glam::{Quat, Vec2, Vec3};
 use gripwright_runtime::{
     Id, Pack, Prop, Side,
-    internal::{Form, GripEntry, PackData, PropEntry, Rigid, Seeker, Surface},
+    internal::{GrabQuery, GripEntry, PackData, PropEntry, Rigid, Surface, SurfaceShape},
 };
 
 use crate::fixture::{data, hold, load, place, random_pose, vector};
@@ -15,16 +15,19 @@ pub const GRIPS: usize = 1000;
 fn surface(index: usize, centre: Vec3, random: &mut Rng) -> Option<Surface> {
     let (at, axes) = (centre + vector(random) * 0.01, place(random).rotation);
     let form = match index % 10 {
-        1 => Form::Line([-0.1, 0.1].map(|z| at + axes * Vec3::Z * z)),
+        1 => SurfaceShape::Line([-0.1, 0.1].map(|z| at + axes * Vec3::Z * z)),
         3 => {
             let point = |step: f32| at + axes * Vec3::new(0.01 * step * step, 0.0, 0.05 * step);
-            Form::Curve { points: [-2.0, -1.0, 0.0, 1.0, 2.0].map(point).into(), closed: false }
+            SurfaceShape::Curve {
+                points: [-2.0, -1.0, 0.0, 1.0, 2.0].map(point).into(),
+                closed: false,
+            }
         }
-        5 => Form::Axis { origin: at, direction: axes * Vec3::Z },
-        7 => Form::Sphere { centre: at, swing: 120.0 },
+        5 => SurfaceShape::Axis { origin: at, direction: axes * Vec3::Z },
+        7 => SurfaceShape::Sphere { centre: at, swing: 120.0 },
         9 => {
             let prop_from_box = Rigid::new(at - axes * Vec3::X * 0.08, axes);
-            Form::Box { prop_from_box, size: Vec2::new(0.16, 0.22), margin: 0.02 }
+            SurfaceShape::Box { prop_from_box, size: Vec2::new(0.16, 0.22), margin: 0.02 }
         }
         _ => return None,
     };
@@ -43,7 +46,7 @@ pub fn pack(count: usize, size: Vec3, random: &mut Rng) -> Pack {
         let sides = [Some(right.mirrored(Vec3::X, 0.0)), Some(right)];
         let mut grip = GripEntry::new(Id(2000 + index as u32), &index.to_string(), sides);
         let own = surface(index, right.centre(Side::Right), random);
-        grip.surfaces = [own.as_ref().map(|own| own.mirrored(Vec3::X, 0.0)), own];
+        grip.surfaces = [own.as_ref().map(|surface| surface.mirrored(Vec3::X, 0.0)), own];
         grip.manner.priority = i8::from(index % 7 == 0);
         props[index * count / GRIPS].grips.push(grip);
     }
@@ -68,9 +71,9 @@ pub fn scattered(
 }
 
 /// A right hand that is turned and aimed any way.
-pub fn seeker(position: Vec3, random: &mut Rng) -> Seeker {
+pub fn query(position: Vec3, random: &mut Rng) -> GrabQuery {
     let world_from_palm = Rigid::new(position, place(random).rotation);
-    Seeker {
+    GrabQuery {
         side: Side::Right,
         world_from_palm,
         fist: world_from_palm * Vec3::new(0.0, -0.035, -0.01),

@@ -5,8 +5,8 @@ use glam::{Mat4, Quat, Vec3};
 use gripwright_runtime::{
     Controls, Finger, Hand, Id, Input, Joint, Pack, Side, Skeleton, Transform, Transition,
     internal::{
-        FINGER_ROLLS, GripEntry, HandMap, HandPose, Hold, PackData, PoseEntry, PropEntry, Rig,
-        RigEntry, Rigid, Tuning, reflection,
+        BindOptions, FINGER_ROLLS, GripEntry, HandMap, HandPose, Hold, PackData, PoseEntry,
+        PropEntry, Rig, RigEntry, Rigid, reflection,
     },
 };
 
@@ -110,12 +110,12 @@ impl Model {
         skeleton
     }
 
-    pub fn rig(&self, tuning: Tuning) -> Rig {
+    pub fn rig(&self, tuning: BindOptions) -> Rig {
         Rig::bind(&self.skeleton(), HandMap { side: self.side, bones: self.bones }, tuning)
             .expect("a hand")
     }
 
-    pub fn listed(&self, id: u32, tuning: Tuning) -> RigEntry {
+    pub fn listed(&self, id: u32, tuning: BindOptions) -> RigEntry {
         let hand = self.rig(tuning).listed(&self.skeleton());
         RigEntry {
             id: Id(id),
@@ -227,7 +227,7 @@ pub fn hold(pose: HandPose, prop_from_palm: Rigid) -> Hold {
     Hold {
         pose,
         prop_from_palm,
-        anchor: Model::plain(Side::Right).rig(Tuning::default()).anatomy().anchor(&pose),
+        anchor: Model::plain(Side::Right).rig(BindOptions::default()).anatomy().anchor(&pose),
     }
 }
 

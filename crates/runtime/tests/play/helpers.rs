@@ -4,17 +4,17 @@ use fastrand::Rng;
 use glam::{Mat4, Quat, Vec3};
 use gripwright_runtime::{
     Hand, Joint, Pack, Side,
-    internal::{HandPose, Helper, PackData, Tuning},
+    internal::{BindOptions, HandPose, Helper, PackData},
 };
 
 use crate::{fixture::*, solving::nodes_in_hand};
 
 const JOINT: Joint = Joint::IndexIntermediate;
 
-fn following(bone: &str, weight: f32) -> Tuning {
-    Tuning {
+fn following(bone: &str, weight: f32) -> BindOptions {
+    BindOptions {
         helpers: vec![Helper { bone: bone.into(), joint: JOINT, weight }],
-        ..Tuning::default()
+        ..BindOptions::default()
     }
 }
 
@@ -38,7 +38,7 @@ fn add_pad(model: &mut Model, name: &str, parent: usize) -> usize {
 }
 
 /// How each node moves from the bind pose, in hand space.
-fn motions(model: &Model, tuning: Tuning, pose: &HandPose) -> Vec<Mat4> {
+fn motions(model: &Model, tuning: BindOptions, pose: &HandPose) -> Vec<Mat4> {
     let rig = model.rig(tuning);
     let [posed, bind] = [*pose, rig.bind_pose()].map(|pose| nodes_in_hand(model, &rig, &pose));
     posed.into_iter().zip(bind).map(|(posed, bind)| posed * bind.inverse()).collect()
@@ -68,7 +68,7 @@ fn a_helper_takes_its_share_of_the_turn_about_the_joint_wherever_it_hangs() {
             let whole = Quat::from_mat4(&(before.inverse() * moved[bone(&model, JOINT)]));
             let turn = (if whole.w < 0.0 { -whole } else { whole }).to_scaled_axis() * weight;
             let pivot = Mat4::from_translation(
-                model.rig(Tuning::default()).anatomy().rest()[JOINT].position,
+                model.rig(BindOptions::default()).anatomy().rest()[JOINT].position,
             );
             let wanted =
                 before * pivot * Mat4::from_quat(Quat::from_scaled_axis(turn)) * pivot.inverse();
@@ -90,7 +90,8 @@ fn a_helper_carries_its_plain_children_and_leaves_joints_and_helpers_below_it_wh
     tuning.helpers.extend(following("inner", 1.0).helpers);
 
     let pose = curled([60.0; 5]);
-    let [helped, plain] = [tuning, Tuning::default()].map(|tuning| motions(&model, tuning, &pose));
+    let [helped, plain] =
+        [tuning, BindOptions::default()].map(|tuning| motions(&model, tuning, &pose));
     assert!(!helped[pad].abs_diff_eq(plain[pad], 0.1));
     assert!(helped[stud].abs_diff_eq(helped[pad], 1e-5));
     assert!(helped[inner].abs_diff_eq(plain[joint], 1e-5));
@@ -129,7 +130,7 @@ fn a_pack_carries_helpers_to_a_game_whose_engine_changed_their_punctuation() {
     };
     assert!(play(&authored, following("rig:pad.1", 1.0)));
     assert!(play(&padded(Side::Right, "rig_pad_1").0, following("rig:pad.1", 1.0)));
-    assert!(!play(&authored, Tuning::default()));
+    assert!(!play(&authored, BindOptions::default()));
 }
 
 #[test]
@@ -138,9 +139,9 @@ fn a_pack_whose_helper_cannot_be_played_is_refused() {
     for (joint, weight) in
         [(Joint::Wrist, 0.5), (Joint::RingTip, 0.5), (JOINT, 9.0), (JOINT, f32::NAN)]
     {
-        let tuning = Tuning {
+        let tuning = BindOptions {
             helpers: vec![Helper { bone: "pad".into(), joint, weight }],
-            ..Tuning::default()
+            ..BindOptions::default()
         };
         let bytes = PackData { rigs: vec![model.listed(7, tuning)], ..data() }.to_bytes();
         assert!(Pack::from_bytes(&bytes).is_err(), "{joint:?} {weight}");

@@ -5,7 +5,9 @@ use gripwright_runtime::{
     Easing, Finger,
     Side::Right,
     Tracking,
-    internal::{Curve, Driver, Freedom, Layer, LayerEntry, Motion, PackData, PartEntry, Rigid},
+    internal::{
+        Curve, Driver, FingerMode, Layer, LayerEntry, PackData, PartEntry, PartMotion, Rigid,
+    },
 };
 
 use crate::{
@@ -18,7 +20,7 @@ const INDEX: [bool; 5] = [false, true, false, false, false];
 /// Its layer closes the fingers and moves a slide back by 5 cm.
 pub fn data_with_layer(driver: Driver, curve: Curve) -> PackData {
     let mut data = data_with(vec![grip_at(1, Vec3::ZERO)]);
-    let motion = Motion { shift: Vec3::Z * 0.05, ..Motion::about(Vec3::ZERO) };
+    let motion = PartMotion { shift: Vec3::Z * 0.05, ..PartMotion::about(Vec3::ZERO) };
     data.props[0].parts.push(PartEntry { node: "slide".into(), motion, by_hand: false });
     data.props[0].grips[0].layers.push(LayerEntry {
         name: "pull".into(),
@@ -124,7 +126,7 @@ fn a_hand_that_sits_on_a_part_moves_with_it() {
 #[test]
 fn a_hand_pulls_a_lever_as_far_as_it_goes_and_finds_it_there_again() {
     let (pivot, mut data) = (Vec3::Y * -0.3, data_with(vec![grip_at(1, Vec3::ZERO)]));
-    let motion = Motion { degrees: 60.0, ..Motion::about(pivot) };
+    let motion = PartMotion { degrees: 60.0, ..PartMotion::about(pivot) };
     data.props[0].parts.push(PartEntry { node: "lever".into(), motion, by_hand: true });
     (data.props[0].handling.fixed, data.props[0].grips[0].part) = (true, Some(0));
     let pulled = |degrees| Rigid::IDENTITY.turned_about(pivot, turn(Vec3::X, degrees).rotation);
@@ -146,8 +148,13 @@ fn a_hand_pulls_a_lever_as_far_as_it_goes_and_finds_it_there_again() {
 #[test]
 fn a_finger_is_locked_free_or_free_one_way() {
     let mut data = data_with(vec![grip_at(1, Vec3::ZERO)]);
-    data.props[0].grips[0].manner.freedom =
-        [Freedom::Locked, Freedom::Locked, Freedom::Free, Freedom::Opens, Freedom::Closes];
+    data.props[0].grips[0].manner.freedom = [
+        FingerMode::Locked,
+        FingerMode::Locked,
+        FingerMode::Free,
+        FingerMode::Opens,
+        FingerMode::Closes,
+    ];
     let authored = holding(data_with(vec![grip_at(1, Vec3::ZERO)]));
     let mut world = holding(data);
     world.inputs[1].grab = Some(true);

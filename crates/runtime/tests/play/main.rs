@@ -1,5 +1,6 @@
 //! Packs, played on skeletons that are built here.
 
+mod aiming;
 mod binding;
 mod chaos;
 mod choosing;
@@ -11,6 +12,7 @@ mod helpers;
 mod layers;
 mod manifest;
 mod pack;
+mod pairs;
 mod ranking;
 mod sharing;
 mod solving;

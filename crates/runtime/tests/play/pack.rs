@@ -4,7 +4,7 @@ use fastrand::Rng;
 use glam::{Mat4, Vec3};
 use gripwright_runtime::{
     Easing, Finger, Hand, Id, Pack, PackError, Side, Transition,
-    internal::{PACK_VERSION, PackData, Tuning, pack_data},
+    internal::{BindOptions, PACK_VERSION, PackData, pack_data},
 };
 
 use crate::fixture::*;
@@ -13,8 +13,10 @@ const HEADER: usize = 20;
 
 /// A pack with something in every section.
 fn full() -> PackData {
-    let mut data =
-        PackData { rigs: vec![Model::plain(Side::Right).listed(7, Tuning::default())], ..data() };
+    let mut data = PackData {
+        rigs: vec![Model::plain(Side::Right).listed(7, BindOptions::default())],
+        ..data()
+    };
     let grip = &mut data.props[0].grips[0];
     grip.fitted.push((Id(7), [None, grip.sides[1]]));
     grip.transition = Transition::new(0.35, Easing::Out);
@@ -61,15 +63,16 @@ fn a_pack_keeps_names_ids_transitions_rigs_and_contacts() {
         assert!(
             read.layers
                 .iter()
-                .map(|own| (own.layer, own.part))
-                .eq(written.layers.iter().map(|own| (own.layer, own.part)))
+                .map(|layer| (layer.layer, layer.part))
+                .eq(written.layers.iter().map(|layer| (layer.layer, layer.part)))
         );
     }
 }
 
 #[test]
 fn fingertips_come_back_within_a_tenth_of_a_millimetre() {
-    let (rig, random) = (Model::plain(Side::Right).rig(Tuning::default()), &mut Rng::with_seed(4));
+    let (rig, random) =
+        (Model::plain(Side::Right).rig(BindOptions::default()), &mut Rng::with_seed(4));
     let written = PackData {
         poses: (0..1000).map(|id| free_pose(id, "", random_pose(random))).collect(),
         ..data()

@@ -4,7 +4,7 @@ use fastrand::Rng;
 use glam::Vec3;
 use gripwright_runtime::{
     Side,
-    internal::{Rigid, Seeker, Track, choose, pack_data},
+    internal::{BoundSurface, GrabQuery, Rigid, choose, pack_data},
 };
 
 use crate::{
@@ -17,12 +17,12 @@ fn the_grip_that_is_chosen_from_a_heap_beats_every_other_prop_on_its_own() {
     let (random, heap) = (&mut Rng::with_seed(1), Vec3::splat(0.25));
     let props = scattered(&pack(GRIPS, Vec3::splat(0.08), random), GRIPS, |_| heap, random);
     for _ in 0..30 {
-        let seeker = seeker(vector(random) * heap, random);
-        let best = choose(&seeker, &props).unwrap();
+        let query = query(vector(random) * heap, random);
+        let best = choose(&query, &props).unwrap();
         assert!(!best.is_far);
         for rival in &props {
             let pair = [props[best.prop].clone(), rival.clone()];
-            assert_eq!(choose(&seeker, &pair).unwrap().prop, 0, "{}", rival.name());
+            assert_eq!(choose(&query, &pair).unwrap().prop, 0, "{}", rival.name());
         }
     }
 }
@@ -39,16 +39,17 @@ fn a_grip_is_offered_wherever_a_search_of_its_surface_finds_it_within_reach() {
             (&entry.grips[0], glam::Mat4::from_cols_array(&prop.world_from_prop()));
         let (Some(surface), Some(hold)) = (&grip.surfaces[1], grip.sides[1]) else { continue };
         let world_from_prop = Rigid::new(matrix.w_axis.truncate(), glam::Quat::from_mat4(&matrix));
-        let (track, centre) = (Track::new(surface, &hold, Side::Right), hold.centre(Side::Right));
+        let (track, centre) =
+            (BoundSurface::new(surface, &hold, Side::Right), hold.centre(Side::Right));
         for _ in 0..20 {
             let palm = Rigid::new(centre + vector(random) * 0.2, place(random).rotation);
             let fist = palm * hold.anchor;
             let distance = (track.nearest(fist, palm.rotation) * centre).distance(fist);
-            let hand = Seeker {
+            let hand = GrabQuery {
                 world_from_palm: world_from_prop * palm,
                 fist: world_from_prop * fist,
                 world_from_aim: None,
-                ..seeker(Vec3::ZERO, random)
+                ..query(Vec3::ZERO, random)
             };
             let is_found = choose(&hand, std::slice::from_ref(&prop)).is_some();
             let beyond = distance - grip.manner.reach;

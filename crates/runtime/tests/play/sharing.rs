@@ -214,12 +214,12 @@ fn thrown(world: &World) -> Velocity {
 #[test]
 fn a_release_reports_the_props_velocity_at_any_frame_rate_even_after_a_teleport_or_a_blink() {
     let (linear, angular) = (Vec3::new(3.0, 2.0, -4.0), Vec3::new(0.0, 5.0, 2.0));
-    for (rate, trouble) in [(50.0, ""), (90.0, ""), (144.0, "teleport"), (144.0, "blink")] {
+    for (rate, diagnostic) in [(50.0, ""), (90.0, ""), (144.0, "teleport"), (144.0, "blink")] {
         let mut world = pole();
         world.take(Right, 1, Rigid::IDENTITY);
         for frame in 0..=30 {
             let time = frame as f32 / rate;
-            let jump = Vec3::X * if trouble == "teleport" && frame > 27 { 10.0 } else { 0.0 };
+            let jump = Vec3::X * if diagnostic == "teleport" && frame > 27 { 10.0 } else { 0.0 };
             // The palm moves in a line, and the prop's origin swings round it.
             let palm = world.hold(1, Right).prop_from_palm;
             world.put(
@@ -229,7 +229,7 @@ fn a_release_reports_the_props_velocity_at_any_frame_rate_even_after_a_teleport_
                     Quat::from_scaled_axis(angular * time) * palm.rotation,
                 ),
             );
-            world.inputs[1].world_from_grip.take_if(|_| trouble == "blink" && frame == 27);
+            world.inputs[1].world_from_grip.take_if(|_| diagnostic == "blink" && frame == 27);
             world.squeeze(Right, if frame == 30 { 0.0 } else { 1.0 });
             world.step(1.0 / rate);
         }

@@ -4,7 +4,7 @@ use fastrand::Rng;
 use glam::{Mat3, Mat4, Quat, Vec3};
 use gripwright_runtime::{
     Finger, Joint, Side,
-    internal::{HandPose, Rig, Tuning},
+    internal::{BindOptions, HandPose, Rig},
 };
 
 use crate::fixture::*;
@@ -90,7 +90,8 @@ fn a_pose_that_is_blended_again_and_again_keeps_unit_rotations() {
 
 #[test]
 fn each_joint_is_the_one_before_it_turned_by_the_pose_and_the_palm_follows_the_knuckles() {
-    let (rig, random) = (Model::plain(Side::Right).rig(Tuning::default()), &mut Rng::with_seed(4));
+    let (rig, random) =
+        (Model::plain(Side::Right).rig(BindOptions::default()), &mut Rng::with_seed(4));
     let (anatomy, rest) = (rig.anatomy(), rig.anatomy().rest());
     for round in 0..200 {
         let pose = if round % 2 == 0 { random_pose(random) } else { wild_pose(random) };
@@ -118,7 +119,7 @@ fn each_joint_is_the_one_before_it_turned_by_the_pose_and_the_palm_follows_the_k
 #[test]
 fn the_bind_pose_puts_every_bone_where_it_was_modelled_whatever_the_rig_lacks() {
     for (kind, model) in models().enumerate() {
-        let rig = model.rig(Tuning::default());
+        let rig = model.rig(BindOptions::default());
         let (joints, rest) = (rig.anatomy().solve(&rig.bind_pose()), rig.anatomy().rest());
         for joint in Joint::ALL.into_iter().filter(|&joint| rig.anatomy().has(joint)) {
             assert!(
@@ -153,7 +154,7 @@ pub fn nodes_in_hand(model: &Model, rig: &Rig, pose: &HandPose) -> Vec<Mat4> {
 fn bones_and_matrices_move_as_their_joints_do_whatever_the_rig_lacks() {
     let random = &mut Rng::with_seed(5);
     for (kind, model) in models().enumerate() {
-        let (rig, pose) = (model.rig(Tuning::default()), random_pose(random));
+        let (rig, pose) = (model.rig(BindOptions::default()), random_pose(random));
         let (joints, rest) = (rig.anatomy().solve(&pose), rig.anatomy().rest());
         let mut matrices = [Mat4::ZERO; Joint::COUNT];
         rig.anatomy().frames(&pose).write_matrices(&mut matrices);
@@ -174,7 +175,7 @@ fn a_bone_that_stands_for_a_whole_finger_lies_near_its_chord() {
     let has: fn(Joint) -> bool =
         |joint| ![Joint::IndexIntermediate, Joint::IndexDistal].contains(&joint);
     let way = |build: Build| -> Vec3 {
-        let joints = build.model().rig(Tuning::default()).anatomy().solve(&curled([40.0; 5]));
+        let joints = build.model().rig(BindOptions::default()).anatomy().solve(&curled([40.0; 5]));
         joints[Joint::IndexTip].position - joints[Joint::IndexProximal].position
     };
     let whole = Build::of(Side::Right);

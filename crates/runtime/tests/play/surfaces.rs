@@ -4,12 +4,12 @@ use fastrand::Rng;
 use glam::{Mat4, Quat, Vec2, Vec3};
 use gripwright_runtime::{
     Side::{self, Left, Right},
-    internal::{Form, Rigid, Surface},
+    internal::{Rigid, Surface, SurfaceShape},
 };
 
 use crate::{fixture::place, world::*};
 
-fn world_with(centre: Vec3, form: Form, turn: [f32; 2], slides: bool) -> World {
+fn world_with(centre: Vec3, form: SurfaceShape, turn: [f32; 2], slides: bool) -> World {
     let (mut grip, surface) = (grip_at(1, centre), Surface { form, turn, slides });
     grip.surfaces = [Some(surface.mirrored(Vec3::X, 0.0)), Some(surface)];
     World::new(data_with(vec![grip]))
@@ -22,8 +22,8 @@ fn taken(mut world: World, side: Side, motion: Rigid) -> Rigid {
     world.palm_on_prop(side) * world.hold(0, side).prop_from_palm.inverse()
 }
 
-fn pole() -> Form {
-    Form::Line([Vec3::Y * -0.1, Vec3::Y * 0.5])
+fn pole() -> SurfaceShape {
+    SurfaceShape::Line([Vec3::Y * -0.1, Vec3::Y * 0.5])
 }
 
 #[test]
@@ -39,7 +39,7 @@ fn a_grip_slides_along_a_line_as_far_as_its_ends() {
 
 #[test]
 fn a_grip_turns_about_an_axis_within_its_limits_and_the_left_hands_limits_are_mirrored() {
-    let axis = Form::Axis { origin: Vec3::ZERO, direction: Vec3::Y };
+    let axis = SurfaceShape::Axis { origin: Vec3::ZERO, direction: Vec3::Y };
     for (degrees, sits) in [(30.0, 30.0), (100.0, 60.0), (-50.0, -20.0), (-170.0, 60.0)] {
         for (side, sign) in [(Right, 1.0), (Left, -1.0)] {
             let world = world_with(Vec3::ZERO, axis.clone(), [-20.0, 60.0], false);
@@ -56,7 +56,7 @@ fn on_a_wheel_the_hands_position_says_where_it_sits() {
     let rim = Vec3::X * 0.2;
     let world = world_with(
         rim,
-        Form::Axis { origin: Vec3::ZERO, direction: Vec3::Z },
+        SurfaceShape::Axis { origin: Vec3::ZERO, direction: Vec3::Z },
         [-180.0, 180.0],
         false,
     );
@@ -71,7 +71,7 @@ fn a_grip_follows_a_curve_and_bends_with_it() {
     for degrees in [60.0, 100.0, 210.0, 345.0] {
         let world = world_with(
             on_ring(0.0),
-            Form::Curve { points: points.clone(), closed: true },
+            SurfaceShape::Curve { points: points.clone(), closed: true },
             [0.0; 2],
             false,
         );
@@ -86,11 +86,16 @@ fn a_grip_lies_anywhere_on_a_sphere_or_within_its_swing() {
     let (random, centre) = (&mut Rng::with_seed(5), Vec3::new(0.0, 0.01, 0.0));
     for _ in 0..20 {
         let motion = Rigid::IDENTITY.turned_about(centre, place(random).rotation);
-        let world =
-            world_with(Vec3::ZERO, Form::Sphere { centre, swing: 180.0 }, [-180.0, 180.0], false);
+        let world = world_with(
+            Vec3::ZERO,
+            SurfaceShape::Sphere { centre, swing: 180.0 },
+            [-180.0, 180.0],
+            false,
+        );
         assert_same(taken(world, Right, motion), motion);
 
-        let world = world_with(Vec3::ZERO, Form::Sphere { centre, swing: 30.0 }, [0.0; 2], false);
+        let world =
+            world_with(Vec3::ZERO, SurfaceShape::Sphere { centre, swing: 30.0 }, [0.0; 2], false);
         let pole = world.hold(0, Right).prop_from_palm.position - centre;
         let sits = taken(world, Right, motion);
         assert!((sits * centre).distance(centre) < 1e-4);
@@ -102,7 +107,7 @@ fn a_grip_lies_anywhere_on_a_sphere_or_within_its_swing() {
 #[test]
 fn a_grip_goes_round_a_box_and_keeps_clear_of_its_corners() {
     let (edge, size) = (Vec3::X * 0.2, Vec2::new(0.4, 0.6));
-    let tray = Form::Box { prop_from_box: Rigid::IDENTITY, size, margin: 0.05 };
+    let tray = SurfaceShape::Box { prop_from_box: Rigid::IDENTITY, size, margin: 0.05 };
     for (side, near, sits, degrees) in [
         (Right, [0.22, 0.1], [0.2, 0.1], 0.0),
         (Right, [0.25, 0.29], [0.2, 0.25], 0.0),
@@ -138,7 +143,7 @@ fn a_hand_keeps_sliding_on_a_fixed_prop_only_if_the_author_says_so() {
 fn a_surface_is_scaled_and_mirrored_with_its_prop() {
     let mut world = world_with(
         Vec3::X * 0.1,
-        Form::Line([Vec3::X * 0.1, Vec3::new(0.1, 0.2, 0.0)]),
+        SurfaceShape::Line([Vec3::X * 0.1, Vec3::new(0.1, 0.2, 0.0)]),
         [0.0; 2],
         false,
     );
@@ -160,11 +165,11 @@ fn a_mirrored_surface_gives_the_mirror_image_of_every_spot() {
     );
     let points = vec![Vec3::new(0.0, -0.05, 0.02), Vec3::X * 0.01, Vec3::new(0.04, 0.05, 0.03)];
     for form in [
-        Form::Line([points[0], points[2]]),
-        Form::Curve { points, closed: false },
-        Form::Axis { origin: tilt.position, direction: tilt.rotation * Vec3::Y },
-        Form::Sphere { centre: tilt.position, swing: 50.0 },
-        Form::Box { prop_from_box: tilt, size: Vec2::new(0.06, 0.1), margin: 0.01 },
+        SurfaceShape::Line([points[0], points[2]]),
+        SurfaceShape::Curve { points, closed: false },
+        SurfaceShape::Axis { origin: tilt.position, direction: tilt.rotation * Vec3::Y },
+        SurfaceShape::Sphere { centre: tilt.position, swing: 50.0 },
+        SurfaceShape::Box { prop_from_box: tilt, size: Vec2::new(0.06, 0.1), margin: 0.01 },
     ] {
         for _ in 0..6 {
             let motion = Rigid::new(place(random).position * 0.03, place(random).rotation);

@@ -44,7 +44,7 @@ fn tracked_joints_drive_a_rig_of_other_proportions_and_axes() {
             assert_same(Rigid::checked(hand.world_from_joint(Joint::Palm)).expect("a palm"), palm);
             for joint in Finger::ALL.into_iter().flat_map(Finger::phalanges) {
                 let [own, real] = [hand.world_from_joint(joint), tracked[joint as usize]]
-                    .map(|own| Rigid::checked(own).expect("a joint"));
+                    .map(|transform| Rigid::checked(transform).expect("a joint"));
                 assert!(own.rotation.angle_between(real.rotation) < 0.01, "{joint:?}");
             }
         }

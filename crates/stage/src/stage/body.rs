@@ -9,14 +9,14 @@ use gripwright_locomotion::{
 use gripwright_runtime::{Input, Side, Transform, internal::Rigid};
 use gripwright_sync::{
     Frame, Sample,
-    internal::{Note, Stance, scale_frame},
+    internal::{PlayerState, TakeEvent, scale_frame},
 };
 
 use super::Stage;
-use crate::wall::Grounds;
+use crate::{StageOrigin, wall::StageTerrain};
 
 #[derive(Clone)]
-pub(super) struct Body {
+pub(super) struct PlayerBody {
     pub player: Player,
     /// Where the head was last tracked, in tracking space.
     head: Option<Rigid>,
@@ -28,7 +28,7 @@ pub(super) struct Body {
     pub wanted: [Option<u64>; 2],
 }
 
-impl Body {
+impl PlayerBody {
     pub fn new() -> Self {
         Self {
             player: Player::new(Settings::default()),
@@ -54,20 +54,37 @@ impl Stage {
         } else {
             readings.sticks = sample.sticks;
         }
-        let grounds = Grounds(self.wall.as_ref());
+        let grounds = StageTerrain(self.wall.as_ref());
         body.player.update_with_hands(&readings, &grounds, &mut self.hands, &mut self.props);
     }
 
     /// Puts the play space back at the world's origin.
     pub(super) fn return_to_start(&mut self) {
-        let head = self.body.head.unwrap_or(self.standpoint.world_from_own());
+        let head = self.body.head.unwrap_or(self.stage_origin.world_from_own());
         self.body.player = Player::new(Settings::default());
         let readings = Readings::new(0.0, Some(head.transform()), Default::default());
-        self.body.player.update(&readings, &Grounds(None));
+        self.body.player.update(&readings, &StageTerrain(None));
+    }
+
+    /// Sets the stage round the player again, and puts them back at the start. A carried prop stays in
+    /// its hand. A climber lets go, or the hold would pull them to its new place.
+    pub fn recentre(&mut self, stage_origin: StageOrigin) {
+        for side in Side::ALL {
+            if self.player().is_climbing(side) {
+                self.release(side);
+            }
+        }
+        // This is what a take's notes do, so a replay does the same.
+        if stage_origin == self.stage_origin {
+            self.lay_out();
+        } else {
+            self.stand_at(stage_origin);
+        }
+        self.body.player.set_play_space(Point::from_array([0.0; 3]), 0.0);
     }
 
     pub(super) fn take_settings(&mut self) {
-        let mut settings = self.cast.locomotion.settings;
+        let mut settings = self.compiled.locomotion.settings;
         // People in a review share the props' places, and a take that names no scale had none.
         if self.company.is_open || self.notes.is_pinned() {
             settings.scale = 1.0;
@@ -75,9 +92,9 @@ impl Stage {
         self.body.player.set_settings(self.body.pinned.unwrap_or(settings));
     }
 
-    pub(super) fn stance(&self) -> Stance {
+    pub(super) fn player_state(&self) -> PlayerState {
         let player = &self.body.player;
-        Stance {
+        PlayerState {
             origin: player.origin().to_array(),
             yaw: player.yaw(),
             held: Side::ALL.map(|side| self.hands.held(side)),
@@ -85,16 +102,17 @@ impl Stage {
         }
     }
 
-    pub(super) fn follow_stance(&mut self, stance: &Stance) {
-        (self.body.pinned, self.body.wanted) = (from_bytes(&stance.settings).ok(), stance.held);
+    pub(super) fn follow_player_state(&mut self, player_state: &PlayerState) {
+        (self.body.pinned, self.body.wanted) =
+            (from_bytes(&player_state.settings).ok(), player_state.held);
         self.lay_out();
-        self.body.player.set_play_space(Point::from_array(stance.origin), stance.yaw);
+        self.body.player.set_play_space(Point::from_array(player_state.origin), player_state.yaw);
     }
 
     /// For when something else takes the pointing hand's stick.
     pub fn cancel_teleport(&mut self) {
         if self.body.player.arc().is_some() {
-            self.notes.cues.push(Note::CancelTeleport);
+            self.notes.cues.push(TakeEvent::CancelTeleport);
         }
         self.body.player.cancel_teleport();
     }
@@ -119,9 +137,9 @@ impl Stage {
         Rigid::new(self.world_from_tracking().transform_point3(pose.position), rotation)
     }
 
-    /// Where the head was last tracked. Until it has been, it is at the standpoint.
+    /// Where the head was last tracked. Until it has been, it is at the stage origin.
     pub fn world_from_head(&self) -> Rigid {
-        self.in_world(self.body.head.unwrap_or(self.standpoint.world_from_own()))
+        self.in_world(self.body.head.unwrap_or(self.stage_origin.world_from_own()))
     }
 
     /// The player as others see them in the world, with a head in tracking space.

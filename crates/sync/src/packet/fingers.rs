@@ -100,7 +100,8 @@ pub fn read(input: &mut Reader<'_>, loose: [bool; 5]) -> Option<HandPose> {
             pose.set_rotation(finger.joints()[0], turn.normalize());
         }
         let contact = input.optional(|input| read_vector(input, 6))?;
-        pose.contacts[finger as usize] = contact.map(|own| (own * CONTACT).clamp_length_max(2.0));
+        pose.contacts[finger as usize] =
+            contact.map(|contact| (contact * CONTACT).clamp_length_max(2.0));
     }
     Some(pose)
 }

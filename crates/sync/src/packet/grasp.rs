@@ -1,7 +1,7 @@
 //! What a hand holds.
 
 use glam::Vec3;
-use gripwright_runtime::internal::{Grasp, Mark};
+use gripwright_runtime::internal::{HeldGrip, SurfaceCoords};
 
 use super::{HOLDING, place};
 use crate::bits::{Reader, Writer, steps, unzigzag, zigzag};
@@ -14,7 +14,7 @@ const PART_STEP: f32 = 1.0 / 2048.0;
 /// In metres.
 const MARK_STEP: f32 = 1.0 / 4096.0;
 
-pub fn write(out: &mut Writer<'_>, grasp: &Grasp) {
+pub fn write(out: &mut Writer<'_>, grasp: &HeldGrip) {
     out.wide(grasp.key);
     out.rice(grasp.grip as u32, 0);
     out.flag(grasp.carries);
@@ -25,7 +25,7 @@ pub fn write(out: &mut Writer<'_>, grasp: &Grasp) {
         out.rice(zigzag(part), 11);
     });
     out.flag(grasp.mark.is_some());
-    if let Some(Mark { piece, way }) = grasp.mark {
+    if let Some(SurfaceCoords { piece, way }) = grasp.mark {
         out.rice(piece as u32, 1);
         write_values(out, way.to_array().map(|metres| steps(metres, MARK_STEP)), |out, number| {
             out.rice(zigzag(number), 9);
@@ -37,10 +37,10 @@ pub fn write(out: &mut Writer<'_>, grasp: &Grasp) {
     }
 }
 
-pub fn read(input: &mut Reader<'_>) -> Option<Grasp> {
+pub fn read(input: &mut Reader<'_>) -> Option<HeldGrip> {
     let signed =
         |input: &mut Reader<'_>, low, step: f32| Some(unzigzag(input.rice(low)?) as f32 * step);
-    Some(Grasp {
+    Some(HeldGrip {
         key: input.wide()?,
         grip: input.rice(0)? as usize,
         carries: input.flag()?,
@@ -48,7 +48,7 @@ pub fn read(input: &mut Reader<'_>) -> Option<Grasp> {
         parts: read_values(input, |input| signed(input, 11, PART_STEP))?,
         mark: input.optional(|input| {
             let piece = input.rice(1)? as usize;
-            Some(Mark {
+            Some(SurfaceCoords {
                 piece,
                 way: read_values(input, |input| signed(input, 9, MARK_STEP))?.into(),
             })

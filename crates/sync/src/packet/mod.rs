@@ -1,4 +1,4 @@
-//! A frame as bytes. docs/sync.md gives the layout.
+//! A frame as bytes. docs/reference/sync.md gives the layout.
 //!
 //! No packet depends on another, so any can be lost, and a server can pass them on unread.
 

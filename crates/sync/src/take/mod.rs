@@ -1,19 +1,19 @@
-//! Recorded input: a `.griptake` file. docs/takes.md gives the layout.
+//! Recorded input: a `.griptake` file. docs/reference/takes.md gives the layout.
 
+mod event;
 mod motion;
-mod note;
 mod placement;
+mod player_state;
 mod record;
-mod stance;
 mod writer;
 
 use std::fmt;
 
+pub use event::{StageSetup, TakeEvent};
 use gripwright_runtime::{Input, Prop, Transform};
 use motion::Motion;
-pub use note::{Note, Setting};
 pub use placement::Placement;
-pub use stance::Stance;
+pub use player_state::PlayerState;
 pub use writer::TakeWriter;
 
 const MAGIC: &[u8; 8] = b"GRIPTAKE";
@@ -23,7 +23,7 @@ const SAMPLE: u8 = b'F';
 /// Seeking decodes about this many bytes at most. The index then takes less room than the frames.
 const STRIDE: usize = 8192;
 /// A note is larger in memory than in the file, so their number has a limit of its own.
-const MOST_NOTES: usize = 1_000_000;
+const MAX_NOTES: usize = 1_000_000;
 
 /// One frame of a player's input, in tracking space.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -79,7 +79,7 @@ pub struct Take {
     /// When each frame ends, in seconds from the start.
     times: Vec<f64>,
     entries: Vec<Entry>,
-    notes: Vec<(usize, Note)>,
+    notes: Vec<(usize, TakeEvent)>,
 }
 
 /// A frame from which decoding can begin.
@@ -118,8 +118,10 @@ impl Take {
                     time += f64::from(sample.seconds);
                     times.push(time);
                 }
-                b'a'..=b'z' if notes.len() == MOST_NOTES => return Err(TakeError::TooLong),
-                b'a'..=b'z' => notes.extend(Note::read(tag, body).map(|own| (times.len(), own))),
+                b'a'..=b'z' if notes.len() == MAX_NOTES => return Err(TakeError::TooLong),
+                b'a'..=b'z' => {
+                    notes.extend(TakeEvent::read(tag, body).map(|note| (times.len(), note)))
+                }
                 _ => return Err(TakeError::Newer),
             }
             rest = after;
@@ -150,9 +152,9 @@ impl Take {
     /// The frames from the one with index `first` on. Give each to `Hands::update` with its own
     /// `seconds`, and the hands do the same at any frame rate.
     pub fn samples(&self, first: usize) -> impl Iterator<Item = Sample> {
-        let before = &self.entries[..self.entries.partition_point(|own| own.frame <= first)];
+        let before = &self.entries[..self.entries.partition_point(|entry| entry.frame <= first)];
         let mut entry = before.last().cloned();
-        let skipped = entry.as_ref().map_or(0, |own| first - own.frame);
+        let skipped = entry.as_ref().map_or(0, |entry| first - entry.frame);
         let samples = std::iter::from_fn(move || {
             let Entry { start, motion, .. } = entry.as_mut()?;
             loop {
@@ -169,11 +171,11 @@ impl Take {
     /// Moves each prop that [`TakeWriter::write_prop`] placed just before the frame with this index.
     /// A prop is known by its key and its id. Call it before each frame's `Hands::update`.
     pub fn place_props(&self, frame: usize, props: &mut [Prop]) {
-        let notes = &self.notes[self.notes.partition_point(|own| own.0 < frame)..];
-        for (_, note) in notes.iter().take_while(|own| own.0 == frame) {
-            if let Note::Place(placed) = note
+        let notes = &self.notes[self.notes.partition_point(|note| note.0 < frame)..];
+        for (_, note) in notes.iter().take_while(|note| note.0 == frame) {
+            if let TakeEvent::Place(placed) = note
                 && let Some(prop) =
-                    props.iter_mut().find(|own| (own.key(), own.id()) == (placed.key, placed.id))
+                    props.iter_mut().find(|prop| (prop.key(), prop.id()) == (placed.key, placed.id))
             {
                 prop.set_world_from_prop(placed.world_from_prop);
             }
@@ -194,7 +196,7 @@ impl Take {
 
     /// What was done to the editor's stage, each before the frame with that index.
     #[doc(hidden)]
-    pub fn notes(&self) -> &[(usize, Note)] {
+    pub fn notes(&self) -> &[(usize, TakeEvent)] {
         &self.notes
     }
 

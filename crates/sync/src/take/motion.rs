@@ -109,8 +109,9 @@ impl Hand {
         self.grip.write_optional(out, input.world_from_grip);
         self.aim.write_optional(out, input.world_from_aim);
 
-        let controls =
-            input.controls.filter(|own| own.squeeze.is_finite() && own.trigger.is_finite());
+        let controls = input
+            .controls
+            .filter(|controls| controls.squeeze.is_finite() && controls.trigger.is_finite());
         out.flag(controls.is_some());
         if let Some(Controls { squeeze, trigger, thumb_touch, primary, secondary, .. }) = controls {
             for (channel, value) in self.controls.iter_mut().zip([squeeze, trigger]) {
@@ -186,7 +187,9 @@ impl Motion {
         for (side, hand) in self.hands.iter_mut().enumerate() {
             hand.write(out, &sample.inputs[side], sample.sticks[side]);
         }
-        let touches = sample.inputs.map(|own| own.controls.is_some_and(|own| own.trigger_touch));
+        let touches = sample
+            .inputs
+            .map(|input| input.controls.is_some_and(|controls| controls.trigger_touch));
         if touches != [false; 2] {
             touches.into_iter().for_each(|touch| _ = out.flag(touch));
         }

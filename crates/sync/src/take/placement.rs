@@ -2,7 +2,7 @@
 
 use gripwright_runtime::{Id, Prop};
 
-use super::note::{text, word, write_text};
+use super::event::{text, word, write_text};
 
 /// One copy of a prop at one moment.
 #[derive(Clone, Debug, PartialEq)]

@@ -5,7 +5,8 @@ use std::io::{self, Write};
 use gripwright_runtime::Prop;
 
 use super::{
-    MAGIC, MOST_NOTES, Note, Placement, SAMPLE, Sample, TakeError, VERSION, motion::Motion, record,
+    MAGIC, MAX_NOTES, Placement, SAMPLE, Sample, TakeError, TakeEvent, VERSION, motion::Motion,
+    record,
 };
 
 /// Streams frames into a `.griptake`.
@@ -48,13 +49,13 @@ impl<W: Write> TakeWriter<W> {
     /// As for [`write`](Self::write). A take holds a million of these: the next one fails with
     /// [`io::ErrorKind::FileTooLarge`] and ends the take, which opens up to there.
     pub fn write_prop(&mut self, prop: &Prop) -> io::Result<()> {
-        self.write_note(&Note::Place(Placement::of(prop).into()))
+        self.write_note(&TakeEvent::Place(Placement::of(prop).into()))
     }
 
     /// Adds something that was done to the editor's stage before the next frame.
     #[doc(hidden)]
-    pub fn write_note(&mut self, note: &Note) -> io::Result<()> {
-        if self.notes == MOST_NOTES {
+    pub fn write_note(&mut self, note: &TakeEvent) -> io::Result<()> {
+        if self.notes == MAX_NOTES {
             self.has_failed = true;
             return Err(io::Error::new(io::ErrorKind::FileTooLarge, TakeError::TooLong));
         }

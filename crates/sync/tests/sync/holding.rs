@@ -3,7 +3,7 @@
 use glam::{Mat4, Quat, Vec3};
 use gripwright_runtime::{
     Event, Pack, Side, Transition,
-    internal::{Form, Freedom, Rigid, Surface, pack_data},
+    internal::{FingerMode, Rigid, Surface, SurfaceShape, pack_data},
 };
 use gripwright_sync::Frame;
 
@@ -41,7 +41,7 @@ fn hold(
     bytes as f32 / 450.0
 }
 
-fn with_form(form: Form) -> Pack {
+fn with_form(form: SurfaceShape) -> Pack {
     let mut data = pack_data(&motion::pack(false)).clone();
     data.props[0].grips[0].surfaces[1] = Some(Surface { form, turn: [-90.0, 90.0], slides: true });
     fixture::load(&data)
@@ -54,10 +54,10 @@ fn a_hand_that_holds_takes_20_bytes_and_brings_its_prop_and_trigger_on_any_surfa
     for pack in [
         motion::pack(false),
         motion::pack(true),
-        with_form(Form::Curve { points, closed: true }),
-        with_form(Form::Sphere { centre: Vec3::Y * 0.02, swing: 170.0 }),
-        with_form(Form::Axis { origin: Vec3::X * 0.03, direction: Vec3::Y }),
-        with_form(Form::Box { prop_from_box: Rigid::IDENTITY, size, margin: 0.0 }),
+        with_form(SurfaceShape::Curve { points, closed: true }),
+        with_form(SurfaceShape::Sphere { centre: Vec3::Y * 0.02, swing: 170.0 }),
+        with_form(SurfaceShape::Axis { origin: Vec3::X * 0.03, direction: Vec3::Y }),
+        with_form(SurfaceShape::Box { prop_from_box: Rigid::IDENTITY, size, margin: 0.0 }),
     ] {
         let (mut sender, mut receiver) = (Player::plain(&pack), Player::plain(&pack));
         let mut length = 0;
@@ -66,7 +66,7 @@ fn a_hand_that_holds_takes_20_bytes_and_brings_its_prop_and_trigger_on_any_surfa
             if time > 1.2 {
                 assert!(apart(&prop_points(sender), &prop_points(receiver)) < 0.001);
                 let [sent, shown] =
-                    [sender, receiver].map(|own| own.props[0].parts().next().unwrap().value);
+                    [sender, receiver].map(|game| game.props[0].parts().next().unwrap().value);
                 assert!((sent - shown).abs() < 0.003);
                 length += packet(&Frame::capture(None, &sender.hands)).len() - 3;
             }
@@ -109,7 +109,7 @@ fn on_another_rig_it_sits_on_the_prop_exactly_as_that_rig_would_itself() {
 #[test]
 fn a_finger_that_the_grip_leaves_free_is_sent_as_it_moves() {
     let mut data = fixture::data();
-    data.props[0].grips[0].manner.freedom[1] = Freedom::Free;
+    data.props[0].grips[0].manner.freedom[1] = FingerMode::Free;
     data.poses[2].sides = [fixture::curled([0.0; 5]); 2];
     let pack = fixture::load(&data);
     hold(&mut Player::plain(&pack), &mut Player::plain(&pack), |time, sender, receiver| {

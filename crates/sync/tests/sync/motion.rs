@@ -4,7 +4,10 @@ use fastrand::Rng;
 use glam::{Quat, Vec3};
 use gripwright_runtime::{
     Controls, Finger, Hands, Id, Input, Joint, Pack, Prop, Side, Transform,
-    internal::{Form, HandPose, Layer, LayerEntry, Motion, PartEntry, Rigid, Surface, Tuning},
+    internal::{
+        BindOptions, HandPose, Layer, LayerEntry, PartEntry, PartMotion, Rigid, Surface,
+        SurfaceShape,
+    },
 };
 use gripwright_sync::Sample;
 
@@ -25,7 +28,7 @@ fn before(joint: Joint) -> Joint {
 }
 
 pub fn shape_of(pose: &HandPose) -> Shape {
-    let joints = Model::plain(Side::Right).rig(Tuning::default()).anatomy().solve(pose);
+    let joints = Model::plain(Side::Right).rig(BindOptions::default()).anatomy().solve(pose);
     joints.0.map(|joint| joints[Joint::Wrist].inverse() * joint)
 }
 
@@ -85,18 +88,21 @@ pub fn tracked(shapes: &[Shape], seconds: f32) -> Vec<Sample> {
 pub fn pack(has_surface: bool) -> Pack {
     let mut data = fixture::data();
     let prop = &mut data.props[0];
-    let motion = Motion { degrees: 25.0, ..Motion::about(Vec3::Y * 0.05) };
+    let motion = PartMotion { degrees: 25.0, ..PartMotion::about(Vec3::Y * 0.05) };
     prop.parts.push(PartEntry { node: "trigger".into(), motion, by_hand: false });
     let grip = &mut prop.grips[0];
     grip.layers.push(LayerEntry {
         name: "pull".into(),
-        layer: Layer { fingers: Finger::ALL.map(|own| own == Finger::Index), ..Layer::default() },
+        layer: Layer {
+            fingers: Finger::ALL.map(|finger| finger == Finger::Index),
+            ..Layer::default()
+        },
         part: Some(0),
         sides: [Some(curled([70.0; 5])); 2],
         fitted: Vec::new(),
     });
     if has_surface {
-        let form = Form::Line([Vec3::new(0.01, -0.4, 0.02), Vec3::new(0.03, 0.4, -0.01)]);
+        let form = SurfaceShape::Line([Vec3::new(0.01, -0.4, 0.02), Vec3::new(0.03, 0.4, -0.01)]);
         let surface = Surface { form, turn: [-180.0, 180.0], slides: true };
         grip.surfaces = [Some(surface.mirrored(Vec3::X, 0.0)), Some(surface)];
     }

@@ -4,7 +4,7 @@ use glam::{Quat, Vec3};
 use gripwright_runtime::{Event, Input, Side, internal::Rigid};
 use gripwright_sync::{
     Frame, JitterBuffer,
-    internal::{Link, Weather},
+    internal::{NetworkConditions, SimulatedLink},
 };
 
 use crate::{
@@ -12,14 +12,15 @@ use crate::{
     motion::{self, DT, KEY, Player},
 };
 
-const BAD: Weather = Weather { delay: 0.1, jitter: 0.04, loss: 0.1, doubling: 0.05 };
+const BAD: NetworkConditions =
+    NetworkConditions { delay: 0.1, jitter: 0.04, loss: 0.1, doubling: 0.05 };
 /// The sender's clock is this far ahead, and wraps ten seconds in.
 const AHEAD: f64 = 2097.152 * 3.0 - 10.0;
 
 struct Simulation {
     sender: Player,
     receiver: Player,
-    link: Link,
+    link: SimulatedLink,
     buffer: JitterBuffer,
     now: f64,
 }
@@ -30,19 +31,19 @@ impl Simulation {
         Self {
             receiver: sender.clone(),
             sender,
-            link: Link::new(seed),
+            link: SimulatedLink::new(seed),
             buffer: JitterBuffer::new(),
             now: 0.0,
         }
     }
 
     /// Gives the right hand's joints at both ends.
-    fn step(&mut self, inputs: &[Input; 2], weather: Weather) -> [[Vec3; 26]; 2] {
+    fn step(&mut self, inputs: &[Input; 2], conditions: NetworkConditions) -> [[Vec3; 26]; 2] {
         self.now += f64::from(DT);
         self.sender.hands.update(DT, inputs, &mut self.sender.props);
         let mut packet = Vec::new();
         Frame::capture(None, &self.sender.hands).encode(self.now + AHEAD, &mut packet);
-        self.link.send(self.now, &packet, weather);
+        self.link.send(self.now, &packet, conditions);
         for (_, packet) in self.link.receive(self.now) {
             self.buffer.push(self.now, &packet).expect("a packet");
         }
@@ -58,10 +59,12 @@ fn longest_step(path: &[[Vec3; 26]]) -> f32 {
 
 /// The most by which any joint's step differs from its step before.
 fn worst_jerk(path: &[[Vec3; 26]]) -> f32 {
-    let jerk = |own: &[[Vec3; 26]], joint: usize| {
-        (own[0][joint] + own[2][joint] - 2.0 * own[1][joint]).length()
+    let jerk = |frames: &[[Vec3; 26]], joint: usize| {
+        (frames[0][joint] + frames[2][joint] - 2.0 * frames[1][joint]).length()
     };
-    path.windows(3).flat_map(|own| (0..26).map(move |joint| jerk(own, joint))).fold(0.0, f32::max)
+    path.windows(3)
+        .flat_map(|window| (0..26).map(move |joint| jerk(window, joint)))
+        .fold(0.0, f32::max)
 }
 
 #[test]
@@ -86,7 +89,7 @@ fn no_joint_jumps_with_a_tenth_lost_and_100_ms_of_delay_give_or_take_40() {
         let late = sent.len() - shown.len();
         for (index, far) in shown.iter().enumerate().skip(90) {
             let recent = &sent[index + late - 22..index + late];
-            assert!(recent.iter().any(|own| apart(own, far) < 0.015), "{seed} {index}");
+            assert!(recent.iter().any(|hand| apart(hand, far) < 0.015), "{seed} {index}");
         }
     }
 }
@@ -102,7 +105,7 @@ fn a_release_arrives_once_though_its_packet_and_the_next_nine_are_lost() {
             let inputs =
                 motion::controller(f32::from(step) * DT, f32::from((90..270).contains(&step)));
             let loss = if (270..280).contains(&step) { 1.0 } else { BAD.loss };
-            let joints = simulation.step(&inputs, Weather { loss, ..BAD });
+            let joints = simulation.step(&inputs, NetworkConditions { loss, ..BAD });
             paths.iter_mut().zip(joints).for_each(|(path, joints)| path.push(joints));
             events.extend(simulation.receiver.hands.events().map(|event| (step, *event)));
         }
@@ -123,8 +126,9 @@ fn a_hand_coasts_through_an_outage_and_comes_back_without_a_jump() {
     let (mut sent, mut shown) = (Vec::new(), Vec::new());
     for step in 0..400u16 {
         let loss = f64::from((200..227).contains(&step));
-        let weather = Weather { delay: 0.05, loss, ..Weather::default() };
-        let [own, far] = simulation.step(&motion::controller(f32::from(step) * DT, 0.0), weather);
+        let conditions = NetworkConditions { delay: 0.05, loss, ..NetworkConditions::default() };
+        let [own, far] =
+            simulation.step(&motion::controller(f32::from(step) * DT, 0.0), conditions);
         sent.push(own);
         shown.push(far);
     }
@@ -132,7 +136,7 @@ fn a_hand_coasts_through_an_outage_and_comes_back_without_a_jump() {
     assert!(speed(208) > 0.4 * speed(203) && speed(230) < 0.05 * speed(203));
     // 300 ms of motion are made up, in steps of a fifth of that at most.
     assert!(longest_step(&shown[20..]) < 27.0 / 5.0 * longest_step(&sent));
-    assert!(sent[385..].iter().any(|own| apart(own, &shown[399]) < 0.012));
+    assert!(sent[385..].iter().any(|hand| apart(hand, &shown[399]) < 0.012));
 }
 
 #[test]
@@ -142,7 +146,7 @@ fn a_sender_that_vanishes_lets_go_and_one_whose_clock_leaps_is_found_again() {
     let mut play = |loss: f64, leap: f64| {
         simulation.now += leap;
         for _ in 0..135 {
-            simulation.step(&motion::controller(0.0, 1.0), Weather { loss, ..BAD });
+            simulation.step(&motion::controller(0.0, 1.0), NetworkConditions { loss, ..BAD });
         }
         let hands = &simulation.receiver.hands;
         (hands.held(Side::Right), hands.hand(Side::Right).is_tracked())
@@ -165,8 +169,9 @@ fn a_sender_at_15_hz_is_shown_smoothly_at_90() {
     let mut simulation = Simulation::new(3);
     let (mut sent, mut shown) = (Vec::new(), Vec::new());
     for step in 0..900u16 {
-        let weather = Weather { loss: f64::from(step % 6 != 0), ..BAD };
-        let [own, far] = simulation.step(&motion::controller(f32::from(step) * DT, 0.0), weather);
+        let conditions = NetworkConditions { loss: f64::from(step % 6 != 0), ..BAD };
+        let [own, far] =
+            simulation.step(&motion::controller(f32::from(step) * DT, 0.0), conditions);
         sent.push(own);
         shown.push(far);
     }
@@ -192,7 +197,7 @@ fn a_teleport_or_a_snap_turn_is_shown_with_nothing_between_or_beyond() {
                 buffer.push(now, &packet).unwrap();
             }
             let shown = Rigid::checked(buffer.sample(now).head().unwrap()).unwrap();
-            let is_at = |own: &Rigid| (*own * Vec3::Z).distance(shown * Vec3::Z) < 0.005;
+            let is_at = |rotation: &Rigid| (*rotation * Vec3::Z).distance(shown * Vec3::Z) < 0.005;
             sides.push([Rigid::IDENTITY, after].iter().position(is_at));
         }
         sides.dedup();

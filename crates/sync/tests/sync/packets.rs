@@ -4,7 +4,7 @@ use fastrand::Rng;
 use glam::{Quat, Vec3};
 use gripwright_runtime::{
     Finger, Input, Joint, Side, Transform, Transition,
-    internal::{HandPose, Rigid, Tuning},
+    internal::{BindOptions, HandPose, Rigid},
 };
 use gripwright_sync::{Fingerprint, Frame, JitterBuffer, PacketError, Timestamp};
 
@@ -88,7 +88,7 @@ pub fn long_thumbed(side: Side) -> Model {
 #[test]
 fn a_pinch_closes_on_a_rig_of_other_proportions() {
     let pads = |model: Model, player: &Player| {
-        let (rig, hand) = (model.rig(Tuning::default()), player.hands.hand(Side::Right));
+        let (rig, hand) = (model.rig(BindOptions::default()), player.hands.hand(Side::Right));
         let [thumb, index] = [Finger::Thumb, Finger::Index].map(|finger| {
             let (_, radius) = rig.anatomy().pad(&rig.anatomy().rest(), finger).unwrap();
             let tip = Rigid::checked(hand.world_from_joint(finger.tip())).unwrap();
@@ -194,7 +194,7 @@ fn a_fingerprint_tells_another_pack_from_an_edited_one_and_ignores_rigs() {
     let plain = of(|_| ());
     assert_eq!(
         plain,
-        of(|data| data.rigs.push(long_thumbed(Side::Left).listed(3, Tuning::default())))
+        of(|data| data.rigs.push(long_thumbed(Side::Left).listed(3, BindOptions::default())))
     );
     let edited = of(|data| data.props[0].grips[0].sides[0] = None);
     assert!(edited != plain && edited.is_compatible(plain));

@@ -6,7 +6,7 @@ use fastrand::Rng;
 use gripwright_runtime::{Controls, Id, Input, Side, Transform, internal::Rigid};
 use gripwright_sync::{
     Sample, Take, TakeError, TakeWriter,
-    internal::{Note, Placement, Setting},
+    internal::{Placement, StageSetup, TakeEvent},
 };
 
 use crate::{
@@ -22,7 +22,8 @@ fn record(samples: &[Sample]) -> Vec<u8> {
 }
 
 fn miss(sent: Option<Transform>, read: Option<Transform>) -> f32 {
-    let [sent, read] = [sent, read].map(|own| own.and_then(Rigid::checked).expect("a place"));
+    let [sent, read] =
+        [sent, read].map(|transform| transform.and_then(Rigid::checked).expect("a place"));
     assert!((sent.rotation.conjugate() * read.rotation).xyz().length() < 0.004);
     sent.position.distance(read.position)
 }
@@ -43,7 +44,7 @@ fn check_tracked_hands(shapes: &[Shape]) {
         replayed.hands.update(read.seconds, &read.inputs, &mut []);
         for side in Side::ALL {
             let [sent, read] =
-                [sent, &read].map(|own| own.inputs[side as usize].joints.expect("joints"));
+                [sent, &read].map(|sample| sample.inputs[side as usize].joints.expect("joints"));
             assert!(
                 sent.into_iter()
                     .zip(read)
@@ -146,18 +147,21 @@ fn a_later_version_may_add_records_and_says_when_they_cannot_be_skipped() {
 #[test]
 fn a_note_keeps_its_place_among_the_frames() {
     let slots = vec![(Id(7), "mug \"の\"".into(), Rigid::IDENTITY)];
-    let setting = Setting {
+    let setting = StageSetup {
         slots,
         homes: vec![Rigid::new(glam::Vec3::X, glam::Quat::IDENTITY)],
         profiles: ["/a".into(), String::new()],
-        ..Setting::default()
+        ..StageSetup::default()
     };
     let mut writer = TakeWriter::new(Vec::new()).unwrap();
     writer.write(&Sample::default()).unwrap();
-    let cues =
-        [Note::Take(Side::Left, Id(9)), Note::Release(Side::Right), Note::Value(Side::Right, 0.5)];
+    let cues = [
+        TakeEvent::Take(Side::Left, Id(9)),
+        TakeEvent::Release(Side::Right),
+        TakeEvent::Value(Side::Right, 0.5),
+    ];
     let notes: Vec<_> =
-        cues.into_iter().chain([Note::Set(setting)]).map(|note| (1, note)).collect();
+        cues.into_iter().chain([TakeEvent::Set(setting)]).map(|note| (1, note)).collect();
     notes.iter().for_each(|(_, note)| writer.write_note(note).unwrap());
     writer.write(&Sample::default()).unwrap();
     let take = Take::from_bytes(writer.into_inner()).unwrap();
@@ -195,10 +199,12 @@ fn a_prop_that_a_take_puts_at_no_finite_place_is_absent_and_stays_finite() {
         let placed =
             Placement { key: motion::KEY, id: Id(10), name: "mug".into(), world_from_prop };
         let mut writer = TakeWriter::new(Vec::new()).unwrap();
-        writer.write_note(&Note::Place(placed.into())).unwrap();
+        writer.write_note(&TakeEvent::Place(placed.into())).unwrap();
         Take::from_bytes(writer.into_inner()).unwrap().place_props(0, &mut player.props);
         let prop = &player.props[0];
-        assert!(!prop.is_present() && prop.world_from_prop().iter().all(|own| own.is_finite()));
+        assert!(
+            !prop.is_present() && prop.world_from_prop().iter().all(|number| number.is_finite())
+        );
     }
 }
 
@@ -223,7 +229,7 @@ fn after_one_failed_write_no_frame_follows_the_gap() {
 fn a_recording_ends_before_it_holds_more_notes_than_can_be_read() {
     let mut writer = TakeWriter::new(Vec::new()).unwrap();
     writer.write(&Sample::default()).unwrap();
-    let error = (0..=1_000_000).find_map(|_| writer.write_note(&Note::CancelTeleport).err());
+    let error = (0..=1_000_000).find_map(|_| writer.write_note(&TakeEvent::CancelTeleport).err());
     assert_eq!(error.unwrap().kind(), io::ErrorKind::FileTooLarge);
     assert!(writer.write(&Sample::default()).is_err());
     let take = Take::from_bytes(writer.into_inner()).unwrap();

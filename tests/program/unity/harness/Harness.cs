@@ -88,6 +88,7 @@ public static class Harness
         {
             case "prop": AddGrab(node, step.text); break;
             case "fingers only": Get<GripwrightGrab>(node).movesProp = false; break;
+            case "aim": Get<GripwrightGrab>(node).followsAim = true; break;
             case "read/write": foreach (var filter in node.GetComponentsInChildren<MeshFilter>(true)) filter.sharedMesh.isReadable = true; break;
             case "socket": node.gameObject.AddComponent<XRSocketInteractor>(); break;
             case "interactor": AddInteractor(node, step.text); break;
@@ -109,6 +110,8 @@ public static class Harness
         node.gameObject.AddComponent<XRGrabInteractable>();
         var grab = node.gameObject.AddComponent<GripwrightGrab>();
         grab.grips = new TextAsset(File.ReadAllText(path)) { name = Path.GetFileNameWithoutExtension(path) };
+        // Most scripts compare with a hand that is not turned.
+        grab.followsAim = false;
         grab.Send("OnValidate");
     }
 
@@ -125,7 +128,7 @@ public static class Harness
     {
         foreach (var grab in Every<GripwrightGrab>())
         {
-            var saved = UnityEditor.EditorUtility.Dirty.Contains(grab) ? (GripwrightGrab)Saved(grab) : new GripwrightGrab { grips = grab.grips };
+            var saved = UnityEditor.EditorUtility.Dirty.Contains(grab) ? (GripwrightGrab)Saved(grab) : new GripwrightGrab { grips = grab.grips, followsAim = grab.followsAim };
             saved.gameObject = grab.gameObject;
             grab.gameObject.Components[grab.gameObject.Components.IndexOf(grab)] = saved;
         }

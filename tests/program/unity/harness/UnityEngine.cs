@@ -27,6 +27,12 @@ namespace UnityEngine
     {
         public float x, y, z, w;
         public Quaternion(float x, float y, float z, float w) { this.x = x; this.y = y; this.z = z; this.w = w; }
+
+        public static Quaternion operator *(Quaternion a, Quaternion b) => new Quaternion(
+            a.w * b.x + a.x * b.w + a.y * b.z - a.z * b.y,
+            a.w * b.y - a.x * b.z + a.y * b.w + a.z * b.x,
+            a.w * b.z + a.x * b.y - a.y * b.x + a.z * b.w,
+            a.w * b.w - a.x * b.x - a.y * b.y - a.z * b.z);
     }
 
     public struct Pose
@@ -185,8 +191,8 @@ namespace UnityEngine
 
         public Vector3 position => new Vector3(localToWorldMatrix.m03, localToWorldMatrix.m13, localToWorldMatrix.m23);
 
-        /// <summary>Only of a root, as a prop is once the toolkit has grabbed it.</summary>
-        public Quaternion rotation => parent == null ? localRotation : throw new NotSupportedException();
+        /// <summary>As Unity has it where no scale above is negative.</summary>
+        public Quaternion rotation => parent == null ? localRotation : parent.rotation * localRotation;
     }
 
     public class MonoBehaviour : Component { }

@@ -8,22 +8,22 @@ use super::{
     limits::{describe_thrown, one_line},
     maths::{Transform, Vector},
 };
-use crate::player::Board;
+use crate::player::Blackboard;
 
 const LONGEST_EVENT: usize = 200;
 
-/// The board is the player's own while it is lent.
+/// The blackboard is the player's own while it is lent.
 #[derive(Default)]
-struct Loan {
-    board: Board,
+struct HostState {
+    blackboard: Blackboard,
     is_lent: bool,
 }
 
 /// The state of `math.random`, which starts the same in every run.
 #[derive(Clone, Copy, Default)]
-pub struct Dice(u64);
+pub struct Rng(u64);
 
-impl Dice {
+impl Rng {
     /// From 0 to below 1, by SplitMix64.
     fn roll(&mut self) -> f64 {
         self.0 = self.0.wrapping_add(0x9E37_79B9_7F4A_7C15);
@@ -33,11 +33,11 @@ impl Dice {
     }
 }
 
-/// Lets the script use the board during `call`.
-pub fn lend<T>(lua: &Lua, board: &mut Board, call: impl FnOnce() -> T) -> T {
+/// Lets the script use the blackboard during `call`.
+pub fn lend<T>(lua: &Lua, blackboard: &mut Blackboard, call: impl FnOnce() -> T) -> T {
     let mut swap = |is_lent| {
-        if let Some(mut loan) = lua.app_data_mut::<Loan>() {
-            std::mem::swap(&mut loan.board, board);
+        if let Some(mut loan) = lua.app_data_mut::<HostState>() {
+            std::mem::swap(&mut loan.blackboard, blackboard);
             loan.is_lent = is_lent;
         }
     };
@@ -47,20 +47,21 @@ pub fn lend<T>(lua: &Lua, board: &mut Board, call: impl FnOnce() -> T) -> T {
     result
 }
 
-/// What was printed while no board was lent.
+/// What was printed while no blackboard was lent.
 pub fn take_printed(lua: &Lua) -> Option<String> {
-    lua.app_data_mut::<Loan>()?.board.printed.take()
+    lua.app_data_mut::<HostState>()?.blackboard.printed.take()
 }
 
 fn add<A: FromLuaMulti, R: IntoLuaMulti>(
     (lua, globals): (&Lua, &Table),
     name: &'static str,
-    body: impl Fn(&mut Board, A) -> Result<R> + Send + 'static,
+    body: impl Fn(&mut Blackboard, A) -> Result<R> + Send + 'static,
 ) -> Result<()> {
-    let function = lua.create_function(move |lua, arguments| match lua.app_data_mut::<Loan>() {
-        Some(mut loan) if loan.is_lent => body(&mut loan.board, arguments),
-        _ => Err(Error::runtime(format!("{name} works only in a callback"))),
-    })?;
+    let function =
+        lua.create_function(move |lua, arguments| match lua.app_data_mut::<HostState>() {
+            Some(mut loan) if loan.is_lent => body(&mut loan.blackboard, arguments),
+            _ => Err(Error::runtime(format!("{name} works only in a callback"))),
+        })?;
     globals.raw_set(name, function)
 }
 
@@ -69,14 +70,14 @@ fn missing(kind: &str, name: &str) -> Error {
 }
 
 pub fn define(lua: &Lua, globals: &Table) -> Result<()> {
-    lua.set_app_data(Loan::default());
+    lua.set_app_data(HostState::default());
     define_graph((lua, globals))?;
     define_spaces((lua, globals))?;
     define_dice(lua, &globals.raw_get("math")?)?;
     let print = lua.create_function(|lua, values: Variadic<Value>| {
-        let words: Vec<_> = values.iter().take(16).map(|own| one_line(&word(own))).collect();
-        if let Some(mut loan) = lua.app_data_mut::<Loan>() {
-            loan.board.printed = Some(words.join(" "));
+        let words: Vec<_> = values.iter().take(16).map(|value| one_line(&word(value))).collect();
+        if let Some(mut loan) = lua.app_data_mut::<HostState>() {
+            loan.blackboard.printed = Some(words.join(" "));
         }
         Ok(())
     })?;
@@ -92,13 +93,13 @@ fn word(value: &Value) -> String {
 }
 
 fn define_graph(to: (&Lua, &Table)) -> Result<()> {
-    let variable = |board: &Board, name: &str| {
-        board.program.variable(name).ok_or_else(|| missing("variable", name))
+    let variable = |blackboard: &Blackboard, name: &str| {
+        blackboard.program.variable(name).ok_or_else(|| missing("variable", name))
     };
-    add(to, "get_variable", move |board, name: BorrowedStr| {
-        Ok(board.values[variable(board, &name)?])
+    add(to, "get_variable", move |blackboard, name: BorrowedStr| {
+        Ok(blackboard.values[variable(blackboard, &name)?])
     })?;
-    add(to, "set_variable", move |board, (name, value): (BorrowedStr, Value)| {
+    add(to, "set_variable", move |blackboard, (name, value): (BorrowedStr, Value)| {
         let number = match value {
             Value::Boolean(value) => value.into(),
             Value::Integer(value) => value as f32,
@@ -109,55 +110,56 @@ fn define_graph(to: (&Lua, &Table)) -> Result<()> {
                 ));
             }
         };
-        board.set(variable(board, &name)?, number);
+        blackboard.set(variable(blackboard, &name)?, number);
         Ok(())
     })?;
-    add(to, "fire_event", |board, name: BorrowedStr| {
-        let event = board.program.event(&name);
+    add(to, "fire_event", |blackboard, name: BorrowedStr| {
+        let event = blackboard.program.event(&name);
         match event.or_else(|| (name.len() <= LONGEST_EVENT).then(|| (*name).into())) {
-            Some(event) => Ok(board.fire(event)),
+            Some(event) => Ok(blackboard.fire(event)),
             None => Err(Error::runtime("the event's name is too long")),
         }
     })?;
-    add(to, "is_node_active", |board, name: BorrowedStr| {
-        let is_active = board.is_active(&name);
-        let exists = is_active || board.program.node(&name).is_some();
+    add(to, "is_node_active", |blackboard, name: BorrowedStr| {
+        let is_active = blackboard.is_active(&name);
+        let exists = is_active || blackboard.program.node(&name).is_some();
         exists.then_some(is_active).ok_or_else(|| missing("node", &name))
     })?;
-    add(to, "time_step", |board, ()| Ok(board.seconds))
+    add(to, "time_step", |blackboard, ()| Ok(blackboard.seconds))
 }
 
 fn define_spaces(to: (&Lua, &Table)) -> Result<()> {
-    add(to, "find_bone", |board, name: BorrowedStr| Ok(board.skeleton.find_bone(&name)))?;
-    add(to, "model_from_bone", |board, bone: Value| {
+    add(to, "find_bone", |blackboard, name: BorrowedStr| Ok(blackboard.skeleton.find_bone(&name)))?;
+    add(to, "model_from_bone", |blackboard, bone: Value| {
         let index = match &bone {
             Value::String(name) => {
                 let name = name.to_str()?;
-                Some(board.skeleton.find_bone(&name).ok_or_else(|| missing("bone", &name))?)
+                Some(blackboard.skeleton.find_bone(&name).ok_or_else(|| missing("bone", &name))?)
             }
             other => other.as_usize(),
         };
-        let matrix = index.and_then(|index| board.skeleton.model_from_bone(&board.bones, index));
+        let matrix =
+            index.and_then(|index| blackboard.skeleton.model_from_bone(&blackboard.bones, index));
         let matrix =
             matrix.ok_or_else(|| Error::runtime(format!("{} is not a bone", word(&bone))))?;
         let matrix = Mat4::from_cols_array(&matrix);
         let rotation = rotation_of(Mat3::from_mat4(matrix));
         Ok(Transform::from(Rigid::new(matrix.w_axis.truncate(), rotation)))
     })?;
-    add(to, "world_from_model", |board, ()| Ok(Transform::from(board.world_from_model)))?;
-    add(to, "set_world_from_model", |board, place: Transform| {
+    add(to, "world_from_model", |blackboard, ()| Ok(Transform::from(blackboard.world_from_model)))?;
+    add(to, "set_world_from_model", |blackboard, place: Transform| {
         let place = Rigid::checked(place.0);
-        board.world_from_model =
+        blackboard.world_from_model =
             place.ok_or_else(|| Error::runtime("the transform is not finite"))?;
         Ok(())
     })?;
-    add(to, "camera_forward", |board, ()| Ok(Vector(board.camera_forward)))
+    add(to, "camera_forward", |blackboard, ()| Ok(Vector(blackboard.camera_forward)))
 }
 
 fn define_dice(lua: &Lua, math: &Table) -> Result<()> {
-    lua.set_app_data(Dice::default());
+    lua.set_app_data(Rng::default());
     let random = lua.create_function(|lua, bounds: (Option<i64>, Option<i64>)| {
-        let share = lua.app_data_mut::<Dice>().map_or(0.0, |mut dice| dice.roll());
+        let share = lua.app_data_mut::<Rng>().map_or(0.0, |mut dice| dice.roll());
         let (low, high) = match bounds {
             (None, _) => return Ok(Value::Number(share)),
             (Some(high), None) => (1, high),
@@ -168,7 +170,7 @@ fn define_dice(lua: &Lua, math: &Table) -> Result<()> {
         number.ok_or_else(|| Error::runtime("bad argument to 'random' (interval is empty)"))
     })?;
     let seed = lua.create_function(|lua, seed: Option<f64>| {
-        lua.set_app_data(Dice(seed.unwrap_or_default().to_bits()));
+        lua.set_app_data(Rng(seed.unwrap_or_default().to_bits()));
         Ok(())
     })?;
     math.raw_set("random", random)?;

@@ -7,18 +7,18 @@ use mlua::{Error, HookTriggers, Lua, Result, Value, VmState, debug::DebugEvent};
 use super::clock::thread_time;
 use crate::{ScriptError, script::Script};
 
-pub const MOST_BYTES: usize = 4 << 20;
+pub const MAX_BYTES: usize = 4 << 20;
 pub const LONGEST_SOURCE: usize = 256 << 10;
 /// In one step, or in the top level.
-const MOST_INSTRUCTIONS: u32 = 100_000;
+const MAX_INSTRUCTIONS: u32 = 100_000;
 /// Instructions are counted so many at a time.
 const TICK: u32 = 100;
 /// One instruction can copy or compare megabytes. So ticks that take longer than the first of these
 /// are timed too, and may add up to the second.
 const SLOW_TICK: Duration = Duration::from_micros(250);
-const MOST_SLOW: Duration = Duration::from_millis(100);
+const MAX_SLOW_TIME: Duration = Duration::from_millis(100);
 /// Garbage is left until there are at least so many bytes of it.
-const LEAST_GARBAGE: usize = 64 << 10;
+const MIN_GARBAGE: usize = 64 << 10;
 const LONGEST_MESSAGE: usize = 400;
 
 /// Lua starts a message with this name and the line.
@@ -48,7 +48,7 @@ impl Meter {
             slow: Duration::ZERO,
             longest: Duration::ZERO,
             worked: None,
-            collect_at: used_bytes + LEAST_GARBAGE,
+            collect_at: used_bytes + MIN_GARBAGE,
             line: None,
         }
     }
@@ -78,17 +78,19 @@ impl Meter {
             lua.gc_collect()?;
             lua.gc_collect()?;
             let used = lua.used_memory();
-            let room = used.min(MOST_BYTES.saturating_sub(used)) / 2;
-            self.collect_at = used + room.max(LEAST_GARBAGE);
+            let room = used.min(MAX_BYTES.saturating_sub(used)) / 2;
+            self.collect_at = used + room.max(MIN_GARBAGE);
         }
         Ok(())
     }
 
     fn check(&self) -> Result<()> {
-        let excess = if self.instructions > MOST_INSTRUCTIONS {
-            format!("{MOST_INSTRUCTIONS} instructions")
-        } else if self.slow > MOST_SLOW && self.worked.is_none_or(|[_, since]| since > MOST_SLOW) {
-            format!("{} ms", MOST_SLOW.as_millis())
+        let excess = if self.instructions > MAX_INSTRUCTIONS {
+            format!("{MAX_INSTRUCTIONS} instructions")
+        } else if self.slow > MAX_SLOW_TIME
+            && self.worked.is_none_or(|[_, since]| since > MAX_SLOW_TIME)
+        {
+            format!("{} ms", MAX_SLOW_TIME.as_millis())
         } else {
             return Ok(());
         };
@@ -127,7 +129,7 @@ pub fn last_line(lua: &Lua) -> Option<u32> {
 
 /// The message handler. It notes the innermost line of the script's own: the prelude has no lines.
 pub fn note_line(lua: &Lua, error: Value) -> Result<Value> {
-    let line = (0..16).find_map(|level| lua.inspect_stack(level, |own| own.current_line())?);
+    let line = (0..16).find_map(|level| lua.inspect_stack(level, |frame| frame.current_line())?);
     if let Some((line, mut meter)) = line.zip(lua.app_data_mut::<Meter>()) {
         meter.line = Some(line as u32);
     }
@@ -185,7 +187,7 @@ pub fn located(script: &Script, message: &str, line: Option<u32>) -> ScriptError
         _ => (line, message),
     };
     let message = match message {
-        OUT_OF_MEMORY => format!("the script needs too much memory: over {} MiB", MOST_BYTES >> 20),
+        OUT_OF_MEMORY => format!("the script needs too much memory: over {} MiB", MAX_BYTES >> 20),
         _ => one_line(message),
     };
     ScriptError::new(Some(script), line, message)
@@ -193,7 +195,10 @@ pub fn located(script: &Script, message: &str, line: Option<u32>) -> ScriptError
 
 /// A stranger's text, short and harmless in a terminal.
 pub fn one_line(text: &str) -> String {
-    text.chars().take(LONGEST_MESSAGE).map(|own| if own.is_control() { ' ' } else { own }).collect()
+    text.chars()
+        .take(LONGEST_MESSAGE)
+        .map(|letter| if letter.is_control() { ' ' } else { letter })
+        .collect()
 }
 
 #[cfg(test)]
@@ -205,7 +210,8 @@ mod tests {
         let stops = |worked_ms: Option<u64>| {
             let mut meter = Meter::new(0);
             for tick in 0..10 {
-                let thread_time = worked_ms.map(|own| Duration::from_millis(5000 + own * tick));
+                let thread_time =
+                    worked_ms.map(|worked| Duration::from_millis(5000 + worked * tick));
                 meter.count_slow(Duration::from_millis(40), thread_time);
             }
             meter.check().is_err()

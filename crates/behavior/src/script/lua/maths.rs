@@ -43,7 +43,7 @@ impl Transform {
 
 /// A copy of a script's value, if it is a `T`.
 pub fn read<T: Copy + 'static>(value: &AnyUserData) -> Option<T> {
-    value.borrow_scoped(|own: &T| *own).ok()
+    value.borrow_scoped(|value: &T| *value).ok()
 }
 
 macro_rules! from_lua {
@@ -78,28 +78,24 @@ fn operator<T, A: FromLuaMulti, R: IntoLuaMulti>(
 }
 
 fn add_equality<T: FromLua + PartialEq + Copy + 'static>(methods: &mut impl UserDataMethods<T>) {
-    operator(methods, MetaMethod::Eq, |(own, other): (AnyUserData, AnyUserData)| {
-        read::<T>(&own) == read(&other)
+    operator(methods, MetaMethod::Eq, |(this, other): (AnyUserData, AnyUserData)| {
+        read::<T>(&this) == read(&other)
     });
 }
 
 impl UserData for Vector {
     fn add_methods<M: UserDataMethods<Self>>(methods: &mut M) {
-        methods.add_meta_function(
-            MetaMethod::Index,
-            |lua, (own, name): (Self, BorrowedStr)| match ["x", "y", "z"]
-                .iter()
-                .position(|axis| **axis == *name)
-            {
-                Some(axis) => own.0[axis].into_lua(lua),
+        methods.add_meta_function(MetaMethod::Index, |lua, (this, name): (Self, BorrowedStr)| {
+            match ["x", "y", "z"].iter().position(|axis| **axis == *name) {
+                Some(axis) => this.0[axis].into_lua(lua),
                 None => method(lua, 0, &name),
-            },
-        );
+            }
+        });
         operator(methods, MetaMethod::Add, |(a, b): (Self, Self)| Self(a.0 + b.0));
         operator(methods, MetaMethod::Sub, |(a, b): (Self, Self)| Self(a.0 - b.0));
         operator(methods, MetaMethod::Unm, |a: Self| Self(-a.0));
         operator(methods, MetaMethod::Mul, |(a, b): (Either<Self, f32>, Either<Self, f32>)| {
-            let [a, b] = [a, b].map(|own| own.either(|own| own.0, Vec3::splat));
+            let [a, b] = [a, b].map(|operand| operand.either(|vector| vector.0, Vec3::splat));
             Self(a * b)
         });
         operator(methods, MetaMethod::Div, |(a, b): (Self, f32)| Self(a.0 / b));
@@ -112,11 +108,11 @@ impl UserData for Quaternion {
     fn add_methods<M: UserDataMethods<Self>>(methods: &mut M) {
         methods.add_meta_function(
             MetaMethod::Index,
-            |lua, (own, name): (Self, BorrowedStr)| match ["x", "y", "z", "w"]
+            |lua, (rotation, name): (Self, BorrowedStr)| match ["x", "y", "z", "w"]
                 .iter()
                 .position(|axis| **axis == *name)
             {
-                Some(axis) => own.0[axis].into_lua(lua),
+                Some(axis) => rotation.0[axis].into_lua(lua),
                 None => method(lua, 1, &name),
             },
         );
@@ -133,13 +129,14 @@ impl UserData for Quaternion {
 
 impl UserData for Transform {
     fn add_methods<M: UserDataMethods<Self>>(methods: &mut M) {
-        methods.add_meta_function(MetaMethod::Index, |lua, (own, name): (Self, BorrowedStr)| {
-            match &*name {
-                "position" => Vector(own.0.position.into()).into_lua(lua),
-                "rotation" => Quaternion(own.0.rotation).into_lua(lua),
+        methods.add_meta_function(
+            MetaMethod::Index,
+            |lua, (transform, name): (Self, BorrowedStr)| match &*name {
+                "position" => Vector(transform.0.position.into()).into_lua(lua),
+                "rotation" => Quaternion(transform.0.rotation).into_lua(lua),
                 name => method(lua, 2, name),
-            }
-        });
+            },
+        );
         operator(methods, MetaMethod::Mul, |(a, b): (Self, Either<Self, Vector>)| {
             b.map_either(|b| Self::from(a.rigid() * b.rigid()), |b| Vector(a.rigid() * b.0))
         });
@@ -184,15 +181,15 @@ fn define_vector(to: (&Lua, &Table)) -> Result<()> {
         let Some(axis) = axis.map(|axis| axis.0.normalize_or_zero()) else {
             return a.0.cross(b.0).length().atan2(a.0.dot(b.0));
         };
-        let [a, b] = [a, b].map(|own| own.0 - axis * own.0.dot(axis));
+        let [a, b] = [a, b].map(|vector| vector.0 - axis * vector.0.dot(axis));
         a.cross(b).dot(axis).atan2(a.dot(b))
     })
 }
 
 fn define_quaternion(to: (&Lua, &Table)) -> Result<()> {
-    let unit = |own: Quat| {
+    let unit = |rotation: Quat| {
         Quaternion::from(
-            glam::Vec4::from(own).try_normalize().map_or(Quat::IDENTITY, Quat::from_vec4),
+            glam::Vec4::from(rotation).try_normalize().map_or(Quat::IDENTITY, Quat::from_vec4),
         )
     };
     add(to, "new", move |(x, y, z, w)| unit(Quat::from_xyzw(x, y, z, w)))?;
@@ -215,7 +212,7 @@ fn define_quaternion(to: (&Lua, &Table)) -> Result<()> {
 
 fn define_transform(to: (&Lua, &Table)) -> Result<()> {
     add(to, "new", |(position, rotation): (Option<Vector>, Option<Quaternion>)| {
-        let position = position.map_or(Vec3::ZERO, |own| own.0);
+        let position = position.map_or(Vec3::ZERO, |vector| vector.0);
         Transform::from(Rigid::new(position, rotation.map_or(Quat::IDENTITY, Quaternion::quat)))
     })?;
     add(to, "inverse", |a: Transform| Transform::from(a.rigid().inverse()))

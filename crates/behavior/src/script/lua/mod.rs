@@ -1,28 +1,28 @@
-//! Scripts in Lua 5.4. docs/scripts.md says what they can do.
+//! Scripts in Lua 5.4. docs/reference/scripts.md says what they can do.
 
-mod carry;
 mod clock;
 mod host;
-mod image;
+mod hot_reload;
 mod limits;
 mod maths;
 mod sandbox;
+mod snapshot;
 
 use std::{fmt, sync::Arc};
 
-use carry::Waiting;
-use image::Image;
+use hot_reload::Waiting;
 use sandbox::Sandbox;
+use snapshot::Snapshot;
 
 use super::{Script, ScriptError};
-use crate::player::Board;
+use crate::player::Blackboard;
 
 /// A clone holds only an image, and costs no interpreter until it is stepped.
 pub(super) enum Session {
     /// Its top level has yet to run, perhaps with what it takes over from an earlier script.
-    Fresh(Option<Arc<Image>>),
+    Fresh(Option<Arc<Snapshot>>),
     Running(Box<Sandbox>),
-    Copied(Result<Arc<Image>, String>),
+    Copied(Result<Arc<Snapshot>, String>),
 }
 
 impl Default for Session {
@@ -36,7 +36,7 @@ impl Clone for Session {
         match self {
             Self::Fresh(state) => Self::Fresh(state.clone()),
             Self::Running(sandbox) => Self::Copied(
-                Image::of_all(sandbox).map(Arc::new).map_err(|error| limits::describe(&error)),
+                Snapshot::of_all(sandbox).map(Arc::new).map_err(|error| limits::describe(&error)),
             ),
             Self::Copied(image) => Self::Copied(image.clone()),
         }
@@ -56,13 +56,17 @@ impl Session {
         sandbox.functions().map_err(|error| failure(script, &error))
     }
 
-    pub fn begin_step(&mut self, script: &Script, board: &mut Board) -> Result<(), ScriptError> {
+    pub fn begin_step(
+        &mut self,
+        script: &Script,
+        blackboard: &mut Blackboard,
+    ) -> Result<(), ScriptError> {
         match self {
             Self::Fresh(state) => {
                 let sandbox = open(script, state.as_deref())?;
                 let waiting = Waiting::take(&sandbox).map_err(|error| failure(script, &error))?;
                 let outcome = sandbox.run_top_level(script);
-                board.printed = host::take_printed(&sandbox.lua);
+                blackboard.printed = host::take_printed(&sandbox.lua);
                 outcome?;
                 waiting.fill(&sandbox).map_err(|error| failure(script, &error))?;
                 *self = Self::Running(Box::new(sandbox));
@@ -88,13 +92,14 @@ impl Session {
         script: &Script,
         function: &str,
         node: &str,
-        board: &mut Board,
+        blackboard: &mut Blackboard,
     ) -> Result<bool, ScriptError> {
         let Self::Running(sandbox) = self else { return Ok(false) };
         let function =
             sandbox.globals.raw_get(function).map_err(|error| failure(script, &error))?;
         let mlua::Value::Function(function) = function else { return Ok(false) };
-        host::lend(&sandbox.lua, board, || sandbox.run(script, function, Some(node))).map(|()| true)
+        host::lend(&sandbox.lua, blackboard, || sandbox.run(script, function, Some(node)))
+            .map(|()| true)
     }
 
     /// What an edited script starts with. `script` is the one that ran.
@@ -108,19 +113,19 @@ impl Session {
             let fresh = Sandbox::new().ok()?;
             // One that needs the `state` of a still earlier script goes as far as it can.
             _ = fresh.run_top_level(script);
-            Image::of_some(&running, &carry::gather(&running, &fresh).ok()?).ok()
+            Snapshot::of_some(&running, &hot_reload::gather(&running, &fresh).ok()?).ok()
         });
         Self::Fresh(kept.map(Arc::new))
     }
 }
 
-fn restored(image: Option<&Image>) -> mlua::Result<Sandbox> {
+fn restored(image: Option<&Snapshot>) -> mlua::Result<Sandbox> {
     let sandbox = Sandbox::new()?;
     image.map_or(Ok(()), |image| image.restore(&sandbox))?;
     Ok(sandbox)
 }
 
-fn open(script: &Script, image: Option<&Image>) -> Result<Sandbox, ScriptError> {
+fn open(script: &Script, image: Option<&Snapshot>) -> Result<Sandbox, ScriptError> {
     restored(image).map_err(|error| failure(script, &error))
 }
 

@@ -21,7 +21,7 @@ impl Sandbox {
     pub fn new() -> Result<Self> {
         let libraries = StdLib::MATH | StdLib::STRING | StdLib::TABLE | StdLib::DEBUG;
         // SAFETY: the debug library can break the interpreter's invariants. No script can reach it:
-        // only the prelude, `Image` and `carry` use it, on tables and on the upvalues of Lua functions.
+        // only the prelude, `Snapshot` and `carry` use it, on tables and on the upvalues of Lua functions.
         #[allow(unsafe_code)]
         let lua = unsafe { Lua::unsafe_new_with(libraries, LuaOptions::default()) };
         let prelude = lua.load(prelude(&lua)?).set_mode(ChunkMode::Binary);
@@ -34,7 +34,7 @@ impl Sandbox {
         gather(&globals, &mut builtins)?;
         globals.raw_set("_G", &globals)?;
         limits::watch(&lua)?;
-        lua.set_memory_limit(limits::MOST_BYTES)?;
+        lua.set_memory_limit(limits::MAX_BYTES)?;
         Ok(Self {
             xpcall: lua.globals().get("xpcall")?,
             handler: lua.create_function(limits::note_line)?,
@@ -77,7 +77,7 @@ impl Sandbox {
     pub fn functions(&self) -> Result<Vec<String>> {
         let mut names = Vec::new();
         self.globals.for_each(|name: Value, value: Value| {
-            if value.as_function().is_some_and(|own| !self.builtins.contains(own)) {
+            if value.as_function().is_some_and(|function| !self.builtins.contains(function)) {
                 names.extend(name.as_string().map(|name| name.to_string_lossy()));
             }
             Ok(())

@@ -19,18 +19,20 @@ pub fn show(editor: &mut Editor, ui: &mut Ui, character: &Character) {
     let (library, mut after) = (editor.library().clone(), character.clone());
     name_field(editor, ui, character.id, &character.name);
     row(ui, "Behaviour", |ui, label| {
-        let all = library.behaviors.iter().map(|own| Some(own.id));
+        let all = library.behaviors.iter().map(|behavior| Some(behavior.id));
         ui.allocate_ui(egui::vec2(ui.available_width() - 52.0, 20.0), |ui| {
             choice(ui, label, &mut after.behavior, [None].into_iter().chain(all), |id| {
-                id.map_or("None", |id| library.behavior(id).map_or("Missing", |own| &own.name))
-                    .into()
+                id.map_or("None", |id| {
+                    library.behavior(id).map_or("Missing", |behavior| &behavior.name)
+                })
+                .into()
             });
         });
         if ui.button("New").on_hover_text("Start a behaviour for this character").clicked() {
             editor.run(Command::AddBehavior);
         }
     });
-    behavior::troubles(editor, ui, |_| true);
+    behavior::diagnostics(editor, ui, |_| true);
     if let Some(own) = character.behavior.and_then(|id| library.behavior(id)) {
         behavior::live(editor, ui, own);
     }
@@ -59,6 +61,9 @@ fn body(ui: &mut Ui, model: &CharacterModel, character: &mut Character) {
     if let Some(cm) = amount(ui, "Height", height * character.scale * 100.0, 1.0..=1e5, " cm") {
         character.scale = cm / 100.0 / height;
     }
+    let fix = model.size_fix(character.scale);
+    character.scale *=
+        crate::panels::widgets::size_fix(ui, "character", fix.as_slice()).unwrap_or(1.0);
     row(ui, "Faces", |ui, _| {
         ui.spacing_mut().item_spacing.x = 2.0;
         for facing in Facing::ALL {

@@ -3,7 +3,7 @@
 use egui::{Pos2, Rect, Sense, Stroke, Ui, vec2};
 use gripwright_runtime::{Finger, Joint, Side};
 
-use crate::{Editor, panels::widgets::sentence_case, subject::Subject, theme};
+use crate::{Editor, edited_hand::EditedHand, panels::widgets::sentence_case, theme};
 
 const SIZE: egui::Vec2 = vec2(132.0, 138.0);
 
@@ -20,7 +20,7 @@ fn spots(finger: Finger) -> &'static [(f32, f32)] {
     }
 }
 
-pub fn show(editor: &mut Editor, ui: &mut Ui, subject: &Subject) {
+pub fn show(editor: &mut Editor, ui: &mut Ui, subject: &EditedHand) {
     let (response, painter) = ui.allocate_painter(SIZE, Sense::click());
     response
         .widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Button, true, "Whole hand"));
@@ -52,7 +52,7 @@ pub fn show(editor: &mut Editor, ui: &mut Ui, subject: &Subject) {
         let points: Vec<Pos2> = spots(finger).iter().map(at).collect();
         let (flesh, color) = (
             &points[points.len() - 4..],
-            fill(editor.selection.finger().is_none_or(|own| own == finger)),
+            fill(editor.selection.finger().is_none_or(|other| other == finger)),
         );
         painter.line(flesh.to_vec(), Stroke::new(14.0, color));
         painter.extend(flesh.iter().map(|&point| egui::Shape::circle_filled(point, 7.0, color)));
@@ -70,7 +70,7 @@ pub fn show(editor: &mut Editor, ui: &mut Ui, subject: &Subject) {
 fn dot(
     editor: &mut Editor,
     ui: &Ui,
-    subject: &Subject,
+    subject: &EditedHand,
     (finger, joint): (Finger, Joint),
     point: Pos2,
 ) {
@@ -94,6 +94,6 @@ fn dot(
     ui.painter().circle(point, if selected { 5.0 } else { 3.3 }, color, outline);
     if response.on_hover_text(name).clicked() {
         editor.after_typing(move |editor| editor.selection.joint = Some(joint));
-        editor.take_up(crate::viewport::Tool::Pose);
+        editor.select_tool(crate::viewport::Tool::Pose);
     }
 }

@@ -1,18 +1,17 @@
 //! Grasp candidates, contact figures and tolerances.
 
 use egui::{ComboBox, RichText, Ui, vec2};
+use gripwright_authoring::PosePreview;
 use gripwright_fit::{Candidate, GraspKind};
-use gripwright_library::{Edit, Grip, Tolerances};
-use gripwright_preview::Shot;
+use gripwright_library::{Edit, Grip, Item, Tolerances};
 use gripwright_runtime::Finger;
-use gripwright_stage::Still;
+use gripwright_stage::Framing;
 
 use crate::{
     Editor,
     command::Command,
+    edited_hand::EditedHand,
     panels::widgets::{Named, amount, command_button, command_checkbox, row, sentence_case},
-    subject::Subject,
-    survey::Misfit,
     theme,
     thumbnails::digest,
 };
@@ -20,29 +19,29 @@ use crate::{
 const ROLL_STEP: f32 = 20.0;
 
 pub fn grasp(editor: &mut Editor, ui: &mut Ui) {
-    let (grasping, name) = (&mut editor.grasping, |kind: Option<GraspKind>| {
+    let (grasp, name) = (&mut editor.grasp, |kind: Option<GraspKind>| {
         kind.map_or("By the shape".into(), |kind| sentence_case(kind.name()))
     });
-    let before = (grasping.kind, grasping.flip, grasping.roll);
+    let before = (grasp.kind, grasp.flip, grasp.roll);
     row(ui, "Type", |ui, label| {
         let choices = ComboBox::from_id_salt("kind")
             .width(130.0)
             .height(300.0)
-            .selected_text(name(grasping.kind))
+            .selected_text(name(grasp.kind))
             .show_ui(ui, |ui| {
                 for kind in [None].into_iter().chain(GraspKind::ALL.map(Some)) {
-                    ui.selectable_value(&mut grasping.kind, kind, name(kind));
+                    ui.selectable_value(&mut grasp.kind, kind, name(kind));
                 }
             });
         choices.response.labelled_by(label);
-        grasping.flip ^= ui
-            .add(egui::Button::new("Flip").selected(grasping.flip))
+        grasp.flip ^= ui
+            .add(egui::Button::new("Flip").selected(grasp.flip))
             .on_hover_text("Put the thumb towards the other end")
             .clicked();
     });
     row(ui, "Roll", |ui, _| {
         for step in [-ROLL_STEP, ROLL_STEP] {
-            grasping.roll += step
+            grasp.roll += step
                 * f32::from(
                     ui.button(format!("{step:+}°"))
                         .named(format_args!("Roll by {step:+}°"))
@@ -50,12 +49,12 @@ pub fn grasp(editor: &mut Editor, ui: &mut Ui) {
                         .clicked(),
                 );
         }
-        ui.weak(format!("{}°", grasping.roll));
+        ui.weak(format!("{}°", grasp.roll));
     });
-    if before != (grasping.kind, grasping.flip, grasping.roll) {
+    if before != (grasp.kind, grasp.flip, grasp.roll) {
         editor.grasp();
     }
-    let (candidates, Some(subject)) = (editor.grasping.candidates.clone(), editor.subject()) else {
+    let (candidates, Some(subject)) = (editor.grasp.candidates.clone(), editor.subject()) else {
         return;
     };
     if candidates.is_empty() {
@@ -66,32 +65,44 @@ pub fn grasp(editor: &mut Editor, ui: &mut Ui) {
         candidates
             .iter()
             .enumerate()
-            .for_each(|(index, own)| candidate(editor, ui, &subject, index, own));
+            .for_each(|(index, grasp)| candidate(editor, ui, &subject, index, grasp));
     });
 }
 
 fn candidate(
     editor: &mut Editor,
     ui: &mut Ui,
-    subject: &Subject,
+    subject: &EditedHand,
     index: usize,
     Candidate { grasp, kind }: &Candidate,
 ) {
-    let prop = editor.selected_prop().and_then(|prop| editor.workshop.models.prop(prop).ok());
+    let prop = editor.selected_prop().and_then(|prop| editor.tools.models.prop(prop).ok());
     let (side, world_from_palm) = (subject.side, grasp.prop_from_palm);
-    let still = Still {
+    let still = PosePreview {
         side,
         hand: subject.hand.posed(side, &grasp.shape.pose(), world_from_palm),
         world_from_palm,
         prop,
         parts: Vec::new(),
     };
+    let partner = match (editor.selected_item(), &editor.compiled) {
+        (Some(Item::Grip(_, grip)), Ok(compiled)) => {
+            grip.partner.and_then(|id| compiled.still(id, side.other(), f32::INFINITY))
+        }
+        _ => None,
+    };
     let name = format!("Candidate {}: {kind}", index + 1);
     let button = match editor.thumbnail(
         egui::Id::new(("candidate", index)),
         62.0,
         digest([&still.hand]),
-        || Shot::of_still(&still),
+        || {
+            let mut framing = Framing::of_still(&still);
+            if let Some(partner) = &partner {
+                framing.add_hand(partner);
+            }
+            framing
+        },
     ) {
         Some(texture) => egui::Button::image(egui::Image::new((texture, vec2(62.0, 62.0)))),
         None => egui::Button::new((index + 1).to_string()).min_size(vec2(66.0, 66.0)),
@@ -102,8 +113,8 @@ fn candidate(
     }
 }
 
-pub fn contact(editor: &mut Editor, ui: &mut Ui, subject: &Subject, grip: &Grip) {
-    let measured = editor.survey.of(subject.item, subject.side).cloned();
+pub fn contact(editor: &mut Editor, ui: &mut Ui, subject: &EditedHand, grip: &Grip) {
+    let measured = editor.checker.of(subject.item, subject.side).cloned();
     ui.columns(5, |columns| {
         for (ui, finger) in columns.iter_mut().zip(Finger::ALL) {
             let figure = measured.as_ref().and_then(|measured| {
@@ -132,25 +143,29 @@ pub fn contact(editor: &mut Editor, ui: &mut Ui, subject: &Subject, grip: &Grip)
                     .on_hover_text("Pin this finger, so that fitting leaves it alone")
                     .clicked();
                 ui.colored_label(color, text)
-                    .on_hover_text("Millimetres from the prop. Below zero, the skin has sunk in.");
+                    .on_hover_text("Millimetres from the prop. Below zero is penetration.");
             });
         }
     });
-    let misfit = editor.survey.misfit(grip).cloned();
-    if let Some(misfit) = misfit.as_ref().filter(|misfit| **misfit != Misfit::Here) {
-        ui.colored_label(theme::BAD, format!("The grip {misfit}."));
+    let failure = editor.checker.failure(grip).cloned();
+    let fails_here = failure.as_ref().is_some_and(|failure| failure.is_on(editor.shown_rig().id));
+    if let Some(failure) = failure.as_ref().filter(|_| !fails_here) {
+        ui.colored_label(theme::BAD, format!("The grip {failure}."));
     }
     match measured.as_ref().map(|measured| &measured.figures) {
-        None if misfit.is_none() => drop(ui.weak("Measuring…")),
+        None if failure.is_none() => drop(ui.weak("Measuring…")),
         None => {}
         Some(figures) => {
             if figures.faults.is_empty() {
                 ui.weak(format!(
-                    "Fits: {} digits touch, and skin sinks {:.1} mm.",
+                    "Fits: {} digits touch, with {:.1} mm of penetration.",
                     figures.touching, figures.sunk_mm
                 ));
+                if let Some(mm) = figures.overlap_mm {
+                    ui.weak(format!("The two hands are {mm:.1} mm into each other."));
+                }
             }
-            if figures.faults.is_empty() && misfit == Some(Misfit::Here) {
+            if figures.faults.is_empty() && fails_here {
                 ui.colored_label(
                     theme::CAUTION,
                     format!("The {} hand does not fit.", subject.side.other()),
@@ -188,7 +203,7 @@ pub fn tolerances(editor: &mut Editor, ui: &mut Ui, grip: &Grip) {
         editor.edit(Edit::SetGripTolerances(grip.id, own.then_some(before)));
     }
     let mut after = Tolerances {
-        sink_mm: amount(ui, "May sink", before.sink_mm, 0.0..=50.0, " mm")
+        sink_mm: amount(ui, "Max penetration", before.sink_mm, 0.0..=50.0, " mm")
             .unwrap_or(before.sink_mm),
         gap_mm: amount(ui, "May float", before.gap_mm, 0.0..=19.0, " mm").unwrap_or(before.gap_mm),
         ..before

@@ -2,12 +2,12 @@
 
 use egui::{Button, RichText, Ui};
 use glam::{EulerRot, Quat, Vec2};
+use gripwright_authoring::SurfaceKind;
 use gripwright_library::{Edit, Grip, GripEdit, Prop};
 use gripwright_runtime::{
     Finger, Tracking,
-    internal::{Form, Freedom, MOST_POINTS, Manner, Surface},
+    internal::{FingerMode, GrabSettings, MAX_POINTS, Surface, SurfaceShape},
 };
-use gripwright_workshop::SurfaceKind;
 
 use super::parts;
 use crate::{
@@ -25,7 +25,7 @@ pub fn show(editor: &mut Editor, ui: &mut Ui, prop: &Prop, grip: &Grip) {
         surface(editor, ui, prop, grip);
         let seat = parts::chooser(editor, ui, ("Sits on", true), prop, grip.part.clone());
         if seat != grip.part {
-            editor.edit(Edit::Tune(grip.id, GripEdit::Part(seat)));
+            editor.edit(Edit::Grip(grip.id, GripEdit::Part(seat)));
         }
         parts::folded_motion(editor, ui, prop, grip.part.as_deref());
     });
@@ -36,18 +36,18 @@ pub fn show(editor: &mut Editor, ui: &mut Ui, prop: &Prop, grip: &Grip) {
     });
     section(ui, "The prop", true, |ui| parts::handling(editor, ui, prop));
     if manner != grip.manner {
-        editor.edit(Edit::Tune(grip.id, GripEdit::Manner(manner)));
+        editor.edit(Edit::Grip(grip.id, GripEdit::Manner(manner)));
     }
 }
 
-fn chosen(ui: &mut Ui, manner: &mut Manner) {
+fn chosen(ui: &mut Ui, manner: &mut GrabSettings) {
     row(ui, "Priority", |ui, label| {
         ui.add(number_field(ui, &mut manner.priority).speed(0.03))
             .labelled_by(label)
             .on_hover_text("Among grips within reach, each step counts as being 50 mm nearer");
     });
     if let Some(mm) =
-        amount(ui, "Reach", manner.reach * 1000.0, 1.0..=Manner::FARTHEST * 1000.0, " mm")
+        amount(ui, "Reach", manner.reach * 1000.0, 1.0..=GrabSettings::FARTHEST * 1000.0, " mm")
     {
         manner.reach = mm.round() / 1000.0;
     }
@@ -58,7 +58,7 @@ fn chosen(ui: &mut Ui, manner: &mut Manner) {
         .on_hover_text("Offered only while the other hand holds the prop, as a foregrip is");
 }
 
-fn freedom(ui: &mut Ui, fingers: &mut [Freedom; 5]) {
+fn freedom(ui: &mut Ui, fingers: &mut [FingerMode; 5]) {
     let hints = [
         "Stays as it was posed",
         "Follows the player's own finger",
@@ -68,7 +68,7 @@ fn freedom(ui: &mut Ui, fingers: &mut [Freedom; 5]) {
     for (finger, freedom) in Finger::ALL.into_iter().zip(fingers) {
         row(ui, &sentence_case(finger.name()), |ui, _| {
             (ui.spacing_mut().item_spacing.x, ui.spacing_mut().button_padding.x) = (2.0, 7.0);
-            for (own, hint) in Freedom::ALL.into_iter().zip(hints) {
+            for (own, hint) in FingerMode::ALL.into_iter().zip(hints) {
                 let button = ui.add(
                     Button::new(RichText::new(sentence_case(own.name())).small())
                         .selected(*freedom == own),
@@ -118,7 +118,7 @@ fn surface(editor: &mut Editor, ui: &mut Ui, prop: &Prop, grip: &Grip) {
         choice(ui, label, &mut kind, kinds, kind_name);
     });
     if kind != before.as_ref().map(SurfaceKind::of) {
-        let model = editor.cast.as_ref().ok().and_then(|cast| cast.prop_model(prop.id));
+        let model = editor.compiled.as_ref().ok().and_then(|compiled| compiled.prop_model(prop.id));
         after = kind.zip(model).map(|(kind, model)| kind.proposed(model, &placed, side));
         editor.viewport.wanted_view = Some(View::Selection);
     } else if let Some(surface) = &mut after {
@@ -126,24 +126,24 @@ fn surface(editor: &mut Editor, ui: &mut Ui, prop: &Prop, grip: &Grip) {
         turn(ui, surface);
     }
     if after != before {
-        editor.edit(Edit::Tune(grip.id, GripEdit::Surface(side, after)));
+        editor.edit(Edit::Grip(grip.id, GripEdit::Surface(side, after)));
     }
 }
 
-fn form(ui: &mut Ui, form: &mut Form) {
+fn form(ui: &mut Ui, form: &mut SurfaceShape) {
     match form {
-        Form::Line([from, to]) => {
+        SurfaceShape::Line([from, to]) => {
             millimetres(ui, "From mm", from);
             millimetres(ui, "To mm", to);
         }
-        Form::Curve { points, closed } => {
+        SurfaceShape::Curve { points, closed } => {
             for (index, point) in points.iter_mut().enumerate() {
                 millimetres(ui, &format!("Point {}", index + 1), point);
             }
             row(ui, "", |ui, _| {
                 let (count, last) = (points.len(), points[points.len() - 1]);
                 if ui
-                    .add_enabled(count < MOST_POINTS, Button::new("Add"))
+                    .add_enabled(count < MAX_POINTS, Button::new("Add"))
                     .on_hover_text("Add a point at the end")
                     .clicked()
                 {
@@ -159,16 +159,16 @@ fn form(ui: &mut Ui, form: &mut Form) {
                 ui.checkbox(closed, "Loop");
             });
         }
-        Form::Axis { origin, direction: along } => {
+        SurfaceShape::Axis { origin, direction: along } => {
             millimetres(ui, "Through mm", origin);
             direction(ui, "Direction", along);
         }
-        Form::Sphere { centre, swing } => {
+        SurfaceShape::Sphere { centre, swing } => {
             millimetres(ui, "Centre mm", centre);
             *swing = slider(ui, "Swing", *swing, 0.0..=180.0, "°")
                 .map_or(*swing, |degrees| degrees.clamp(0.0, 180.0));
         }
-        Form::Box { prop_from_box, size, margin } => {
+        SurfaceShape::Box { prop_from_box, size, margin } => {
             millimetres(ui, "Centre mm", &mut prop_from_box.position);
             let (y, x, z) = prop_from_box.rotation.to_euler(EulerRot::YXZ);
             if let Some(degrees) = triple(ui, "Rotation", [x, y, z].map(f32::to_degrees), "°") {

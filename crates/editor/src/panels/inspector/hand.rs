@@ -1,25 +1,25 @@
 //! The hand's shape: presets, sliders and typed angles.
 
 use egui::Ui;
-use gripwright_posing::{Axis, Limits, PRESETS, Shape};
+use gripwright_posing::{Axis, JointAngles, Limits, PRESETS};
 use gripwright_runtime::{Finger, Joint};
 
 use super::diagram;
 use crate::{
     Editor,
     command::Command,
+    edited_hand::EditedHand,
     panels::{
-        frozen,
+        cached_ui,
         widgets::{command_button, command_checkbox, sentence_case, slider},
     },
-    subject::Subject,
 };
 
-pub fn show(editor: &mut Editor, ui: &mut Ui, subject: &Subject) {
+pub fn show(editor: &mut Editor, ui: &mut Ui, subject: &EditedHand) {
     let (mut shape, limits) = (subject.shape, editor.options.limits);
     // The diagram marks joints that a drag takes past their limits.
     let is_frozen = editor.viewport.is_dragging() && limits == Limits::Anatomical;
-    frozen(ui, is_frozen, |ui| head(editor, ui, subject, &mut shape));
+    cached_ui(ui, is_frozen, |ui| head(editor, ui, subject, &mut shape));
 
     match editor.selection.finger() {
         None => whole_hand(ui, subject, &mut shape, limits),
@@ -63,7 +63,7 @@ pub fn show(editor: &mut Editor, ui: &mut Ui, subject: &Subject) {
     }
 }
 
-fn head(editor: &mut Editor, ui: &mut Ui, subject: &Subject, shape: &mut Shape) {
+fn head(editor: &mut Editor, ui: &mut Ui, subject: &EditedHand, shape: &mut JointAngles) {
     ui.horizontal_top(|ui| {
         diagram::show(editor, ui, subject);
         ui.vertical(|ui| {
@@ -83,7 +83,7 @@ fn head(editor: &mut Editor, ui: &mut Ui, subject: &Subject, shape: &mut Shape) 
 }
 
 /// A preset goes to the selected finger, or to the whole hand.
-fn presets(editor: &Editor, ui: &mut Ui, subject: &Subject, shape: &mut Shape) {
+fn presets(editor: &Editor, ui: &mut Ui, subject: &EditedHand, shape: &mut JointAngles) {
     ui.menu_button("Presets", |ui| {
         for preset in PRESETS {
             if ui.button(sentence_case(preset.name)).clicked() {
@@ -97,7 +97,7 @@ fn presets(editor: &Editor, ui: &mut Ui, subject: &Subject, shape: &mut Shape) {
     });
 }
 
-fn whole_hand(ui: &mut Ui, subject: &Subject, shape: &mut Shape, limits: Limits) {
+fn whole_hand(ui: &mut Ui, subject: &EditedHand, shape: &mut JointAngles, limits: Limits) {
     curl(ui, "Curl", &Finger::ALL, shape);
     if let Some(degrees) = slider(ui, "Spread", shape.fan(), -8.0..=25.0, "°") {
         shape.set_fan(degrees, limits);
@@ -109,13 +109,20 @@ fn whole_hand(ui: &mut Ui, subject: &Subject, shape: &mut Shape, limits: Limits)
     }
 }
 
-fn curl(ui: &mut Ui, label: &str, fingers: &[Finger], shape: &mut Shape) {
+fn curl(ui: &mut Ui, label: &str, fingers: &[Finger], shape: &mut JointAngles) {
     if let Some(percent) = slider(ui, label, shape.curl(fingers) * 100.0, 0.0..=100.0, "%") {
         shape.set_curl(fingers, percent / 100.0);
     }
 }
 
-fn angle(ui: &mut Ui, label: &str, joint: Joint, axis: Axis, shape: &mut Shape, limits: Limits) {
+fn angle(
+    ui: &mut Ui,
+    label: &str,
+    joint: Joint,
+    axis: Axis,
+    shape: &mut JointAngles,
+    limits: Limits,
+) {
     let range = if limits == Limits::Off { -135.0..=135.0 } else { axis.range(joint) };
     if let Some(degrees) = slider(ui, &sentence_case(label), shape.angle(joint, axis), range, "°")
     {

@@ -41,7 +41,7 @@ pub fn show(editor: &mut Editor, ui: &mut Ui, rig: &Rig) {
 }
 
 fn bound(editor: &Editor, rig: &Rig, side: Side) -> Option<std::sync::Arc<HandModel>> {
-    let models = &editor.workshop.models;
+    let models = &editor.tools.models;
     rig.hand(side).filter(|hand| models.is_read(&hand.model))?;
     models.hand(rig, side).ok()
 }

@@ -2,25 +2,25 @@
 
 use egui::{Button, Ui};
 use glam::{EulerRot, Quat, Vec3};
-use gripwright_library::{Edit, Grip, InputRole, Item, Prop};
+use gripwright_library::{Edit, Grip, GripEdit, InputRole, Item, Prop};
 use gripwright_model::Plane;
 use gripwright_runtime::{
     Id, Transition,
     internal::{EASINGS, Rigid},
 };
 
-use super::{fit, grabbing, hand, layers, look_at};
+use super::{aim, fit, grabbing, hand, layers, look_at, versions};
 use crate::{
     Editor,
     command::Command,
+    edited_hand::EditedHand,
     panels::{
-        frozen,
+        cached_ui,
         widgets::{
             Named, amount, choice, command_button, command_checkbox, name_field, number_field, row,
             section, sentence_case, triple,
         },
     },
-    subject::Subject,
     viewport::Tool,
 };
 
@@ -36,13 +36,17 @@ pub fn role_name(role: InputRole) -> &'static str {
 pub fn show(editor: &mut Editor, ui: &mut Ui, item: Item<'_>) {
     let subject = editor.subject();
     let in_drag = editor.viewport.is_dragging();
-    frozen(ui, in_drag, |ui| name_field(editor, ui, item.id(), &item.name().name));
+    cached_ui(ui, in_drag, |ui| name_field(editor, ui, item.id(), &item.name().name));
     if let (Item::Grip(prop, grip), Some(subject)) = (item, &subject) {
-        frozen(ui, in_drag, |ui| tabs(editor, ui));
+        cached_ui(ui, in_drag, |ui| tabs(editor, ui));
         if editor.viewport.tool == Tool::Surface {
             return grabbing::show(editor, ui, prop, grip);
         }
-        frozen(ui, in_drag, |ui| layers::picker(editor, ui, grip));
+        if editor.tool() == Some(Tool::Aim) {
+            return aim::show(editor, ui, grip);
+        }
+        versions::of_grip(editor, ui, grip);
+        cached_ui(ui, in_drag, |ui| layers::picker(editor, ui, grip));
         if let Some(index) = subject.layer {
             layers::settings(editor, ui, (prop, grip), index);
             ui.separator();
@@ -63,13 +67,20 @@ pub fn show(editor: &mut Editor, ui: &mut Ui, item: Item<'_>) {
         return look_at::pointing(editor, ui, item);
     };
     if let Some(subject) = &subject {
-        section(ui, "Fit", true, |ui| fit::contact(editor, ui, subject, grip));
+        section(ui, "Fit", true, |ui| {
+            fit::contact(editor, ui, subject, grip);
+            aim::summary(editor, ui, grip);
+        });
     }
-    frozen(ui, in_drag, |ui| {
+    cached_ui(ui, in_drag, |ui| {
         section(ui, "Mirror", true, |ui| {
             link(editor, ui, item);
-            plane(editor, ui, prop, grip);
+            // The plane places the source's linked hand.
+            if editor.further_rig().is_none() {
+                plane(editor, ui, prop, grip);
+            }
         });
+        section(ui, "Two hands", true, |ui| partner(editor, ui, prop, grip));
         section(ui, "Transition", true, |ui| transition(editor, ui, grip));
     });
     if let Some(subject) = &subject {
@@ -80,8 +91,15 @@ pub fn show(editor: &mut Editor, ui: &mut Ui, item: Item<'_>) {
 
 fn tabs(editor: &mut Editor, ui: &mut Ui) {
     let is_grabbing = editor.viewport.tool == Tool::Surface;
+    let is_aiming = editor.tool() == Some(Tool::Aim);
     let tabs = [
-        ("Hand", Command::PoseTool, !is_grabbing, "The hand's shape, its fit and its layers"),
+        (
+            "Hand",
+            Command::PoseTool,
+            !is_grabbing && !is_aiming,
+            "The hand's shape, its fit and its layers",
+        ),
+        ("Aim", Command::AimTool, is_aiming, "Which way the prop points on a controller"),
         (
             "Grabbing",
             Command::SurfaceTool,
@@ -89,10 +107,15 @@ fn tabs(editor: &mut Editor, ui: &mut Ui) {
             "Where the hand may sit, when the grip is chosen, and what the player still moves",
         ),
     ];
-    ui.columns_const(|columns: &mut [Ui; 2]| {
+    ui.columns_const(|columns: &mut [Ui; 3]| {
         for (ui, (name, command, is_shown, hint)) in columns.iter_mut().zip(tabs) {
+            let obstacle = editor.obstacle(command);
+            if obstacle.is_some() {
+                ui.disable();
+            }
             let tab =
                 ui.add_sized([ui.available_width(), 22.0], Button::new(name).selected(is_shown));
+            let tab = tab.on_disabled_hover_text(obstacle.unwrap_or_default());
             if tab.on_hover_text(hint).clicked() && !is_shown {
                 editor.run(command);
             }
@@ -102,8 +125,9 @@ fn tabs(editor: &mut Editor, ui: &mut Ui) {
 
 fn link(editor: &mut Editor, ui: &mut Ui, item: Item<'_>) {
     let other = editor.mirror_source().other();
+    let is_linked = editor.shown_item().is_some_and(Item::is_linked);
     ui.horizontal(|ui| {
-        if item.is_linked() {
+        if is_linked {
             command_button(editor, ui, Command::Detach);
             ui.weak(format!("The {other} hand follows each edit."));
         } else if item.has(other) {
@@ -114,13 +138,38 @@ fn link(editor: &mut Editor, ui: &mut Ui, item: Item<'_>) {
     });
 }
 
+/// The grip that this one goes with, or those that go with it.
+fn partner(editor: &mut Editor, ui: &mut Ui, prop: &Prop, grip: &Grip) {
+    let supports: Vec<&str> =
+        prop.supports_of(grip.id).map(|support| support.name.as_str()).collect();
+    let leading = prop.grips.iter().filter(|other| other.id != grip.id && !other.manner.supports);
+    if !supports.is_empty() {
+        ui.weak(format!("Supported by {}. Click that hand to edit it.", supports.join(", ")));
+    } else if leading.clone().next().is_some() {
+        let mut chosen = grip.partner;
+        let name = |id: Option<Id>| {
+            id.and_then(|id| prop.grip(id)).map_or("No grip".into(), |other| other.name.clone())
+        };
+        let choices = [None].into_iter().chain(leading.map(|other| Some(other.id)));
+        row(ui, "Goes with", |ui, label| choice(ui, label, &mut chosen, choices, name));
+        match chosen {
+            _ if chosen == grip.partner => {}
+            Some(partner) => editor.pair_with(partner),
+            None => editor.edit(Edit::Grip(grip.id, GripEdit::Partner(None))),
+        }
+    }
+    if !grip.manner.supports {
+        command_button(editor, ui, Command::AddSupport);
+    }
+}
+
 fn plane(editor: &mut Editor, ui: &mut Ui, prop: &Prop, grip: &Grip) {
     command_checkbox(editor, ui, Command::Plane);
     let model = editor
-        .cast
+        .compiled
         .as_ref()
         .ok()
-        .and_then(|cast| cast.prop_model(prop.id))
+        .and_then(|compiled| compiled.prop_model(prop.id))
         .filter(|_| editor.options.plane)
         .cloned();
     let Some(model) = model else { return };
@@ -180,14 +229,14 @@ fn transition(editor: &mut Editor, ui: &mut Ui, grip: &Grip) {
         ui.add(field.min_decimals(2))
             .labelled_by(label)
             .on_hover_text("Zero takes the grip at once");
-        choice(ui, label, &mut easing, EASINGS, |own| sentence_case(own.name()));
+        choice(ui, label, &mut easing, EASINGS, |easing| sentence_case(easing.name()));
     });
     if Transition::new(seconds, easing) != grip.transition {
         editor.edit(Edit::SetTransition(grip.id, Transition::new(seconds, easing)));
     }
 }
 
-fn place(editor: &mut Editor, ui: &mut Ui, subject: &Subject) {
+fn place(editor: &mut Editor, ui: &mut Ui, subject: &EditedHand) {
     let Rigid { position, rotation } = subject.world_from_palm;
     if let Some(mm) = triple(ui, "Position mm", (position * 1000.0).into(), "") {
         editor.edit(subject.moved(subject.shape, Rigid::new(Vec3::from(mm) / 1000.0, rotation)));

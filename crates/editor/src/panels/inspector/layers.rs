@@ -4,7 +4,7 @@ use egui::{Button, Ui};
 use gripwright_library::{Edit, Grip, GripEdit, GripLayer, Prop};
 use gripwright_runtime::{
     Finger,
-    internal::{Curve, Driver, EASINGS, Layer, MOST_LAYERS},
+    internal::{Curve, Driver, EASINGS, Layer, MAX_LAYERS},
 };
 
 use super::parts;
@@ -27,15 +27,15 @@ pub fn picker(editor: &mut Editor, ui: &mut Ui, grip: &Grip) {
     row(ui, "Layer", |ui, _| {
         ui.horizontal_wrapped(|ui| {
             ui.spacing_mut().item_spacing.x = 2.0;
-            let layers = grip.layers.iter().enumerate().map(|(index, own)| (Some(index), own.name.as_str()));
+            let layers = grip.layers.iter().enumerate().map(|(index, candidate_grasp)| (Some(index), candidate_grasp.name.as_str()));
             for (index, name) in [(None, "Base")].into_iter().chain(layers) {
                 if ui.add(Button::new(name).selected(editor.selection.layer == index).truncate()).clicked() {
                     editor.select_layer(index);
                 }
             }
-            let add = ui.add_enabled(grip.layers.len() < MOST_LAYERS, Button::new("Add layer"));
+            let add = ui.add_enabled(grip.layers.len() < MAX_LAYERS, Button::new("Add layer"));
             if add.on_hover_text("A further pose that a control or the game blends in, such as a finger that pulls a trigger").clicked() {
-                editor.edit(Edit::Tune(grip.id, GripEdit::AddLayer(next_layer(grip))));
+                editor.edit(Edit::Grip(grip.id, GripEdit::AddLayer(next_layer(grip))));
                 editor.select_layer(Some(grip.layers.len()));
             }
         });
@@ -46,7 +46,7 @@ pub fn picker(editor: &mut Editor, ui: &mut Ui, grip: &Grip) {
 fn next_layer(grip: &Grip) -> GripLayer {
     let unused = Driver::ALL
         .into_iter()
-        .find(|&driver| grip.layers.iter().all(|own| own.layer.driver != driver));
+        .find(|&driver| grip.layers.iter().all(|layer| layer.layer.driver != driver));
     let driver = unused.unwrap_or(Driver::Game);
     let fingers = Finger::ALL.map(|finger| match driver {
         Driver::Trigger => finger == Finger::Index,
@@ -55,7 +55,7 @@ fn next_layer(grip: &Grip) -> GripLayer {
     });
     // It starts as the grip's own pose, which would undo an earlier layer's.
     let fingers = std::array::from_fn(|finger| {
-        fingers[finger] && grip.layers.iter().all(|own| !own.layer.fingers[finger])
+        fingers[finger] && grip.layers.iter().all(|layer| !layer.layer.fingers[finger])
     });
     let layer = Layer { driver, fingers, curve: usual_curve(driver) };
     GripLayer::new(&driver.name().replace('_', " "), layer)
@@ -70,11 +70,11 @@ pub fn settings(editor: &mut Editor, ui: &mut Ui, (prop, grip): (&Prop, &Grip), 
     let before = &grip.layers[index];
     let mut after = before.clone();
     if name(ui, (grip, index), &mut after.name) {
-        editor.edit(Edit::Tune(grip.id, GripEdit::RemoveLayer(index)));
+        editor.edit(Edit::Grip(grip.id, GripEdit::RemoveLayer(index)));
         return editor.select_layer(None);
     }
     if let Some(other) = order(ui, index, grip.layers.len()) {
-        editor.edit(Edit::Tune(grip.id, GripEdit::SwapLayers(index, other)));
+        editor.edit(Edit::Grip(grip.id, GripEdit::SwapLayers(index, other)));
         return editor.select_layer(Some(other));
     }
     let layer = &mut after.layer;
@@ -88,7 +88,7 @@ pub fn settings(editor: &mut Editor, ui: &mut Ui, (prop, grip): (&Prop, &Grip), 
     finger_switches(ui, &mut layer.fingers, "Whether the layer moves this finger");
     after.part = parts::chooser(editor, ui, ("Moves", false), prop, after.part.take());
     if after != *before {
-        editor.edit(Edit::Tune(grip.id, GripEdit::SetLayer(index, after)));
+        editor.edit(Edit::Grip(grip.id, GripEdit::SetLayer(index, after)));
     }
     parts::folded_motion(editor, ui, prop, before.part.as_deref());
 }
@@ -137,7 +137,7 @@ fn curve(ui: &mut Ui, curve: &mut Curve) {
         ui.spacing_mut().combo_width = 76.0;
         choice(ui, label, &mut edited.easing, EASINGS, |easing| sentence_case(easing.name()));
     });
-    if edited.is_usable() {
+    if edited.is_valid() {
         *curve = edited;
     }
 }

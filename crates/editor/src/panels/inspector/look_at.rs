@@ -37,7 +37,7 @@ pub fn show(editor: &mut Editor, ui: &mut Ui, character: &Character, model: &Cha
             return;
         };
         let is_removed = switch(ui, own, "Looks");
-        troubles(ui, &library, own, Some(model));
+        diagnostics(ui, &library, own, Some(model));
         group(ui, "Bones", |ui| bones(ui, own, character, model));
         let ahead = Vec3::new(0.3, 0.8, 0.15) * model.height() * character.scale;
         let marks = marks(&library, Some(character.id), character.world_from_model() * ahead);
@@ -81,7 +81,7 @@ pub fn pointing(editor: &mut Editor, ui: &mut Ui, item: Item<'_>) {
             return;
         };
         let is_removed = switch(ui, own, "Aims");
-        troubles(ui, &library, own, None);
+        diagnostics(ui, &library, own, None);
         if let Some(finger) = own.bones.first_mut() {
             weight(ui, &mut finger.weight);
             limits(ui, "Spread", &mut finger.yaw_deg, 180.0);
@@ -106,8 +106,8 @@ fn switch(ui: &mut Ui, look: &mut Look, label: &str) -> bool {
     egui::Sides::new().show(ui, checkbox, |ui| ui.small_button("Remove all").clicked()).1
 }
 
-fn troubles(ui: &mut Ui, library: &Library, look: &Look, model: Option<&CharacterModel>) {
-    for mut text in library.look_troubles(look, model) {
+fn diagnostics(ui: &mut Ui, library: &Library, look: &Look, model: Option<&CharacterModel>) {
+    for mut text in library.look_diagnostics(look, model) {
         text[..1].make_ascii_uppercase();
         ui.colored_label(theme::CAUTION, text + ".");
     }
@@ -134,7 +134,7 @@ fn bones(ui: &mut Ui, look: &mut Look, character: &Character, model: &CharacterM
         ui.push_id(("bone", places.next()), entry).inner
     });
     let all = model.bones.iter().cloned().enumerate();
-    let unused = all.filter(|(_, name)| look.bones.iter().all(|own| own.bone != *name));
+    let unused = all.filter(|(_, name)| look.bones.iter().all(|bone| bone.bone != *name));
     if let Some(node) = adder(ui, "Add bone", unused) {
         look.bones.push(model.aim_bone(character, node));
     }
@@ -164,7 +164,8 @@ fn one_bone(
     if targets.len() > 1 || bone.only.is_some() {
         row(ui, "Follows", |ui, label| {
             let mut only = bone.only.as_deref();
-            let all = [None].into_iter().chain(targets.iter().map(|own| Some(own.name.as_str())));
+            let all =
+                [None].into_iter().chain(targets.iter().map(|target| Some(target.name.as_str())));
             choice(ui, label, &mut only, all, |name| name.unwrap_or("Every target").into());
             bone.only = only.map(Into::into);
         });
@@ -176,7 +177,8 @@ fn one_bone(
 /// Where `own` is put along `other`, that one takes its former place.
 fn axis(ui: &mut Ui, label: &str, own: &mut [f32; 3], other: &mut [f32; 3]) {
     let now = Vec3::from(*own).normalize_or_zero();
-    let name = AXES.iter().find(|(_, axis)| axis.abs_diff_eq(now, 1e-3)).map_or("Own", |own| own.0);
+    let name =
+        AXES.iter().find(|(_, axis)| axis.abs_diff_eq(now, 1e-3)).map_or("Own", |axis| axis.0);
     let list = ComboBox::from_id_salt(label).width(52.0).selected_text(name).show_ui(ui, |ui| {
         for (text, axis) in AXES {
             if ui.selectable_label(text == name, text).named(format_args!("Along {text}")).clicked()
@@ -211,9 +213,9 @@ fn marks(library: &Library, looker: Option<Id>, point: Vec3) -> Vec<Mark> {
     let characters = library
         .characters
         .iter()
-        .filter(|own| Some(own.id) != looker)
-        .map(|own| Mark::Character(own.id));
-    let props = library.props.iter().map(|own| Mark::Prop(own.id));
+        .filter(|character| Some(character.id) != looker)
+        .map(|character| Mark::Character(character.id));
+    let props = library.props.iter().map(|prop| Mark::Prop(prop.id));
     let player = [Mark::Player, Mark::LeftHand, Mark::RightHand];
     player.into_iter().chain(characters).chain(props).chain([Mark::Point(point.into())]).collect()
 }
@@ -223,15 +225,15 @@ fn mark_name(library: &Library, mark: Mark) -> String {
         Mark::Player => Some("player"),
         Mark::LeftHand => Some("left hand"),
         Mark::RightHand => Some("right hand"),
-        Mark::Prop(id) => library.prop(id).map(|own| own.name.as_str()),
-        Mark::Character(id) => library.character(id).map(|own| own.name.as_str()),
+        Mark::Prop(id) => library.prop(id).map(|prop| prop.name.as_str()),
+        Mark::Character(id) => library.character(id).map(|character| character.name.as_str()),
         Mark::Point(_) => Some("point"),
     };
     name.unwrap_or("missing").into()
 }
 
 fn targets(ui: &mut Ui, look: &mut Look, library: &Library, marks: &[Mark]) {
-    let names: Vec<String> = look.targets.iter().map(|own| own.name.clone()).collect();
+    let names: Vec<String> = look.targets.iter().map(|target| target.name.clone()).collect();
     let mut places = 0..;
     look.targets.retain_mut(|target| {
         let before = target.name.clone();
@@ -245,7 +247,8 @@ fn targets(ui: &mut Ui, look: &mut Look, library: &Library, marks: &[Mark]) {
     let all = marks.iter().map(|&mark| (mark, sentence_case(&mark_name(library, mark))));
     if let Some(mark) = adder(ui, "Add target", all) {
         let stem = mark_name(library, mark);
-        let name = gripwright_library::unused(&stem, |name| names.iter().any(|own| own == name));
+        let name =
+            gripwright_library::unused(&stem, |name| names.iter().any(|other| other == name));
         look.targets.push(AimTarget::new(&name, mark));
     }
 }
@@ -277,7 +280,7 @@ fn one_target(
     if let Mark::Point(at) = &mut target.at
         && let Some(centimetres) = triple(ui, "At, cm", at.map(|metres| metres * 100.0), "")
     {
-        *at = centimetres.map(|own| own / 100.0);
+        *at = centimetres.map(|length| length / 100.0);
     }
     weight(ui, &mut target.weight);
     ui.add_space(4.0);

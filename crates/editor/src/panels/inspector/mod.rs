@@ -1,5 +1,6 @@
 //! The selection's settings, on the right.
 
+mod aim;
 mod behavior;
 mod character;
 mod diagram;
@@ -10,9 +11,11 @@ mod helpers;
 mod item;
 mod layers;
 mod look_at;
+mod nodes;
 mod parts;
 mod prop;
 mod rig;
+mod versions;
 
 use egui::{ScrollArea, Ui};
 pub use item::role_name;
@@ -24,7 +27,7 @@ pub fn inspector(editor: &mut Editor, ui: &mut Ui) {
     // What is too wide scrolls, since it would otherwise widen the panel for good.
     ScrollArea::both().id_salt(editor.graph.has_pick()).auto_shrink(false).show(ui, |ui| {
         ui.add_space(6.0);
-        let shown = editor.shown_behavior().and_then(|own| library.behavior(own.id));
+        let shown = editor.shown_behavior().and_then(|behavior| library.behavior(behavior.id));
         if let Some(behavior) = shown.filter(|_| editor.graph.has_pick()) {
             behavior::picked(editor, ui, behavior);
         } else if let Some(behavior) = library.behavior(id) {

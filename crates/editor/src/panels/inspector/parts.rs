@@ -3,7 +3,7 @@
 use egui::{Button, ComboBox, Ui};
 use glam::Vec3;
 use gripwright_library::{Edit, Part, Prop};
-use gripwright_runtime::internal::{MOST_PARTS, Motion};
+use gripwright_runtime::internal::{MAX_PARTS, PartMotion};
 
 use crate::{
     Editor,
@@ -28,8 +28,8 @@ pub fn handling(editor: &mut Editor, ui: &mut Ui, prop: &Prop) {
 /// The model's nodes that could become parts, each with its origin. A node counts if it or one of its
 /// children is drawn, or is a bone.
 fn candidates(editor: &Editor, prop: &Prop) -> Vec<(String, Vec3)> {
-    let model = editor.cast.as_ref().ok().and_then(|cast| cast.prop_model(prop.id));
-    let Some(posed) = model.map(|model| &model.posed).filter(|_| prop.parts.len() < MOST_PARTS)
+    let model = editor.compiled.as_ref().ok().and_then(|compiled| compiled.prop_model(prop.id));
+    let Some(posed) = model.map(|model| &model.posed).filter(|_| prop.parts.len() < MAX_PARTS)
     else {
         return Vec::new();
     };
@@ -40,9 +40,9 @@ fn candidates(editor: &Editor, prop: &Prop) -> Vec<(String, Vec3)> {
     }
     let mut found: Vec<(String, Vec3)> = Vec::new();
     for ((node, matrix), _) in
-        posed.model.nodes.iter().zip(&posed.world_from_node).zip(shows).filter(|own| own.1)
+        posed.model.nodes.iter().zip(&posed.world_from_node).zip(shows).filter(|node| node.1)
     {
-        if prop.part(&node.name).is_none() && found.iter().all(|own| own.0 != node.name) {
+        if prop.part(&node.name).is_none() && found.iter().all(|entry| entry.0 != node.name) {
             found.push((node.name.clone(), matrix.w_axis.truncate()));
         }
     }
@@ -56,7 +56,8 @@ fn offer_nodes(editor: &mut Editor, ui: &mut Ui, prop: &Prop, by_hand: bool) -> 
         .into_iter()
         .filter(|(name, _)| ui.selectable_label(false, name).clicked());
     let (node, pivot) = clicked.last()?;
-    let motion = Motion { degrees: if by_hand { 0.0 } else { -20.0 }, ..Motion::about(pivot) };
+    let motion =
+        PartMotion { degrees: if by_hand { 0.0 } else { -20.0 }, ..PartMotion::about(pivot) };
     editor.edit(Edit::SetPart(prop.id, Part { node: node.clone(), motion, by_hand }));
     Some(node)
 }
@@ -123,14 +124,14 @@ pub fn folded_motion(editor: &mut Editor, ui: &mut Ui, prop: &Prop, node: Option
     if let Some(part) = node.and_then(|node| prop.part(node)) {
         egui::CollapsingHeader::new("How the part moves")
             .id_salt(&part.node)
-            .default_open(part.motion == Motion::about(part.motion.pivot))
+            .default_open(part.motion == PartMotion::about(part.motion.pivot))
             .show_unindented(ui, |ui| motion(editor, ui, prop, part));
     }
 }
 
 /// What a part has done at the end of its travel.
 fn motion(editor: &mut Editor, ui: &mut Ui, prop: &Prop, part: &Part) {
-    let model = editor.cast.as_ref().ok().and_then(|cast| cast.prop_model(prop.id));
+    let model = editor.compiled.as_ref().ok().and_then(|compiled| compiled.prop_model(prop.id));
     if model.is_some_and(|model| !model.has_node(&part.node)) {
         ui.colored_label(
             theme::BAD,

@@ -8,11 +8,7 @@ use super::prop::model_row;
 use crate::{
     Editor,
     actions::FilePurpose,
-    command::Command,
-    panels::widgets::{
-        amount, command_button, name_field, row, section, sentence_case, size_fix, slider,
-    },
-    survey::Misfit,
+    panels::widgets::{amount, name_field, row, section, sentence_case, size_fix, slider},
     theme,
     viewport::{RigView, View, mapped},
 };
@@ -26,19 +22,7 @@ fn both_hands(rig: &Rig, change: impl Fn(&mut RigHand)) -> Edit {
 
 pub fn show(editor: &mut Editor, ui: &mut Ui, rig: &Rig) {
     name_field(editor, ui, rig.id, &rig.name);
-    if rig.id != editor.library().rig().id {
-        ui.weak("An exported pack carries each grip refitted for these hands.");
-        if ui.button("Edit grips on these hands").clicked() {
-            editor.edit(Edit::ShowRig(rig.id));
-        }
-    } else if editor
-        .library()
-        .grips()
-        .any(|(_, grip)| !grip.approved && editor.survey.misfit(grip) == Some(&Misfit::Here))
-    {
-        ui.colored_label(theme::CAUTION, "Some grips do not fit these hands.");
-        command_button(editor, ui, Command::RefitAll);
-    }
+    super::versions::of_rig(editor, ui, rig);
 
     let side = editor.selection.side;
     let view = RigView::new(editor, rig, side, 0.0);
@@ -54,14 +38,36 @@ pub fn show(editor: &mut Editor, ui: &mut Ui, rig: &Rig) {
             }
         }
     });
+    parts(editor, ui, rig);
     super::helpers::show(editor, ui, rig);
     if let Some(view) = &view {
         section(ui, "Bones", true, |ui| bones(editor, ui, rig, view));
     }
 }
 
+/// A hand whose model is the same file gets the same parts.
+fn parts(editor: &mut Editor, ui: &mut Ui, rig: &Rig) {
+    let Some((_, shown)) = rig.playing(editor.selection.side) else { return };
+    let models = &editor.tools.models;
+    let Some(Ok(whole)) = models.is_read(&shown.model).then(|| models.model(&shown.model)) else {
+        return;
+    };
+    if let Some([left_out, taken_back]) = super::nodes::show(
+        ui,
+        "What counts as the hand",
+        &whole,
+        [&shown.left_out, &shown.taken_back],
+    ) {
+        editor.edit(both_hands(rig, |hand| {
+            if hand.model == shown.model {
+                (hand.left_out, hand.taken_back) = (left_out.clone(), taken_back.clone());
+            }
+        }));
+    }
+}
+
 fn settings(editor: &mut Editor, ui: &mut Ui, rig: &Rig, hand: &RigHand, view: Option<&RigView>) {
-    let (side, workshop) = (editor.selection.side, editor.workshop.clone());
+    let (side, tools) = (editor.selection.side, editor.tools.clone());
     model_row(editor, ui, &hand.model, FilePurpose::RelinkHand(rig.id, side));
     if let Some(view) = view {
         let label = if rig.hand(side.other()).is_some() {
@@ -73,22 +79,20 @@ fn settings(editor: &mut Editor, ui: &mut Ui, rig: &Rig, hand: &RigHand, view: O
             swap_sides(editor, rig, view);
         }
     }
-    match workshop.models.is_read(&hand.model).then(|| workshop.models.hand(rig, side)) {
+    match tools.models.is_read(&hand.model).then(|| tools.models.hand(rig, side)) {
         None => {}
         Some(Err(error)) => drop(ui.colored_label(theme::BAD, error.to_string())),
         Some(Ok(bound)) => {
             bound
                 .skin
-                .whole
+                .cropped
                 .warnings
                 .iter()
                 .for_each(|it| drop(ui.colored_label(theme::CAUTION, it)));
             let length = bound.anatomy().length();
             let typed = amount(ui, "Length", length * 1000.0, 10.0..=1e6, " mm")
                 .map(|mm| mm / 1000.0 / length);
-            let accepted = SizeFix::for_hand(bound.anatomy())
-                .filter(|&fix| size_fix(ui, "hand", fix))
-                .map(|fix| fix.factor);
+            let accepted = size_fix(ui, "hand", SizeFix::for_hand(bound.anatomy()).as_slice());
             if let Some(factor) = accepted.or(typed) {
                 editor.edit(both_hands(rig, |hand| hand.scale *= factor));
                 editor.viewport.wanted_view = Some(View::Default);

@@ -9,7 +9,7 @@ use super::joint::{self, Place};
 type Places = [Option<Place>; Joint::COUNT];
 
 /// Fewer joints than this are not taken for a hand. More are, so that a missing one is named.
-const FEWEST_NAMED: usize = 12;
+const MIN_NAMED_JOINTS: usize = 12;
 /// A root, the wrist and fingers in OpenXR's order, and five markers.
 const STEAMVR_BONES: usize = 31;
 
@@ -94,7 +94,7 @@ fn by_name(value: &Value) -> Option<Places> {
         (places[joint as usize], named[joint as usize]) = (Place::of(item), true);
     }
     // A list of radii has the names too, and so have a library's angles, but for the wrist's.
-    let is_hand = named.iter().filter(|&&named| named).count() >= FEWEST_NAMED;
+    let is_hand = named.iter().filter(|&&named| named).count() >= MIN_NAMED_JOINTS;
     (is_hand && named[Joint::Wrist as usize] && places.iter().any(Option::is_some))
         .then_some(places)
 }
@@ -124,7 +124,7 @@ fn listed(value: &Value) -> Option<Vec<Option<Place>>> {
     let is_frame =
         |item: &Value| item.as_object().into_iter().flatten().any(|(_, it)| Captured::is_in(it));
     let places: Vec<_> = items.iter().map(Place::of).collect();
-    (places.iter().flatten().count() >= FEWEST_NAMED && !items.iter().any(is_frame))
+    (places.iter().flatten().count() >= MIN_NAMED_JOINTS && !items.iter().any(is_frame))
         .then_some(places)
 }
 

@@ -64,7 +64,7 @@ impl Place {
             rotation: members(value, ROTATIONS).find_map(rotation),
         });
         let wrapped = || members(value, WRAPPERS).find_map(Self::of);
-        own.filter(|own| own.rotation.is_some())
+        own.filter(|joint| joint.rotation.is_some())
             .or_else(wrapped)
             .or(own)
             .or_else(|| Self::from_numbers(&numbers(value)?))

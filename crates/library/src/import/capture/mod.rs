@@ -23,7 +23,7 @@ const CONTAINERS: &str = "pose poses joint joints hand hands frame frames data t
     recording tracking input inputs source sources position positions xr web";
 
 /// More keys than this that are numbers are the times of a recording's frames.
-const MOST_NUMBERED_POSES: usize = 30;
+const MAX_NUMBERED_POSES: usize = 30;
 
 /// Whether a file holds captured hands, usable or not.
 pub fn is_capture(path: &Path) -> bool {
@@ -142,7 +142,7 @@ fn search_in<'a>(value: &'a Value, mut context: Context, takes: &mut Vec<Take<'a
     for item in value.as_array().into_iter().flatten().filter(|item| !item.is_number()) {
         search_in(item, context.clone(), takes);
     }
-    let is_long = value.as_object().is_some_and(|members| members.len() > MOST_NUMBERED_POSES);
+    let is_long = value.as_object().is_some_and(|members| members.len() > MAX_NUMBERED_POSES);
     for (key, member) in value.as_object().into_iter().flatten() {
         let mut inner = context.clone();
         if !(is_long && key.parse::<f64>().is_ok()) {

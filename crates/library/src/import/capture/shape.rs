@@ -1,14 +1,14 @@
-//! Turns captured joints into a posture and a place, once their axes, unit and side are known.
+//! Turns captured joints into a pose and a place, once their axes, unit and side are known.
 
 use glam::Vec3;
-use gripwright_posing::Shape;
+use gripwright_posing::JointAngles;
 use gripwright_runtime::{
     Finger, Joint, Side, Skeleton,
-    internal::{HandMap, Rig, Rigid, TipHint, TrackedHand, Tuning},
+    internal::{BindOptions, HandMap, Rig, Rigid, TipHint, TrackedHand},
 };
 
 use super::hand::Captured;
-use crate::{Placed, Posture};
+use crate::{AuthoredHold, AuthoredPose};
 
 /// From the wrist to the middle knuckle of an adult, in metres.
 const PALM: f32 = 0.09;
@@ -22,7 +22,7 @@ const OTHER_SIDE: &str = "A hand is the mirror image of the side that it is list
 
 pub(super) struct Read {
     pub side: Side,
-    pub placed: Placed,
+    pub placed: AuthoredHold,
     pub remark: Option<&'static str>,
 }
 
@@ -94,7 +94,8 @@ fn side_by_axes(hand: &Captured) -> Side {
 /// Read as the wrong side, a hand bends backwards. A flat one hardly shows it, so the label counts.
 fn side_by_strain(hand: &Captured, label: Option<Side>) -> Side {
     let backwards = |side| {
-        let shape = placed(hand, side).map_or(Shape::default(), |placed| placed.posture.shape);
+        let shape =
+            placed(hand, side).map_or(JointAngles::default(), |placed| placed.posture.shape);
         let fingers = Finger::ALL[1..].iter().flat_map(|finger| finger.phalanges());
         let bends = fingers.chain([Joint::ThumbMetacarpal]).map(|joint| shape.angles(joint)[0]);
         -bends.sum::<f32>() - if label == Some(side) { 100.0 } else { 0.0 }
@@ -104,7 +105,7 @@ fn side_by_strain(hand: &Captured, label: Option<Side>) -> Side {
 
 /// The capture is also bound as a rig of its own. That tells which of its fingertips touch, and gives
 /// bare positions the twist that a rig would have.
-fn placed(hand: &Captured, side: Side) -> Option<Placed> {
+fn placed(hand: &Captured, side: Side) -> Option<AuthoredHold> {
     let misfit = |unit: &f32| (unit * palm_length(hand) / PALM).ln().abs();
     let scale = [1.0, 0.01, 0.001].into_iter().min_by(|a, b| misfit(a).total_cmp(&misfit(b)))?;
     let joints = hand.joints.map(|joint| Rigid::new(joint.position * scale, joint.rotation));
@@ -112,9 +113,9 @@ fn placed(hand: &Captured, side: Side) -> Option<Placed> {
     let tracked = TrackedHand::read(side, &joints.map(Rigid::transform))?;
     let mut pose = if hand.has_rotations { tracked.pose } else { rig.bind_pose() };
     rig.anatomy().find_contacts(&mut pose);
-    let posture = Posture::from_pose(&pose);
-    let placed = Placed::capture(posture.shape, tracked.world_from_palm, rig.anatomy());
-    Some(Placed { posture, ..placed }).filter(Placed::is_usable)
+    let posture = AuthoredPose::from_pose(&pose);
+    let placed = AuthoredHold::capture(posture.shape, tracked.world_from_palm, rig.anatomy());
+    Some(AuthoredHold { posture, ..placed }).filter(AuthoredHold::is_valid)
 }
 
 fn rig_of(joints: &[Rigid; Joint::COUNT], side: Side, radius: f32) -> Option<Rig> {
@@ -124,7 +125,12 @@ fn rig_of(joints: &[Rigid; Joint::COUNT], side: Side, radius: f32) -> Option<Rig
     }
     let bones = Joint::ALL.map(|joint| (joint != Joint::Palm).then_some(joint as usize));
     let bind = |tips| {
-        Rig::bind(&skeleton, HandMap { side, bones }, Tuning { tips, ..Tuning::default() }).ok()
+        Rig::bind(
+            &skeleton,
+            HandMap { side, bones },
+            BindOptions { tips, ..BindOptions::default() },
+        )
+        .ok()
     };
     let rest = bind([None; 5])?.anatomy().rest();
     bind(Finger::ALL.map(|finger| {

@@ -4,7 +4,7 @@ use std::{fmt::Debug, hash::Hash};
 
 use egui::{Button, Ui};
 use gripwright_behavior::internal::Graph;
-use gripwright_stage::Order;
+use gripwright_stage::BehaviorCommand;
 
 use crate::{
     Editor,
@@ -26,7 +26,7 @@ pub fn event_field(
             graph
                 .events()
                 .into_iter()
-                .for_each(|own| drop(ui.selectable_value(&mut name, own.into(), own)));
+                .for_each(|event| drop(ui.selectable_value(&mut name, event.into(), event)));
         })
         .response
         .named("Known events");
@@ -49,7 +49,7 @@ pub fn show(editor: &mut Editor, ui: &mut Ui, graph: &Graph) {
                     .on_hover_text(&label)
                     .clicked()
                 {
-                    editor.order(Order::Fire(name.into()));
+                    editor.order(BehaviorCommand::Fire(name.into()));
                 }
             }
         });

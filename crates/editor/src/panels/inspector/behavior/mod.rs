@@ -7,10 +7,10 @@ mod transition;
 mod variables;
 
 use egui::{Button, Label, RichText, Sense, Ui};
+use gripwright_authoring::Diagnostic;
 use gripwright_behavior::internal::Graph;
-use gripwright_export::Trouble;
 use gripwright_library::{Behavior, Edit, PlaysOn};
-use gripwright_stage::Order;
+use gripwright_stage::BehaviorCommand;
 
 use crate::{
     Editor,
@@ -22,7 +22,7 @@ use crate::{
 pub fn show(editor: &mut Editor, ui: &mut Ui, behavior: &Behavior) {
     name_field(editor, ui, behavior.id, &behavior.name);
     plays_on(editor, ui, behavior);
-    troubles(editor, ui, |_| true);
+    diagnostics(editor, ui, |_| true);
     live(editor, ui, behavior);
     script::show(editor, ui, behavior);
 }
@@ -30,7 +30,7 @@ pub fn show(editor: &mut Editor, ui: &mut Ui, behavior: &Behavior) {
 /// What is selected in the graph. It takes the place of the behaviour's or the character's settings.
 pub fn picked(editor: &mut Editor, ui: &mut Ui, behavior: &Behavior) {
     let (graph, pick) = (&behavior.graph, editor.graph.pick.clone());
-    let owner = editor.selected_character().map_or(&behavior.name, |own| &own.name);
+    let owner = editor.selected_character().map_or(&behavior.name, |character| &character.name);
     let back = Button::new(format!("‹ Back to {owner}")).truncate().frame_when_inactive(false);
     if ui.add(back).clicked() {
         editor.graph.pick = Pick::Nothing;
@@ -51,13 +51,13 @@ pub fn picked(editor: &mut Editor, ui: &mut Ui, behavior: &Behavior) {
 /// What can be watched and set while it plays.
 pub fn live(editor: &mut Editor, ui: &mut Ui, behavior: &Behavior) {
     let (printed, error) =
-        editor.behaving.live.clone().map(|own| (own.printed, own.error)).unwrap_or_default();
+        editor.behaviors.live.clone().map(|live| (live.printed, live.error)).unwrap_or_default();
     if let Some(error) = error {
         ui.separator();
         ui.colored_label(theme::BAD, format!("It has stopped: {error}"));
         script::quote(editor, ui, error.line());
         if ui.button("Start it again").clicked() {
-            editor.order(Order::Restart);
+            editor.order(BehaviorCommand::Restart);
         }
     }
     variables::show(editor, ui, &behavior.graph);
@@ -70,9 +70,10 @@ pub fn live(editor: &mut Editor, ui: &mut Ui, behavior: &Behavior) {
 }
 
 /// A click on one that is a state's goes to that state.
-pub fn troubles(editor: &mut Editor, ui: &mut Ui, is_wanted: impl Fn(&Trouble) -> bool) {
-    let all: Vec<Trouble> = editor.shown_troubles().filter(|own| is_wanted(own)).cloned().collect();
-    for Trouble { node, line, text, .. } in all {
+pub fn diagnostics(editor: &mut Editor, ui: &mut Ui, is_wanted: impl Fn(&Diagnostic) -> bool) {
+    let all: Vec<Diagnostic> =
+        editor.shown_diagnostics().filter(|diagnostic| is_wanted(diagnostic)).cloned().collect();
+    for Diagnostic { node, line, text, .. } in all {
         let label = Label::new(RichText::new(text).color(theme::BAD));
         let label =
             ui.add(label.sense(if node.is_some() { Sense::click() } else { Sense::hover() }));
@@ -88,7 +89,7 @@ fn plays_on(editor: &mut Editor, ui: &mut Ui, behavior: &Behavior) {
     let grips = library.grips().map(|(_, grip)| PlaysOn::Grip(grip.id));
     row(ui, "Plays on", |ui, label| {
         let all = [PlaysOn::Nothing, PlaysOn::FreeHand].into_iter().chain(grips);
-        choice(ui, label, &mut plays_on, all, |own| match own {
+        choice(ui, label, &mut plays_on, all, |choice| match choice {
             PlaysOn::FreeHand => "A free hand".into(),
             PlaysOn::Grip(id) => format!("A hand on {}", words::item_name(&library, id)),
             _ => "Characters that choose it".into(),
@@ -100,5 +101,5 @@ fn plays_on(editor: &mut Editor, ui: &mut Ui, behavior: &Behavior) {
 }
 
 fn variable_names(graph: &Graph) -> Vec<String> {
-    graph.variables.iter().map(|own| own.name.clone()).collect()
+    graph.variables.iter().map(|variable| variable.name.clone()).collect()
 }

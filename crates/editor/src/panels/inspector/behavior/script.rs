@@ -54,7 +54,7 @@ pub fn show(editor: &mut Editor, ui: &mut Ui, behavior: &Behavior) {
 
 /// The line of the shown behaviour's script that an error names.
 pub fn quote(editor: &Editor, ui: &mut Ui, line: Option<u32>) {
-    let text = editor.shown_behavior().and_then(|own| editor.script_text(own));
+    let text = editor.shown_behavior().and_then(|behavior| editor.script_text(behavior));
     let Some((number, text)) = line.zip(text) else { return };
     if let Some(line) = text.lines().nth(number.saturating_sub(1) as usize) {
         let line = crate::graph::words::shortened(line.trim(), 200);

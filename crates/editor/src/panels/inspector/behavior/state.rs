@@ -24,7 +24,7 @@ pub fn show(editor: &mut Editor, ui: &mut Ui, graph: &Graph, name: &str) {
         let key = egui::Id::new(("state name", name));
         text_field(ui, key, &mut new_name, f32::INFINITY).labelled_by(label)
     });
-    super::troubles(editor, ui, |trouble| trouble.node.as_deref() == Some(name));
+    super::diagnostics(editor, ui, |diagnostic| diagnostic.node.as_deref() == Some(name));
     plays(editor, ui, graph, &mut after);
     if let Some(parent) = parent {
         rank(editor, ui, parent, name);
@@ -45,10 +45,10 @@ pub fn show(editor: &mut Editor, ui: &mut Ui, graph: &Graph, name: &str) {
 
 fn rename(editor: &mut Editor, graph: &Graph, old: &str, new: &str) {
     if new.is_empty() {
-        return editor.complain("A state needs a name.");
+        return editor.show_error("A state needs a name.");
     }
     if graph.node(new).is_some() {
-        return editor.complain(format!("This behaviour already has a state called {new}."));
+        return editor.show_error(format!("This behaviour already has a state called {new}."));
     }
     editor.change_graph(|graph, _, view| {
         graph.rename_node(old, new);
@@ -115,7 +115,7 @@ fn change_kind(editor: &mut Editor, node: &mut Node, kind: Kind) {
     match node.children_mut() {
         Some(own) => *own = children,
         None if children.is_empty() => {}
-        None => editor.tell("The states that were inside are gone. Undo brings them back."),
+        None => editor.set_status("The states that were inside are gone. Undo brings them back."),
     }
 }
 
@@ -206,7 +206,7 @@ fn selector(ui: &mut Ui, graph: &Graph, selector: &mut Selector) {
 }
 
 fn callbacks(editor: &mut Editor, ui: &mut Ui, callbacks: &mut Callbacks) {
-    if editor.shown_behavior().is_some_and(|own| own.script.is_none()) {
+    if editor.shown_behavior().is_some_and(|behavior| behavior.script.is_none()) {
         ui.weak("The behaviour has no script yet. Click the graph's background to give it one.");
         if *callbacks == Callbacks::default() {
             return;

@@ -26,9 +26,9 @@ pub fn show(editor: &mut Editor, ui: &mut Ui, graph: &Graph, index: usize) {
     section(ui, "When it is taken", true, |ui| {
         event_field(ui, ("Event", (&level.name, index)), graph, &mut after.event);
         let mut rank = 0;
-        after.when.retain_mut(|own| {
+        after.when.retain_mut(|when| {
             rank += 1;
-            !condition(ui, if rank == 1 { "If" } else { "And if" }, graph, own)
+            !condition(ui, if rank == 1 { "If" } else { "And if" }, graph, when)
         });
         let first = graph.variables.first();
         let add =
@@ -71,7 +71,7 @@ fn order(ui: &mut Ui, machine: &Machine, index: usize) -> Option<usize> {
     let rivals =
         all.filter(|(_, other)| own.is_none() || other.from.is_none() || other.from == *own);
     let rivals: Vec<usize> = rivals.map(|(index, _)| index).collect();
-    let rank = rivals.iter().position(|&own| own == index).filter(|_| rivals.len() > 1)?;
+    let rank = rivals.iter().position(|&rival| rival == index).filter(|_| rivals.len() > 1)?;
     row(ui, "Order", |ui, _| {
         let text = ui.label(format!("{} of {}", rank + 1, rivals.len()));
         text.on_hover_text("Of the transitions that apply, the first is taken");
@@ -114,13 +114,13 @@ fn condition(ui: &mut Ui, label: &str, graph: &Graph, own: &mut Condition) -> bo
 pub fn leaving(editor: &mut Editor, ui: &mut Ui, graph: &Graph, from: Option<&str>) {
     let Plays::Machine(machine) = &editor.graph.level(graph).plays else { return };
     let all = machine.transitions.iter().enumerate();
-    let mut own = all.filter(|(_, own)| own.from.as_deref() == from).peekable();
+    let mut outgoing = all.filter(|(_, outgoing)| outgoing.from.as_deref() == from).peekable();
     section(ui, "Transitions", true, |ui| {
-        if own.peek().is_none() {
+        if outgoing.peek().is_none() {
             ui.weak("None yet. Drag from the dot on its box to a state.");
         }
-        for (index, own) in own {
-            let text = format!("To {}: {}", own.to, words::cause(own));
+        for (index, outgoing) in outgoing {
+            let text = format!("To {}: {}", outgoing.to, words::cause(outgoing));
             if ui.add(Button::new(text).truncate().frame_when_inactive(false)).clicked() {
                 editor.graph.pick = Pick::Transition(index);
             }

@@ -9,7 +9,7 @@ use gripwright_behavior::{
     PadControl, XrControl,
     internal::{Binding, Graph, Source, Variable},
 };
-use gripwright_stage::Order;
+use gripwright_stage::BehaviorCommand;
 
 use crate::{
     Editor,
@@ -70,8 +70,9 @@ pub fn show(editor: &mut Editor, ui: &mut Ui, graph: &Graph) {
             fold.show_body_unindented(ui, |ui| settings(editor, ui, graph, index));
         }
         if ui.button("Add variable").clicked() {
-            let name =
-                tree::unused("variable", |name| graph.variables.iter().any(|own| own.name == name));
+            let name = tree::unused("variable", |name| {
+                graph.variables.iter().any(|variable| variable.name == name)
+            });
             let added = Variable { name, range: [0.0, 1.0], initial: 0.0, bindings: Vec::new() };
             editor.change_graph(|graph, _, _| graph.variables.push(added));
             let id = fold_id(editor, graph.variables.len());
@@ -83,7 +84,7 @@ pub fn show(editor: &mut Editor, ui: &mut Ui, graph: &Graph) {
 }
 
 fn fold_id(editor: &Editor, index: usize) -> egui::Id {
-    egui::Id::new(("variable", editor.shown_behavior().map(|own| own.id), index))
+    egui::Id::new(("variable", editor.shown_behavior().map(|behavior| behavior.id), index))
 }
 
 /// The name and the live value. Says whether the name was clicked.
@@ -94,7 +95,7 @@ fn value(editor: &mut Editor, ui: &mut Ui, variable: &Variable) -> bool {
         ui.spacing_mut().button_padding.x = 2.0;
         ui.add(Button::new(&variable.name).truncate().frame_when_inactive(false))
     });
-    let live = editor.behaving.live.as_ref().and_then(|live| live.variable(&variable.name));
+    let live = editor.behaviors.live.as_ref().and_then(|live| live.variable(&variable.name));
     let (mut value, [least, most]) = (live.unwrap_or(variable.initial), variable.range);
     let before = value;
     ui.spacing_mut().slider_width = ui.available_width() - 64.0;
@@ -106,7 +107,7 @@ fn value(editor: &mut Editor, ui: &mut Ui, variable: &Variable) -> bool {
     let control =
         (slider | field).on_hover_text("The live value. Set it to try it; it is not saved.");
     if control.changed() && value != before {
-        editor.order(Order::Set(variable.name.clone(), value));
+        editor.order(BehaviorCommand::Set(variable.name.clone(), value));
     }
     name.inner.clicked()
 }
@@ -132,9 +133,9 @@ fn settings(editor: &mut Editor, ui: &mut Ui, graph: &Graph, index: usize) {
     row(ui, "Initially", |ui, label| {
         fine(ui, &mut after.initial, -1e9..=1e9, "").labelled_by(label)
     });
-    after.bindings.retain_mut(|own| {
+    after.bindings.retain_mut(|listed| {
         let frame = egui::Frame::new().fill(theme::GRAPH_GRID.now()).stroke((1.0, theme::CONTROL));
-        !frame.corner_radius(4).inner_margin(4).show(ui, |ui| binding(ui, own)).inner
+        !frame.corner_radius(4).inner_margin(4).show(ui, |ui| binding(ui, listed)).inner
     });
     if row(ui, "", |ui, _| ui.button("Add binding").clicked()) {
         let is_axis = after.range[0] < 0.0;
@@ -166,9 +167,9 @@ fn settings(editor: &mut Editor, ui: &mut Ui, graph: &Graph, index: usize) {
     }
     match name.as_str() {
         name if name == before.name => {}
-        "" => editor.complain("A variable needs a name."),
-        name if graph.variables.iter().any(|own| own.name == name) => {
-            editor.complain(format!("This behaviour already has a variable called {name}."));
+        "" => editor.show_error("A variable needs a name."),
+        name if graph.variables.iter().any(|variable| variable.name == name) => {
+            editor.show_error(format!("This behaviour already has a variable called {name}."));
         }
         name => editor.change_graph(|graph, _, _| _ = graph.rename_variable(&before.name, name)),
     }
@@ -204,9 +205,9 @@ fn binding(ui: &mut Ui, Binding { source, invert, dead_zone }: &mut Binding) -> 
         Source::Hand(own) | Source::Left(own) | Source::Right(own) => {
             row(ui, "Control", |ui, label| {
                 let name = |control| {
-                    XR_CONTROLS.iter().find(|own| own.0 == control).map_or("", |own| own.1)
+                    XR_CONTROLS.iter().find(|entry| entry.0 == control).map_or("", |entry| entry.1)
                 };
-                choice(ui, label, own, XR_CONTROLS.map(|own| own.0), |control| {
+                choice(ui, label, own, XR_CONTROLS.map(|entry| entry.0), |control| {
                     name(control).into()
                 });
             })

@@ -1,3 +1,4 @@
+using System;
 using UnityEngine;
 using UnityEngine.XR.Interaction.Toolkit;
 using UnityEngine.XR.Interaction.Toolkit.Transformers;
@@ -19,20 +20,33 @@ namespace Gripwright
         readonly Transform hand;
         readonly Grasp grasp;
 
-        public Carrier(XRGrabInteractable interactable, Transform hand, Grasp grasp)
+        /// <param name="aim">What follows the controller's aim pose, or null to turn nothing.</param>
+        public Carrier(XRGrabInteractable interactable, Transform hand, Grasp grasp, Transform aim)
         {
             this.interactable = interactable;
             this.hand = hand;
             this.grasp = grasp;
-            grasp.Begin(interactable.transform.WorldFromBody(), Time.unscaledTimeAsDouble);
+            grasp.Begin(interactable.transform.WorldFromBody(), aim == null ? null : AxesOf(aim), Time.unscaledTimeAsDouble);
             attachEaseInTime = interactable.attachEaseInTime;
             interactable.attachEaseInTime = 0;
             interactable.AddSingleGrabTransformer(this);
             interactable.AddMultipleGrabTransformer(this);
         }
 
+        /// <summary>The last axes outlast a transform that is destroyed.</summary>
+        static Func<Quat> AxesOf(Transform aim)
+        {
+            var rotation = Quat.Identity;
+            return () =>
+            {
+                if (aim != null) rotation = aim.rotation.ToQuat();
+                return Quat.FromAxes(rotation * new Vec(0, 0, 1), rotation * new Vec(0, 1, 0));
+            };
+        }
+
         public void Remove()
         {
+            if (hand != null) grasp.End(Time.unscaledTimeAsDouble);
             if (interactable == null) return;
             interactable.attachEaseInTime = attachEaseInTime;
             interactable.RemoveSingleGrabTransformer(this);

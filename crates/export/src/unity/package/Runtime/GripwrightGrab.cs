@@ -23,6 +23,9 @@ namespace Gripwright
         [Tooltip("Brings the prop to the hand. Turn it off to pose only the fingers, as on a lever or a wheel.")]
         public bool movesProp = true;
 
+        [Tooltip("Turns hand and prop until the grip's aim is the interactor's forward and up. Turn it off if your interactors do not follow the controller's aim pose.")]
+        public bool followsAim = true;
+
         [SerializeField, HideInInspector] PropBinding binding = new PropBinding();
 
         sealed class Holder
@@ -87,7 +90,7 @@ namespace Gripwright
                 Warn($"no hand model near '{interactor.transform.name}' has the joints of a hand in '{grips.name}'");
                 return;
             }
-            var grasp = Grasp.Nearest(prop, player.Hand, binding.WorldFromFile, transform.WorldFromBody(), holders.Count > 0);
+            var grasp = Grasp.Nearest(prop, player.Hand, binding.WorldFromFile, transform.WorldFromBody(), holders.Count > 0 ? holders[0].Grasp.Grip : null);
             if (grasp == null) return;
             player.Grab(grasp);
             holders.Add(new Holder { Interactor = interactor, Player = player, Grasp = grasp });
@@ -108,7 +111,15 @@ namespace Gripwright
         {
             var grabbable = interactable as XRGrabInteractable;
             if (carrier == null && movesProp && grabbable != null && holders.Count > 0 && holders[0].Player != null)
-                carrier = new Carrier(grabbable, holders[0].Player.transform, holders[0].Grasp);
+                carrier = new Carrier(grabbable, holders[0].Player.transform, holders[0].Grasp, AimOf(holders[0]));
+        }
+
+        /// <summary>An interactor that hangs from the hand would turn with it.</summary>
+        Transform AimOf(Holder holder)
+        {
+            var hand = holder.Player.Hand.Data.hasWrist ? holder.Player.transform : holder.Player.transform.parent;
+            var interactor = holder.Interactor.transform;
+            return followsAim && !interactor.IsChildOf(hand) ? interactor : null;
         }
 
         static string SideOf(IXRSelectInteractor interactor)

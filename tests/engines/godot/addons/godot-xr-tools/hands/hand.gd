@@ -22,5 +22,5 @@ func take(settings: XRToolsHandPoseSettings, grip: float, trigger: float) -> voi
 ## The root goes to the point's palm, and the first child lies at a fixed place below the root.
 func snap_to(point: XRToolsGrabPointHand) -> void:
 	var outwards := 1.0 if point.hand == 1 else -1.0
-	global_transform = point.global_transform.translated_local(Vector3(0.02 * outwards, -0.05, 0.1))
+	global_transform = point.get_palm_transform(true)
 	(get_child(0) as Node3D).transform = Transform3D(Basis(), Vector3(0.01 * outwards, 0.0, 0.05))

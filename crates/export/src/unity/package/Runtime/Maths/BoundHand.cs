@@ -10,6 +10,7 @@ namespace Gripwright
     sealed class BoundHand
     {
         public readonly HandData Data;
+        public readonly WristTurn Turn;
         readonly Bone[] bones;
         readonly Bone carrier;
         readonly Affine carrierFromHand;
@@ -32,6 +33,7 @@ namespace Gripwright
             bones = (Bone[])match.Bones.Clone();
             carrier = Data.hasWrist ? bones[0] : bones[0].Parent;
             carrierFromHand = carrier.WorldFromBind.Inverse * match.BindFromHand;
+            Turn = new WristTurn(carrier, carrierFromHand);
             // The wrist is the game's to move.
             if (Data.hasWrist) bones[0] = null;
             handFromBind = bones.Select(bone => bone == null ? Affine.Identity : match.BindFromHand.Inverse * bone.WorldFromBind).ToArray();
@@ -81,12 +83,13 @@ namespace Gripwright
         {
             Restore();
             var weight = transition.Weight(now);
-            if ((!isHolding && weight >= 1) || !WorldFromHand.IsInvertible) return;
+            if ((!isHolding && weight >= 1 && !Turn.IsActive(now)) || !WorldFromHand.IsInvertible) return;
             if (!isHolding) Read(goal);
             for (var index = 0; index < bones.Length; index++)
                 shape[index] = new Rigid(
                     start[index].Position.Lerp(goal[index].Position, weight),
                     start[index].Rotation.Nlerp(goal[index].Rotation, weight));
+            Turn.Write(now);
             Write();
         }
 
@@ -95,14 +98,10 @@ namespace Gripwright
         {
             for (var index = 0; isPosed && index < bones.Length; index++)
             {
-                if (bones[index] == null) continue;
-                var present = bones[index].Local;
-                bones[index].Local = new Trs(
-                    present.Position.IsExactly(ours[index].Position) ? theirs[index].Position : present.Position,
-                    present.Rotation.IsExactly(ours[index].Rotation) ? theirs[index].Rotation : present.Rotation,
-                    present.Scale.IsExactly(ours[index].Scale) ? theirs[index].Scale : present.Scale);
+                if (bones[index] != null) bones[index].Local = bones[index].Local.Without(ours[index], theirs[index]);
             }
             isPosed = false;
+            Turn.Restore();
         }
 
         void Read(Rigid[] into)

@@ -113,6 +113,12 @@ namespace Gripwright
         public Affine Matrix => new Affine(
             Rotation * new Vec(Scale.X, 0, 0), Rotation * new Vec(0, Scale.Y, 0), Rotation * new Vec(0, 0, Scale.Z), Position);
 
+        /// <summary>Each part that is still exactly as it was written becomes what it was before.</summary>
+        public Trs Without(Trs written, Trs before) => new Trs(
+            Position.IsExactly(written.Position) ? before.Position : Position,
+            Rotation.IsExactly(written.Rotation) ? before.Rotation : Rotation,
+            Scale.IsExactly(written.Scale) ? before.Scale : Scale);
+
         /// <summary>The matrix without its shear. Where it can, the scale keeps the signs given.</summary>
         public static Trs From(Affine matrix, Vec signs)
         {

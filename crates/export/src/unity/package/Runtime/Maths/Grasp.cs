@@ -1,3 +1,5 @@
+using System;
+
 namespace Gripwright
 {
     /// <summary>
@@ -13,10 +15,12 @@ namespace Gripwright
         public HoldData Hold;
         BoundHand hand;
         Rigid bodyFromGrasp, graspFromBodyAtStart;
+        Quat? bodyFromAim;
         Transition transition;
 
         /// <summary>The grip that the hand is nearest to, or null if the prop has none for it.</summary>
-        public static Grasp Nearest(PropData prop, BoundHand hand, Affine worldFromFile, Rigid worldFromBody, bool isSecondHand)
+        /// <param name="other">The grip that the first hand holds, or null if this is the first.</param>
+        public static Grasp Nearest(PropData prop, BoundHand hand, Affine worldFromFile, Rigid worldFromBody, GripData other)
         {
             if (!worldFromFile.IsInvertible || !hand.WorldFromHand.IsInvertible) return null;
             var bodyFromFile = worldFromBody.Inverse.Matrix * worldFromFile;
@@ -25,11 +29,13 @@ namespace Gripwright
             foreach (var grip in prop.grips)
                 foreach (var hold in grip.holds)
                 {
-                    if (grip.supports && !isSecondHand) continue;
+                    if (grip.supports && (other == null || !(string.IsNullOrEmpty(grip.with) || grip.with == other.name))) continue;
                     // The scene is left-handed, so the prop as it was modelled is a reflection of its file.
                     if (!hand.Plays(prop, hold) || hold.reflected == worldFromFile.Reflects) continue;
                     var grasp = new Grasp { Grip = grip, Hold = hold, hand = hand, bodyFromGrasp = Frame(bodyFromFile, hold.onProp) };
-                    Rigid inHand = grasp.WorldFromGrasp, onProp = worldFromBody * grasp.bodyFromGrasp;
+                    if (hold.aim != null && hold.aim.Length == 6)
+                        grasp.bodyFromAim = Quat.FromAxes(bodyFromFile.Along(Vec.At(hold.aim, 0)), bodyFromFile.Along(Vec.At(hold.aim, 3)));
+                    Rigid inHand = Frame(hand.WorldFromHand, hold.inHand), onProp = worldFromBody * grasp.bodyFromGrasp;
                     var cost = inHand.Position.Distance(onProp.Position) + inHand.Rotation.Angle(onProp.Rotation) * MetresInARadian;
                     if (cost >= least) continue;
                     least = cost;
@@ -39,10 +45,26 @@ namespace Gripwright
         }
 
         /// <summary>Starts the prop on its way from where it is.</summary>
-        public void Begin(Rigid worldFromBody, double now)
+        /// <param name="worldFromAim">Gives the controller's forward as x and its up as y. With null, nothing is turned.</param>
+        public void Begin(Rigid worldFromBody, Func<Quat> worldFromAim, double now)
         {
-            graspFromBodyAtStart = WorldFromGrasp.Inverse * worldFromBody;
+            graspFromBodyAtStart = WorldFromGrasp(now).Inverse * worldFromBody;
             transition = new Transition(Grip, now);
+            if (bodyFromAim.HasValue && worldFromAim != null)
+                hand.Turn.Begin(worldFromHand => TurnOnto(worldFromAim(), worldFromHand), Grip, now);
+        }
+
+        /// <summary>The hand no longer carries the prop, and turns back.</summary>
+        public void End(double now) => hand.Turn.Begin(null, Grip, now);
+
+        /// <summary>The turn about the grasp, in hand space, that puts the prop's aim on the controller's.</summary>
+        Rigid TurnOnto(Quat worldFromAim, Affine worldFromHand)
+        {
+            var held = Frame(worldFromHand, Hold.inHand).Rotation * bodyFromGrasp.Rotation.Inverse * bodyFromAim.Value;
+            var inHand = worldFromHand.Inverse * new Rigid(Vec.Zero, worldFromAim * held.Inverse).Matrix * worldFromHand;
+            var turn = Quat.FromAxes(inHand.X, inHand.Y);
+            var centre = Vec.At(Hold.inHand, 0);
+            return new Rigid(centre - turn * centre, turn);
         }
 
         /// <summary>The grasp's centre travels in a line, and the prop turns about it.</summary>
@@ -51,10 +73,10 @@ namespace Gripwright
             var weight = transition.Weight(now);
             var rotation = graspFromBodyAtStart.Rotation.Slerp(bodyFromGrasp.Rotation.Inverse, weight);
             var centre = (graspFromBodyAtStart * bodyFromGrasp.Position).Lerp(Vec.Zero, weight);
-            return WorldFromGrasp * new Rigid(centre - rotation * bodyFromGrasp.Position, rotation);
+            return WorldFromGrasp(now) * new Rigid(centre - rotation * bodyFromGrasp.Position, rotation);
         }
 
-        Rigid WorldFromGrasp => Frame(hand.WorldFromHand, Hold.inHand);
+        Rigid WorldFromGrasp(double now) => Frame(hand.Turn.WorldFromHand(now), Hold.inHand);
 
         static Rigid Frame(Affine matrix, double[] grasp) => new Rigid(
             matrix * Vec.At(grasp, 0), Quat.FromAxes(matrix.Along(Vec.At(grasp, 3)), matrix.Normal(Vec.At(grasp, 6))));

@@ -76,6 +76,8 @@ namespace Gripwright
         public string easing;
         /// <summary>Whether it is only for a second hand, as a foregrip is.</summary>
         public bool supports;
+        /// <summary>The name of the grip that the first hand must then hold, or empty for any.</summary>
+        public string with;
         public HoldData[] holds;
     }
 
@@ -92,5 +94,7 @@ namespace Gripwright
         public double[] inHand;
         /// <summary>The same in the space of the prop's file.</summary>
         public double[] onProp;
+        /// <summary>The forward and the up that follow the controller's, in that space. Empty with no aim.</summary>
+        public double[] aim;
     }
 }

@@ -1,0 +1,19 @@
+//! Making and refitting grips: their hands, aims, layers, surfaces, pairs and rigs' versions.
+
+pub(crate) mod aim;
+pub(crate) mod cached;
+pub(crate) mod context;
+mod grasp;
+pub(crate) mod layers;
+pub(crate) mod pairs;
+pub(crate) mod played;
+mod refit_hand;
+mod rig_view;
+mod surface;
+
+pub use aim::{AimMetrics, can_aim};
+pub use context::{FitContext, GripError, GripTools};
+pub(crate) use grasp::grip_in;
+pub use layers::{GripSideRef, LayerFit};
+pub use pairs::supporting_side;
+pub use surface::SurfaceKind;

@@ -1,0 +1,110 @@
+//! A first surface for a grip, from the shape of the prop where the hand holds it.
+
+use glam::{Quat, Vec2, Vec3};
+use gripwright_library::{AuthoredHold, PropModel};
+use gripwright_runtime::{
+    Side,
+    internal::{Rigid, Surface, SurfaceShape, grip_from_palm},
+};
+
+/// Rays start this far from the grasp's centre, in metres: outside anything that a hand goes round.
+const OUTSIDE: f32 = 0.075;
+/// How far a first line lets the hand slide each way.
+const SLIDE: f32 = 0.04;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum SurfaceKind {
+    Line,
+    Curve,
+    Axis,
+    Sphere,
+    Box,
+}
+
+impl SurfaceKind {
+    pub const ALL: [Self; 5] = [Self::Line, Self::Curve, Self::Axis, Self::Sphere, Self::Box];
+
+    pub fn of(surface: &Surface) -> Self {
+        match surface.form {
+            SurfaceShape::Line(_) => Self::Line,
+            SurfaceShape::Curve { .. } => Self::Curve,
+            SurfaceShape::Axis { .. } => Self::Axis,
+            SurfaceShape::Sphere { .. } => Self::Sphere,
+            SurfaceShape::Box { .. } => Self::Box,
+        }
+    }
+
+    pub fn proposed(self, prop: &PropModel, placed: &AuthoredHold, side: Side) -> Surface {
+        let (centre, all_round) = (placed.hold().centre(side), [-180.0, 180.0]);
+        let (middle, along) = handle(prop, placed, side);
+        let at = |share: f32| middle + along * SLIDE * share;
+        let (form, turn) = match self {
+            Self::Line => (SurfaceShape::Line([at(-1.0), at(1.0)]), [0.0; 2]),
+            Self::Curve => {
+                let across: [Vec3; 2] = along.any_orthonormal_pair().into();
+                let points =
+                    [-1.5, -0.75, 0.0, 0.75, 1.5].map(|share| centred(prop, at(share), &across));
+                (SurfaceShape::Curve { points: points.into(), closed: false }, [0.0; 2])
+            }
+            Self::Axis => (SurfaceShape::Axis { origin: middle, direction: along }, all_round),
+            Self::Sphere => {
+                (SurfaceShape::Sphere { centre: ball(prop, centre), swing: 180.0 }, all_round)
+            }
+            Self::Box => {
+                let size = prop.max - prop.min;
+                let rotation = Quat::from_rotation_arc(Vec3::Z, Vec3::AXES[size.min_position()]);
+                let size: Vec2 = (rotation.conjugate() * size).abs().truncate();
+                (
+                    SurfaceShape::Box {
+                        prop_from_box: Rigid::new(prop.centre(), rotation),
+                        size,
+                        margin: 0.03,
+                    },
+                    [0.0; 2],
+                )
+            }
+        };
+        Surface { form, turn, slides: false }
+    }
+}
+
+/// The point midway between the prop's two faces along each of some directions.
+fn centred(prop: &PropModel, mut point: Vec3, directions: &[Vec3]) -> Vec3 {
+    for &along in directions.iter().cycle().take(3 * directions.len()) {
+        let depths = [along, -along].map(|along| {
+            prop.soup
+                .cast_ray(point - along * OUTSIDE, along)
+                .filter(|&depth| depth < 2.0 * OUTSIDE)
+        });
+        if let [Some(near), Some(far)] = depths {
+            point += along * (near - far) / 2.0;
+        }
+    }
+    point
+}
+
+/// A prop that is about as long every way is a ball as a whole. On any other the ball is a knob.
+fn ball(prop: &PropModel, grasp: Vec3) -> Vec3 {
+    let size = prop.max - prop.min;
+    if size.min_element() > 0.85 * size.max_element() {
+        prop.centre()
+    } else {
+        centred(prop, grasp, &Vec3::AXES)
+    }
+}
+
+/// The middle of the handle in a hand, and its direction. Handles mostly lie along an axis of their model.
+fn handle(prop: &PropModel, placed: &AuthoredHold, side: Side) -> (Vec3, Vec3) {
+    let palm = placed.hold().prop_from_palm.rotation;
+    // A handle crosses the palm somewhere between straight across and as a controller does.
+    let through_fist = grip_from_palm(side, 1.0).rotation.conjugate() * Vec3::NEG_Z;
+    let guess = palm * (through_fist + Vec3::X.copysign(through_fist)).normalize();
+    let nearest = Vec3::AXES[guess.abs().max_position()];
+    let guess = if guess.dot(nearest).abs() > 0.8 { nearest } else { guess };
+    let across: [Vec3; 2] = guess.any_orthonormal_pair().into();
+    let middle = centred(prop, placed.hold().centre(side), &across);
+    let [below, above] =
+        [-0.02, 0.02].map(|metres| centred(prop, middle + guess * metres, &across));
+    let measured = (above - below).normalize_or(guess);
+    (middle, if measured.dot(guess) > 0.99 { guess } else { measured })
+}

@@ -1,0 +1,16 @@
+//! What there is to see, as plain scenes that any renderer can draw.
+
+mod avatar;
+mod best_angle;
+mod controller;
+mod framing;
+mod locomotion;
+mod objects;
+mod scene;
+
+pub use avatar::{head_model, seat_color};
+pub use controller::controller_objects;
+pub use framing::{Framing, ground_under};
+pub use locomotion::see_past_wall;
+pub use objects::GrabHint;
+pub use scene::{line, stage_scene};

@@ -1,0 +1,51 @@
+//! What there is to see on the stage.
+
+use glam::{Mat4, Vec3};
+use gripwright_model::Posed;
+use gripwright_runtime::{Joint, Side};
+
+use crate::Stage;
+
+/// What a hand would take.
+pub struct GrabHint {
+    pub ghost: Posed,
+    /// From 0 to 1.
+    pub nearness: f32,
+    /// From the hand to a far prop.
+    pub ray: Option<[Vec3; 2]>,
+}
+
+impl Stage {
+    /// Every prop, and each of anybody's hands that is tracked or holds one.
+    pub fn posed(&self) -> Vec<Posed> {
+        let props = self.props.iter().enumerate().filter_map(|(index, prop)| {
+            let own = self.compiled.props.get(index).map(|prop| &prop.model);
+            let model = own.or_else(|| self.compiled.prop_model(prop.id()))?;
+            let parts =
+                prop.parts().map(|part| (part.node, Mat4::from_cols_array(&part.prop_from_rest)));
+            Some(model.at(Mat4::from_cols_array(&prop.world_from_prop()), parts))
+        });
+        let others = self.remote_players().map(|(_, hands)| (hands, Mat4::IDENTITY));
+        let pairs = [(self.hands(), self.world_from_tracking())].into_iter().chain(others);
+        let hands =
+            pairs.flat_map(|(hands, place)| Side::ALL.map(|side| (hands.hand(side), place)));
+        let seen = hands.filter(|(hand, _)| hand.is_tracked() || hand.held().is_some());
+        props
+            .chain(
+                seen.map(|(hand, place)| self.compiled.hand_model(hand.side()).played(hand, place)),
+            )
+            .collect()
+    }
+
+    pub fn hints(&self) -> impl Iterator<Item = GrabHint> {
+        Side::ALL.into_iter().filter_map(|side| {
+            let (choice, ghost) = self.hands().choice(side).zip(self.hands().ghost(side))?;
+            let knuckle = self.hand(side).world_from_joint(Joint::IndexProximal).position;
+            let (place, mut ghost) =
+                (self.world_from_tracking(), self.compiled.hand_model(side).ghost(&ghost));
+            ghost.world_from_node.iter_mut().for_each(|node| *node = place * *node);
+            let ray = [knuckle, choice.point].map(|end| place.transform_point3(end.into()));
+            Some(GrabHint { ghost, nearness: choice.nearness, ray: choice.is_far.then_some(ray) })
+        })
+    }
+}
