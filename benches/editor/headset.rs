@@ -136,7 +136,7 @@ pub fn stalling(window: &mut Window) -> Figures {
     while window.ask(|editor| editor.headset().expect("a headset").frames()) < 20 {
         thread::sleep(PERIOD * 6);
     }
-    let compiled = window.ask(|editor| editor.snapshot().unwrap().compiled);
+    let compiled = window.ask(|editor| editor.snapshot().unwrap().session.compiled);
     let at =
         gripwright_stage::Stage::new(compiled, Default::default()).grab_points().next().unwrap().1;
     set_controllers(&format!("right.position={},{},{}", at.x, at.y, at.z));

@@ -45,7 +45,9 @@ impl Window {
 
     /// Until the frame that shows the library has been painted.
     pub fn await_library(&mut self) {
-        while self.frame(Vec::new(), |editor, _| editor.is_some_and(|editor| editor.is_busy())) {
+        while self
+            .frame(Vec::new(), |editor, _| editor.is_some_and(|editor| editor.session().is_busy()))
+        {
             thread::sleep(PERIOD);
         }
         self.give(Vec::new());
@@ -158,9 +160,9 @@ pub fn dragging(window: &mut Window) -> Figures {
 pub fn idling(window: &mut Window) -> Figures {
     window.await_library();
     let rested = window.await_rest();
-    assert!(
-        window.frame(Vec::new(), |editor, _| editor.is_none_or(|editor| editor.has_checked_all()))
-    );
+    assert!(window.frame(Vec::new(), |editor, _| {
+        editor.is_none_or(|editor| editor.session().has_checked_all())
+    }));
     window.await_rest();
     let before = process_ms() - thread_ms();
     let frames = window.leave_alone(SPELL);

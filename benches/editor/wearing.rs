@@ -2,15 +2,14 @@
 
 use std::{
     mem::ManuallyDrop,
-    sync::Arc,
     thread,
     time::{Duration, Instant},
 };
 
 use glam::{Mat4, Quat, Vec3, camera::rh::proj::opengl::frustum};
-use gripwright_authoring::CompiledLibrary;
-use gripwright_headset::{HeadsetPlay, LibrarySnapshot};
-use gripwright_library::{AssetCache, Edit, Library};
+use gripwright_authoring::Session;
+use gripwright_headset::{HeadsetPlay, HeadsetSnapshot};
+use gripwright_library::{Edit, Library};
 use gripwright_render::{Camera, Encoding, Eye, Headless, Scene};
 use gripwright_runtime::Side;
 use gripwright_stage::StageOrigin;
@@ -28,35 +27,31 @@ const PIXELS: [u32; 2] = [2064, 2208];
 
 /// Stands in for the editor.
 pub struct Author {
-    library: Library,
-    models: AssetCache,
-    pub snapshot: LibrarySnapshot,
+    session: Session,
+    pub snapshot: HeadsetSnapshot,
 }
 
 impl Author {
     pub fn new(library: Library) -> Self {
-        let models = embedded::tools().models;
-        let snapshot = LibrarySnapshot {
-            library: Arc::new(library.clone()),
-            compiled: Arc::new(CompiledLibrary::compile(&library, &models, None).unwrap()),
+        let mut session = Session::new(embedded::tools(), library, None);
+        session.wait();
+        let snapshot = HeadsetSnapshot {
+            session: session.snapshot().unwrap(),
             selected: None,
-            can_undo: false,
-            can_redo: false,
             answers: Default::default(),
         };
-        Self { library, models, snapshot }
+        Self { session, snapshot }
     }
 
     /// Moves the hand of the first grip, as one frame of a drag does.
     pub fn drag(&mut self) {
-        let Self { library, models, snapshot } = self;
-        let (grip, side) = (&library.props[0].grips[0], Side::Right);
+        let grip = &self.session.library().props[0].grips[0];
+        let side = Side::Right;
         let mut placed = grip.placed(side).unwrap();
         placed.prop_from_palm.position.y += 1e-5;
-        library.apply(Edit::SetPlaced { grip: grip.id, side, placed }).unwrap();
-        snapshot.compiled =
-            Arc::new(CompiledLibrary::compile(library, models, Some(&snapshot.compiled)).unwrap());
-        snapshot.library = Arc::new(library.clone());
+        self.session.run(Edit::SetPlaced { grip: grip.id, side, placed }.into()).unwrap();
+        self.session.poll();
+        self.snapshot.session = self.session.snapshot().unwrap();
     }
 }
 

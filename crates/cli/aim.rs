@@ -2,26 +2,26 @@
 
 use anyhow::{Context, Result, ensure};
 use glam::Vec3;
-use gripwright_authoring::can_aim;
+use gripwright_authoring::{Session, can_aim};
 use gripwright_library::{Aims, Edit, EditError, GripEdit, Item, ItemName};
 use gripwright_runtime::{
     Id, Side,
     internal::{AimAxes, ControllerKind},
 };
 
-use crate::{args, note, say, session::Session, warn};
+use crate::{args, files, lookup, note, say, warn};
 
 pub fn run(args: &args::Aim) -> Result<()> {
-    let mut session = Session::open(&args.library)?;
-    let before = session.library.clone();
+    let mut session = files::open(&args.library)?;
+    let before = session.library().clone();
     let (changed, failures) = match &args.grip {
         Some(name) => (vec![aim_one(&mut session, name, args)?], 0),
         None => aim_all(&mut session),
     };
-    if session.library == before {
+    if *session.library() == before {
         note("No aim has changed.");
     } else {
-        session.save()?;
+        files::save(&mut session)?;
     }
     changed.into_iter().for_each(|id| print_aims(&session, id));
     ensure!(failures == 0, "{}: {failures} of its grips could not be read", args.library.display());
@@ -30,11 +30,13 @@ pub fn run(args: &args::Aim) -> Result<()> {
 
 /// Gives the grips that changed, and how many failed.
 fn aim_all(session: &mut Session) -> (Vec<Id>, usize) {
-    let ids: Vec<Id> = session.library.grips().map(|(_, grip)| grip.id).collect();
+    let ids: Vec<Id> = session.library().grips().map(|(_, grip)| grip.id).collect();
     let mut changed = Vec::new();
     let mut failures = 0;
     for id in ids {
-        match session.tools.find_aims(&mut session.library, id) {
+        match session
+            .change("find aims", |tools, library| anyhow::Ok(tools.find_aims(library, id)?))
+        {
             Ok(true) => changed.push(id),
             Ok(false) => {}
             Err(error) => {
@@ -47,7 +49,7 @@ fn aim_all(session: &mut Session) -> (Vec<Id>, usize) {
 }
 
 fn aim_one(session: &mut Session, name: &ItemName, args: &args::Aim) -> Result<Id> {
-    let (prop, grip) = session.grip(name)?;
+    let (prop, grip) = lookup::grip(session, name)?;
     let id = grip.id;
     let mut aims = Aims { is_authored: true, ..Aims::default() };
     if let Some(forward) = args.forward {
@@ -68,14 +70,15 @@ fn aim_one(session: &mut Session, name: &ItemName, args: &args::Aim) -> Result<I
     } else if let Some(side) = args.side.filter(|_| args.clear) {
         aims.sides[side.other() as usize] = grip.aims.get(side.other());
     } else if !args.clear {
-        session.tools.find_aims_again(&mut session.library, id)?;
+        session.change("aim", |tools, library| anyhow::Ok(tools.find_aims_again(library, id)?))?;
         return Ok(id);
     }
-    session.library.apply(Edit::Grip(id, GripEdit::Aims(aims)))?;
+    session.run(Edit::Grip(id, GripEdit::Aims(aims)).into())?;
     Ok(id)
 }
 
-fn print_aims(Session { library, tools, .. }: &Session, id: Id) {
+fn print_aims(session: &Session, id: Id) {
+    let library = session.library();
     let Some(item @ Item::Grip(prop, grip)) = library.item(id) else { return };
     for side in Side::ALL.into_iter().filter(|&side| grip.sides.has(side)) {
         let Some(AimAxes { forward, up }) = grip.aims.get(side) else {
@@ -83,7 +86,8 @@ fn print_aims(Session { library, tools, .. }: &Session, id: Id) {
             continue;
         };
         let controller = ControllerKind::default();
-        let figures = tools.aim_metrics(library, library.rig(), (prop, grip), side, controller);
+        let figures =
+            session.tools().aim_metrics(library, library.rig(), (prop, grip), side, controller);
         let figures = figures.map(|figures| format!("; {figures}")).unwrap_or_default();
         say(format_args!("{} {side}: forward {forward:.3}, up {up:.3}{figures}", item.name()));
     }

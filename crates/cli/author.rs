@@ -2,22 +2,24 @@
 
 use anyhow::{Result, bail, ensure};
 use glam::Vec3;
-use gripwright_library::{AssetCache, Edit, Item, ModelRef, SizeFix};
+use gripwright_authoring::{AssetCache, SizeFix};
+use gripwright_library::{Edit, Item, ModelRef};
 use gripwright_model::Plane;
 use gripwright_runtime::Side;
 
 use crate::{
-    args,
-    session::{Session, listed},
+    args, files,
+    lookup::{self, listed},
     warn,
 };
 
 pub fn add_prop(args: &args::AddProp) -> Result<()> {
-    let mut session = Session::open(&args.library)?;
-    let (model, models) = (ModelRef::from_user(&args.model), &session.tools.models);
+    let mut session = files::open(&args.library)?;
+    let model = ModelRef::from_user(&args.model);
+    let models = &session.tools().models;
     let name = args.name.clone().unwrap_or_else(|| model.stem());
     ensure!(
-        session.library.prop_named(&name).is_none(),
+        session.library().prop_named(&name).is_none(),
         "{}: it has a prop called {name:?} already",
         args.library.display()
     );
@@ -30,11 +32,12 @@ pub fn add_prop(args: &args::AddProp) -> Result<()> {
         ));
     }
     let scale = args.size.map_or(1.0, |size| size / longest);
-    if let Some(prop) = session.library.apply(Edit::AddProp { name, model, scale })? {
+    let added = session.run(Edit::AddProp { name, model, scale }.into())?;
+    if let Some(prop) = added.and_then(|outcome| outcome.item) {
         let (left_out, taken_back) = (leave_out.clone(), take_back.clone());
-        session.library.apply(Edit::ChooseParts { prop, left_out, taken_back })?;
+        session.run(Edit::ChooseParts { prop, left_out, taken_back }.into())?;
     }
-    session.save()
+    files::save(&mut session)
 }
 
 /// Fails unless each node that is named is a part of one of these models.
@@ -62,11 +65,11 @@ pub fn is_mirror_image(item: Item<'_>, side: Side) -> bool {
 }
 
 pub fn mirror(args: &args::Mirror) -> Result<()> {
-    let mut session = Session::open(&args.library)?;
-    let before = session.library.clone();
-    let item = session.item(&args.item)?;
+    let mut session = files::open(&args.library)?;
+    let before = session.library().clone();
+    let item = lookup::item(&session, &args.item)?;
     let (id, from) = (item.id(), args.from);
-    session.library.apply(match (item, args.plane) {
+    let edit = match (item, args.plane) {
         (Item::Pose(_), _) => Edit::Mirror { item: id, from, plane: None },
         (_, Some(axis)) => Edit::Mirror {
             item: id,
@@ -76,9 +79,12 @@ pub fn mirror(args: &args::Mirror) -> Result<()> {
         (Item::Grip(prop, _), None) => Edit::MirrorInOwnPlane {
             grip: id,
             from,
-            plane: session.tools.models.prop(prop)?.plane(),
+            plane: session.tools().models.prop(prop)?.plane(),
         },
+    };
+    session.change("mirror", |tools, library| {
+        library.apply(edit)?;
+        anyhow::Ok(tools.mirror_mates(library, id, from)?)
     })?;
-    session.tools.mirror_mates(&mut session.library, id, from)?;
-    session.save_keeping_approved(&before, args.force)
+    files::save_keeping_approved(&mut session, &before, args.force)
 }

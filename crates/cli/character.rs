@@ -1,22 +1,20 @@
 //! `add-character`, and what `xr` says of characters and behaviours.
 
 use anyhow::{Result, anyhow, ensure};
-use gripwright_authoring::diagnostics;
+use gripwright_authoring::{add_character, diagnostics};
 use gripwright_headset::HeadsetPreview;
-use gripwright_library::{Edit, Library, ModelRef};
+use gripwright_library::{Library, ModelRef};
 use gripwright_runtime::Id;
 use serde_json::json;
 
-use crate::{
-    args, say,
-    session::{Session, listed, save},
-    warn,
-};
+use crate::{args, files, lookup::listed, say, warn};
 
 pub fn add(args: &args::AddCharacter) -> Result<()> {
-    let mut session = Session::open(&args.library)?;
-    let (library, models, path) =
-        (&mut session.library, &session.tools.models, args.library.display());
+    let mut session = files::open(&args.library)?;
+    let library = session.library().clone();
+    let tools = session.tools().clone();
+    let models = &tools.models;
+    let path = args.library.display();
     let model = ModelRef::from_user(&args.model);
     let name = args.name.clone().unwrap_or_else(|| model.stem());
     ensure!(
@@ -41,25 +39,24 @@ pub fn add(args: &args::AddCharacter) -> Result<()> {
         let known = listed(read.bone_names().map(String::from));
         return Err(anyhow!("{model}: it has no bone called {bone:?}; it holds {known}"));
     }
-    character.position_m = library.free_place().into();
-    character.behavior = match &args.behavior {
+    let mut new_behavior = None;
+    match &args.behavior {
         Some(name) => {
             let known = || listed(library.behaviors.iter().map(|behavior| behavior.name.clone()));
             let missing =
                 || anyhow!("{path}: there is no behaviour called {name:?}; it holds {}", known());
-            Some(library.behavior_named(name).ok_or_else(missing)?.id)
+            character.behavior = Some(library.behavior_named(name).ok_or_else(missing)?.id);
         }
-        None => match read.first_behavior(&character) {
-            Some(behavior) => library.apply(Edit::AddBehavior(behavior))?,
-            None => None,
-        },
-    };
-    let (behavior, height) = (character.behavior, character.scale * read.height());
+        None => new_behavior = read.first_behavior(&character),
+    }
+    let height = character.scale * read.height();
     let root =
         read.root_bone(&character).map(|bone| format!("root motion on {:?}", read.bones[bone]));
     let facing = character.facing.name();
-    library.apply(Edit::AddCharacter(character))?;
-    save(&mut session.file, library)?;
+    session.change("add character", |_, library| {
+        anyhow::Ok(add_character(library, character, new_behavior)?)
+    })?;
+    files::save(&mut session)?;
 
     let root = root.as_deref().unwrap_or("no root motion");
     say(format_args!("{name}: {height:.2} m tall, facing {facing}, with {root}"));
@@ -71,8 +68,10 @@ pub fn add(args: &args::AddCharacter) -> Result<()> {
         warn(format_args!("{model}: it holds no animation; --clips adds some from other files"));
     }
     // The others' models need not be read for this.
+    let mut library = Library::clone(session.library());
     library.characters.retain(|character| character.name == name);
-    diagnostics(library, models)
+    let behavior = library.characters.first().and_then(|character| character.behavior);
+    diagnostics(&library, models)
         .iter()
         .filter(|diagnostic| Some(diagnostic.owner) == behavior)
         .for_each(warn);

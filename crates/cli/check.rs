@@ -1,16 +1,19 @@
 //! `check`: whether every grip still fits, and every behaviour can play.
 
 use anyhow::{Result, ensure};
-use gripwright_authoring::{AimMetrics, Diagnostic, DiagnosticTarget, Report, diagnostics};
-use gripwright_library::{Grip, Item, ItemName, Prop, ResolveError, Rig, VersionState};
+use gripwright_authoring::{
+    AimMetrics, Diagnostic, DiagnosticTarget, GripTools, Report, ResolveError, Session, diagnostics,
+};
+use gripwright_library::{Grip, Item, ItemName, Library, Prop, Rig, VersionState};
 use gripwright_runtime::{Finger, Side, internal::ControllerKind};
 use serde_json::{Value, json};
 
-use crate::{args, progress, say, session::Session, warn};
+use crate::{args, files, progress, say, warn};
 
 pub fn run(args: &args::Check) -> Result<()> {
-    let session = Session::open(&args.library)?;
-    let Session { library, tools, .. } = &session;
+    let session = files::open(&args.library)?;
+    let library = session.library();
+    let tools = session.tools();
     let hands: Vec<_> =
         library.rigs.iter().flat_map(|rig| Side::ALL.map(|side| (rig, side))).collect();
     let hands =
@@ -29,7 +32,7 @@ pub fn run(args: &args::Check) -> Result<()> {
         library
             .rigs
             .iter()
-            .map(|rig| Row::of(&session, rig, grip, args.controller))
+            .map(|rig| Row::of(tools, library, rig, grip, args.controller))
             .collect::<Vec<_>>()
     });
     let rows: Vec<&Row<'_>> = (0..library.rigs.len())
@@ -82,8 +85,9 @@ pub fn run(args: &args::Check) -> Result<()> {
 }
 
 /// For each prop, why it cannot be held.
-pub fn unread_props(Session { library, tools, .. }: &Session) -> Vec<Option<ResolveError>> {
-    progress::map("Reading props", &library.props, |prop| tools.check_prop(prop).err())
+pub fn unread_props(session: &Session) -> Vec<Option<ResolveError>> {
+    let tools = session.tools();
+    progress::map("Reading props", &session.library().props, |prop| tools.check_prop(prop).err())
 }
 
 /// One side of one grip on one rig.
@@ -99,7 +103,8 @@ pub struct Row<'a> {
 
 impl<'a> Row<'a> {
     pub fn of(
-        Session { library, tools, .. }: &Session,
+        tools: &GripTools,
+        library: &Library,
         rig: &'a Rig,
         (prop, grip): (&Prop, &Grip),
         controller: ControllerKind,

@@ -1,8 +1,8 @@
 //! The models, the scripts, the starter library and its take that are built into the program.
 
 use anyhow::{Result, anyhow};
-use gripwright_authoring::GripTools;
-use gripwright_library::{AssetCache, Builtins, Cache, Library};
+use gripwright_authoring::{AssetCache, Builtins, Cache, GripTools};
+use gripwright_library::Library;
 use gripwright_sync::Take;
 
 macro_rules! first_versions {

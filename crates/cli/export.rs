@@ -1,23 +1,23 @@
 //! `export`, once or whenever its input changes.
 
-use std::{thread::sleep, time::Duration};
+use std::{path::Path, thread::sleep, time::Duration};
 
 use anyhow::{Result, bail};
 use clap::error::ErrorKind;
-use gripwright_authoring::diagnostics;
+use gripwright_authoring::{Session, diagnostics};
 use gripwright_export::{
     Changes, Export, ExportError, Format, Settings, dropped, model_remarks, remarks,
 };
-use gripwright_library::{Library, LibraryFile, Rig, stamp};
+use gripwright_library::{Library, LibraryFile, Rig};
 
 use crate::{
     args, embedded,
     failures::failures,
+    files,
+    lookup::{self, listed},
     note,
     output::rigs_of,
-    say,
-    session::{Session, listed},
-    warn,
+    say, warn,
 };
 
 /// How often `--watch` looks, and how long a file must lie still before it is read.
@@ -33,7 +33,7 @@ pub fn run(args: &args::Export) -> Result<()> {
     if args.watch {
         return watch(args);
     }
-    let changes = export(&mut Session::open(&args.library)?, args)?;
+    let changes = export(&mut files::open(&args.library)?, args)?;
     if args.format.is_folder(&args.output) {
         say(format_args!("{}: {changes}", args.output.display()));
     }
@@ -54,7 +54,8 @@ fn misplaced_option(args: &args::Export) -> Option<&'static str> {
 
 fn export(session: &mut Session, args: &args::Export) -> Result<Changes> {
     let asked = rigs_of(session, &args.hands)?;
-    let (library, tools) = (&session.library, &session.tools);
+    let library = &**session.library();
+    let tools = &**session.tools();
     let rig = chosen_rig(session, &asked, args)?;
     let settings = &Settings {
         format: args.format,
@@ -87,9 +88,9 @@ fn export(session: &mut Session, args: &args::Export) -> Result<Changes> {
 fn chosen_rig<'a>(session: &'a Session, asked: &[Rig], args: &args::Export) -> Result<&'a Rig> {
     let names = |rigs: &[Rig]| listed(rigs.iter().map(|rig| rig.name.clone()));
     if let Some(name) = &args.rig {
-        return session.rig(Some(name));
+        return lookup::rig(session, Some(name));
     }
-    let library = &session.library;
+    let library = session.library();
     if asked.len() > 1 && args.format.is_for_one_rig() {
         bail!(
             "a {} export holds one pair of hands, and these models make {}; export each to a place of its own",
@@ -107,12 +108,12 @@ fn watch(args: &args::Export) -> Result<()> {
     if !path.is_file() {
         Library::open(path)?;
     }
-    let (file, library) = (LibraryFile::unwritten(path), Library::new(Rig::builtin()));
-    let mut session = Session { file, library, tools: embedded::tools() };
+    let file = LibraryFile::unwritten(path);
+    let mut session = Session::new(embedded::tools(), Library::new(Rig::builtin()), Some(file));
     note(format_args!("Watching {} and its models and scripts. Ctrl+C ends it.", path.display()));
-    let (mut seen, mut said) = (stamp(path), None);
+    let mut said = None;
     loop {
-        let outcome = reload(&mut session).and_then(|()| export(&mut session, args));
+        let outcome = reload(&mut session, path).and_then(|()| export(&mut session, args));
         let error = outcome.as_ref().err();
         let retries =
             error.and_then(|e| e.downcast_ref()).is_some_and(ExportError::is_at_destination);
@@ -128,24 +129,22 @@ fn watch(args: &args::Export) -> Result<()> {
 
         let mut changed = || {
             sleep(POLL);
-            let models = session.tools.models.forget_changed();
-            let library =
-                (std::mem::replace(&mut seen, stamp(path)) != seen).then(|| path.display());
-            library.map(|path| path.to_string()).or(models.first().map(ToString::to_string))
+            session.look_for_changed_files()
         };
         let polls = if retries { POLLS_TO_RETRY } else { usize::MAX };
         if let Some(first) = (0..polls).find_map(|_| changed()) {
             while changed().is_some() {}
-            note(format_args!("{first} changed."));
+            note(format_args!("{} changed.", first.file()));
             said = None;
         }
     }
 }
 
-fn reload(session: &mut Session) -> Result<()> {
-    session.library = Library::open(session.file.path())?;
+fn reload(session: &mut Session, path: &Path) -> Result<()> {
+    let (file, library) = LibraryFile::open(path)?;
+    session.load(library, Some(file));
     // A model is watched once it has been asked for, even if it is missing or broken.
-    session.library.models().for_each(|model| drop(session.tools.models.summary(model)));
-    session.library.scripts().for_each(|script| drop(session.tools.models.script(script)));
+    session.library().models().for_each(|model| drop(session.tools().models.summary(model)));
+    session.library().scripts().for_each(|script| drop(session.tools().models.script(script)));
     Ok(())
 }

@@ -1,11 +1,13 @@
 //! An export's warnings of what `check` would fail.
 
+use gripwright_authoring::Session;
 use gripwright_library::{Item, Rig};
 
-use crate::{check, progress, session::Session};
+use crate::{check, progress};
 
 pub fn failures(session: &Session, rigs: &[Rig], refits_first: bool) -> Vec<String> {
-    let Session { library, tools, .. } = session;
+    let library = session.library();
+    let tools = session.tools();
     let unread = check::unread_props(session);
     let mut warnings = Vec::new();
     for (prop, error) in library.props.iter().zip(&unread) {

@@ -1,7 +1,7 @@
 //! `fit` and `refit`.
 
 use anyhow::{Result, anyhow, bail, ensure};
-use gripwright_authoring::{GripError, GripTools, supporting_side};
+use gripwright_authoring::{GripError, GripTools, Session, supporting_side};
 use gripwright_fit::Request;
 use gripwright_library::{Edit, EditError, Grip, Item, Library, Prop, Rig};
 use gripwright_runtime::{Id, Side, internal::ControllerKind};
@@ -10,15 +10,15 @@ use crate::{
     args,
     author::is_mirror_image,
     check::Row,
-    note, say,
-    session::{Session, listed},
-    warn,
+    files,
+    lookup::{self, listed},
+    note, say, warn,
 };
 
 pub fn run(args: &args::Fit) -> Result<()> {
-    let mut session = Session::open(&args.library)?;
-    let prop = session.prop(args.grip.prop.as_deref().unwrap_or_default())?.clone();
-    let rig = session.rig(args.rig.as_deref())?.clone();
+    let mut session = files::open(&args.library)?;
+    let prop = lookup::prop(&session, args.grip.prop.as_deref().unwrap_or_default())?.clone();
+    let rig = lookup::rig(&session, args.rig.as_deref())?.clone();
     let existing = prop.grips.iter().find(|grip| grip.name == args.grip.name);
     let partner = match &args.with {
         Some(name) => Some(partner_named(&prop, name, args)?),
@@ -41,14 +41,50 @@ pub fn run(args: &args::Fit) -> Result<()> {
         );
     }
 
-    let before = session.library.clone();
-    let Session { library, tools, .. } = &mut session;
-    let is_further = rig.id != library.rig().id;
+    let before = session.library().clone();
+    let target = Target { prop: prop.id, existing, partner, rig: rig.id };
+    let id = session.change("fit", |tools, library| fit(tools, library, &target, request, args))?;
+
+    files::save_keeping_approved(&mut session, &before, args.force)?;
+    let failing = print_figures(&session, &rig, id);
+    for support in prop.supports_of(id) {
+        if matches!(session.library().item(support.id), Some(Item::Grip(_, now)) if now != support)
+        {
+            print_figures(&session, &rig, support.id);
+        }
+    }
+    let failed = failing.iter().find(|&&side| args.side.is_none_or(|only| only == side));
+    failed.map_or(Ok(()), |side| {
+        bail!(
+            "{}: no fit of the {side} hand is within the tolerances; the best was saved",
+            args.grip
+        )
+    })
+}
+
+/// What `fit` was asked to work on.
+struct Target<'a> {
+    prop: Id,
+    existing: Option<&'a Grip>,
+    partner: Option<&'a Grip>,
+    rig: Id,
+}
+
+/// Adds, refits or grasps again, and gives the grip's id.
+fn fit(
+    tools: &GripTools,
+    library: &mut Library,
+    &Target { prop, existing, partner, rig }: &Target<'_>,
+    request: Request,
+    args: &args::Fit,
+) -> Result<Id> {
+    let side = request.side;
+    let is_further = rig != library.rig().id;
     // Every rig shares which hands a grip has.
     let lacks_other = is_further && existing.is_some_and(|grip| !grip.sides.has(side.other()));
     let only = args.side.or(lacks_other.then_some(side));
     let grasp_again = |library: &mut Library, id| {
-        tools.on_rig(library, rig.id, Some(id), |view| {
+        tools.on_rig(library, rig, Some(id), |view| {
             let keeps_other = only.is_none() && !args.force && !tools.has_automatic_mirror_image(view, id)?;
             if keeps_other {
                 note(format_args!(
@@ -76,7 +112,7 @@ pub fn run(args: &args::Fit) -> Result<()> {
                 && args.side.is_none_or(|side| grip.sides.has(side)) =>
         {
             let refit = |view: &mut Library| tools.refit(view, grip.id, args.side, [false; 5]);
-            if !tools.on_rig(library, rig.id, Some(grip.id), refit)? && !is_further {
+            if !tools.on_rig(library, rig, Some(grip.id), refit)? && !is_further {
                 note(format_args!("{} is left as it is", args.grip));
             }
             grip.id
@@ -95,27 +131,14 @@ pub fn run(args: &args::Fit) -> Result<()> {
             }
             id
         }
-        (None, None) => tools.on_rig(library, rig.id, Some(prop.id), |view| {
-            add(tools, view, prop.id, &request, args)
-        })?,
+        (None, None) => {
+            tools.on_rig(library, rig, Some(prop), |view| add(tools, view, prop, &request, args))?
+        }
     };
     if is_further {
-        tools.keep_version(library, rig.id, id, args.side)?;
+        tools.keep_version(library, rig, id, args.side)?;
     }
-    session.save_keeping_approved(&before, args.force)?;
-    let failing = print_figures(&session, &rig, id);
-    for support in prop.supports_of(id) {
-        if matches!(session.library.item(support.id), Some(Item::Grip(_, now)) if now != support) {
-            print_figures(&session, &rig, support.id);
-        }
-    }
-    let failed = failing.iter().find(|&&side| args.side.is_none_or(|only| only == side));
-    failed.map_or(Ok(()), |side| {
-        bail!(
-            "{}: no fit of the {side} hand is within the tolerances; the best was saved",
-            args.grip
-        )
-    })
+    Ok(id)
 }
 
 /// `name` is GRIP or PROP/GRIP.
@@ -185,36 +208,44 @@ fn regrasp(
 
 /// Prints each side's line of `check`, and gives the sides that fail.
 fn print_figures(session: &Session, rig: &Rig, id: Id) -> Vec<Side> {
-    let Some(Item::Grip(prop, grip)) = session.library.item(id) else { return Vec::new() };
-    let rows = Row::of(session, rig, (prop, grip), ControllerKind::default());
+    let Some(Item::Grip(prop, grip)) = session.library().item(id) else { return Vec::new() };
+    let rows =
+        Row::of(session.tools(), session.library(), rig, (prop, grip), ControllerKind::default());
     rows.iter().for_each(|row| say(row.line()));
     rows.iter().filter(|row| !row.report.passes()).map(|row| row.report.side).collect()
 }
 
 pub fn refit(args: &args::Refit) -> Result<()> {
-    let mut session = Session::open(&args.library)?;
-    let rig = session.rig(args.rig.as_deref())?.clone();
-    let before = session.library.clone();
-    let needs_refit = |Session { library, tools, .. }: &Session, id| {
+    let mut session = files::open(&args.library)?;
+    let rig = lookup::rig(&session, args.rig.as_deref())?.clone();
+    let before = session.library().clone();
+    let needs_refit = |session: &Session, id| {
+        let library = session.library();
         let Some(Item::Grip(prop, grip)) = library.item(id) else { return false };
         !grip.approved
-            && !tools.check(library, &rig, prop, grip).iter().all(|report| report.passes())
+            && !session
+                .tools()
+                .check(library, &rig, prop, grip)
+                .iter()
+                .all(|report| report.passes())
     };
     let mut unfitted = 0;
     for (_, grip) in before.grips() {
         if !needs_refit(&session, grip.id) {
             continue;
         }
-        let Session { library, tools, .. } = &mut session;
-        let refit = |view: &mut Library| tools.refit(view, grip.id, None, [false; 5]);
-        match tools.on_rig(library, rig.id, Some(grip.id), refit) {
+        let refitted = session.change("refit", |tools, library| {
+            let refit = |view: &mut Library| tools.refit(view, grip.id, None, [false; 5]);
+            anyhow::Ok(tools.on_rig(library, rig.id, Some(grip.id), refit)?)
+        });
+        match refitted {
             Ok(_) => drop(print_figures(&session, &rig, grip.id)),
             Err(error) => warn(error),
         }
         unfitted += usize::from(needs_refit(&session, grip.id));
     }
-    if session.library != before {
-        session.save()?;
+    if *session.library() != before {
+        files::save(&mut session)?;
     }
     ensure!(
         unfitted == 0,

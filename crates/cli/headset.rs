@@ -9,7 +9,8 @@ use std::{
 };
 
 use anyhow::{Error, Result, bail, ensure};
-use gripwright_headset::{HeadsetEvent, HeadsetPreview, HeadsetSession};
+use gripwright_authoring::Session;
+use gripwright_headset::{HeadsetClient, HeadsetEvent, HeadsetPreview};
 use gripwright_library::{EXTENSION, FileStamp, Library, file_stem, stamp};
 use gripwright_render::Headless;
 use gripwright_review::LiveOptions;
@@ -20,10 +21,11 @@ use serde_json::{Value, json};
 use crate::{
     args,
     character::{self, Commentary},
-    embedded, note,
+    embedded,
+    files::library_or_starter,
+    note,
     review::ReviewSession,
     say,
-    session::library_or_starter,
     takes::say_event,
     warn,
 };
@@ -31,7 +33,7 @@ use crate::{
 /// How long a run with `--seconds` waits for the headset to start showing.
 const TIMEOUT: Duration = Duration::from_secs(60);
 /// How often the review and the recording are looked at.
-const GLANCE: Duration = Duration::from_millis(50);
+const POLL_INTERVAL: Duration = Duration::from_millis(50);
 /// How often the models and scripts are.
 const WATCH_INTERVAL: Duration = Duration::from_millis(500);
 
@@ -53,27 +55,28 @@ pub fn xr(args: &args::Xr) -> Result<()> {
 fn play(args: &args::Xr, recorder: Option<&Arc<Recorder>>) -> Result<()> {
     let library = library_or_starter(args.library.as_deref())?;
     let driven = args.drive.as_deref().map(|name| character::named(&library, name)).transpose()?;
-    let mut session = HeadsetSession::new(embedded::tools(), library)?;
+    let mut client =
+        HeadsetClient::new(Session::new(embedded::tools(), library, None)).map_err(Error::msg)?;
     let mut copy = WorkingCopy::beside(args.library.as_deref().unwrap_or(Path::new("starter")));
-    session.snapshot().compiled.absent.iter().for_each(warn);
-    session.snapshot().compiled.diagnostics().iter().for_each(warn);
-    let is_absent = |id| session.snapshot().compiled.character_height(id).is_none();
+    client.snapshot().compiled.absent.iter().for_each(warn);
+    client.snapshot().compiled.diagnostics().iter().for_each(warn);
+    let is_absent = |id| client.snapshot().compiled.character_height(id).is_none();
     ensure!(!driven.is_some_and(is_absent), "the character to drive cannot be read");
     let review_session =
-        ReviewSession::enter(&args.review, &session.snapshot().compiled, args.json)?;
+        ReviewSession::enter(&args.review, &client.snapshot().compiled, args.json)?;
     let live = LiveOptions {
         recorder: recorder.map(Arc::downgrade).unwrap_or_default(),
         review: review_session.link(),
         clone: None,
     };
     let (sender, events) = mpsc::channel();
-    let preview = HeadsetPreview::start(session.snapshot().clone(), live, move |event| {
+    let preview = HeadsetPreview::start(client.snapshot().clone(), live, move |event| {
         drop(sender.send(event))
     });
     preview.steer(driven);
 
     let followed =
-        follow(args, (&preview, &events), (&mut session, &mut copy), &review_session, recorder);
+        follow(args, (&preview, &events), (&mut client, &mut copy), &review_session, recorder);
     if args.json && followed.is_ok() {
         say(json!({ "event": "end", "player": rounded(preview.player_base()) }));
     }
@@ -88,7 +91,7 @@ fn rounded(point: glam::Vec3) -> [f64; 3] {
 fn follow(
     args: &args::Xr,
     (preview, events): (&HeadsetPreview, &mpsc::Receiver<HeadsetEvent>),
-    (session, copy): (&mut HeadsetSession, &mut WorkingCopy),
+    (client, copy): (&mut HeadsetClient, &mut WorkingCopy),
     review_session: &ReviewSession,
     recorder: Option<&Arc<Recorder>>,
 ) -> Result<()> {
@@ -101,12 +104,12 @@ fn follow(
             return Ok(());
         }
         if watched.elapsed() > WATCH_INTERVAL {
-            refresh(session, preview);
+            refresh(client, preview);
             watched = Instant::now();
         }
-        commentary.follow(preview, &session.snapshot().library, args.json);
-        let heard = events.recv_timeout(left.min(GLANCE));
-        if left > GLANCE && matches!(heard, Err(mpsc::RecvTimeoutError::Timeout)) {
+        commentary.follow(preview, &client.snapshot().library, args.json);
+        let heard = events.recv_timeout(left.min(POLL_INTERVAL));
+        if left > POLL_INTERVAL && matches!(heard, Err(mpsc::RecvTimeoutError::Timeout)) {
             continue;
         }
         let Ok(event) = heard else {
@@ -137,11 +140,11 @@ fn follow(
                 });
             }
             HeadsetEvent::Command(command) => {
-                if let Some(edit) = session.answer(command) {
-                    save_edit(session, copy, edit, args.json);
-                    review_session.tell_of_edit(&session.snapshot().compiled);
+                if let Some(edit) = client.answer(command) {
+                    save_edit(client, copy, edit, args.json);
+                    review_session.tell_of_edit(&client.snapshot().compiled);
                 }
-                preview.show(session.snapshot().clone());
+                preview.show(client.snapshot().clone());
             }
             HeadsetEvent::Stage(event) => say_event(&event, None, args.json),
             HeadsetEvent::Peer(name, event) => {
@@ -151,28 +154,28 @@ fn follow(
     }
 }
 
-fn refresh(session: &mut HeadsetSession, preview: &HeadsetPreview) {
-    match session.refresh() {
+fn refresh(client: &mut HeadsetClient, preview: &HeadsetPreview) {
+    match client.refresh() {
         Ok(true) => {
             note("a model or a script changed, and was read again");
-            session.snapshot().compiled.diagnostics().iter().for_each(warn);
-            preview.show(session.snapshot().clone());
+            client.snapshot().compiled.diagnostics().iter().for_each(warn);
+            preview.show(client.snapshot().clone());
         }
         Ok(false) => {}
         Err(error) => warn(error),
     }
 }
 
-fn save_edit(session: &mut HeadsetSession, copy: &mut WorkingCopy, edit: &str, as_json: bool) {
-    let snapshot = session.snapshot();
+fn save_edit(client: &mut HeadsetClient, copy: &mut WorkingCopy, edit: &str, as_json: bool) {
+    let snapshot = client.snapshot();
     match copy.save(&snapshot.library) {
         Ok(file) if as_json => {
             say(json!({ "event": "edit", "edit": edit, "file": file.to_string_lossy() }));
         }
-        Ok(file) => say(format_args!("{} Saved in {}", snapshot.answers.said, file.display())),
+        Ok(file) => say(format_args!("{} Saved in {}", snapshot.answers.status, file.display())),
         Err(error) => {
             warn(error);
-            session.remark("Not saved: see the terminal.");
+            client.prefix_status("Not saved: see the terminal.");
         }
     }
 }

@@ -1,21 +1,22 @@
 //! `import`: poses and grips out of models and joint captures.
 
 use anyhow::{Result, anyhow, ensure};
-use gripwright_library::{Clip, Edit, Item, ItemName, ModelRef, PoseFile};
+use gripwright_authoring::{Clip, PoseFile, Session};
+use gripwright_library::{Edit, Item, ItemName, ModelRef};
 use gripwright_runtime::Side;
 
 use crate::{
     args,
     author::is_mirror_image,
-    note, say,
-    session::{Session, listed},
-    warn,
+    files,
+    lookup::{self, listed},
+    note, say, warn,
 };
 
 pub fn run(args: &args::Import) -> Result<()> {
-    let mut session = Session::open(&args.library)?;
+    let mut session = files::open(&args.library)?;
     let source = ModelRef::from_user(&args.model);
-    let file = PoseFile::read(&session.library, &session.tools.models, &source)?;
+    let file = PoseFile::read(session.library(), &session.tools().models, &source)?;
     file.remarks.iter().for_each(|remark| warn(format_args!("{source}: {remark}")));
     let Some(item) = &args.item else { return all(&mut session, &file, args.side) };
 
@@ -28,28 +29,30 @@ pub fn run(args: &args::Import) -> Result<()> {
         side == read_side || item.prop.is_none(),
         "{source}: it holds no {side} hand, only a {read_side} one"
     );
-    let prop = item.prop.as_deref().map(|prop| session.prop(prop)).transpose()?;
+    let prop = item.prop.as_deref().map(|prop| lookup::prop(&session, prop)).transpose()?;
     // The touch is only a note, so a prop that cannot be read does not stop the import.
     let context =
-        prop.and_then(|prop| session.tools.context(session.library.rig(), prop, side).ok());
+        prop.and_then(|prop| session.tools().context(session.library().rig(), prop, side).ok());
     let placed = context.map_or(placed, |context| context.noted(&placed));
 
-    let before = session.library.clone();
-    let existing = session.library.item_named(item);
+    let before = session.library().clone();
+    let existing = session.library().item_named(item);
     let edit = match (existing, &item.prop) {
         (Some(Item::Grip(_, grip)), _) => Edit::SetPlaced { grip: grip.id, side, placed },
         (Some(Item::Pose(pose)), _) => {
             Edit::SetPosture { pose: pose.id, side, posture: placed.posture }
         }
-        (None, Some(prop)) => Edit::AddGrip { prop: session.prop(prop)?.id, name, side, placed },
+        (None, Some(prop)) => {
+            Edit::AddGrip { prop: lookup::prop(&session, prop)?.id, name, side, placed }
+        }
         (None, None) => Edit::AddPose { name, side, posture: placed.posture },
     };
     if let Some(item) = existing.filter(|&item| args.side.is_some() && is_mirror_image(item, side))
     {
-        session.library.apply(Edit::Detach(item.id()))?;
+        session.run(Edit::Detach(item.id()).into())?;
     }
-    session.library.apply(edit)?;
-    session.save_keeping_approved(&before, args.force)
+    session.run(edit.into())?;
+    files::save_keeping_approved(&mut session, &before, args.force)
 }
 
 /// With no `animation`, a model is read as it stands, and a capture of several poses gives the one
@@ -68,11 +71,12 @@ fn chosen<'a>(file: &'a PoseFile, animation: Option<&str>, item: &ItemName) -> R
 }
 
 fn all(session: &mut Session, file: &PoseFile, side: Option<Side>) -> Result<()> {
-    let batch = file.add_all(&mut session.library, side)?;
+    let batch =
+        session.change("import poses", |_, library| anyhow::Ok(file.add_all(library, side)?))?;
     if !batch.added.is_empty() {
-        session.save()?;
+        files::save(session)?;
     }
-    let name = |&id| session.library.item(id).map(Item::name);
+    let name = |&id| session.library().item(id).map(Item::name);
     for known in batch.known.iter().filter_map(name) {
         note(format_args!("{known} is in the library already"));
     }

@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use glam::{Mat4, Vec3};
-use gripwright_library::{ModelRef, SizeFix};
+use gripwright_authoring::SizeFix;
+use gripwright_library::ModelRef;
 use gripwright_model::Posed;
 use gripwright_posing::{HandModel, HandSkin};
 use gripwright_runtime::{Finger, Joint};

@@ -13,17 +13,19 @@ mod discrete_gpu;
 mod embedded;
 mod export;
 mod failures;
+mod files;
 mod fit;
 mod headset;
 mod import;
 mod inspect;
+mod lookup;
 mod merge;
 mod output;
 mod progress;
 mod relink;
 mod review;
 mod rigs;
-mod session;
+
 mod takes;
 
 use std::{io::Write, process::ExitCode};

@@ -6,17 +6,17 @@ use std::{
 };
 
 use anyhow::{Result, anyhow, ensure};
-use gripwright_authoring::{CompiledLibrary, compile_for, load};
+use gripwright_authoring::{CompiledLibrary, Session, SizeFix, compile_for, load};
 use gripwright_export::BakeOptions;
-use gripwright_library::{Edit, Item, Library, ModelRef, Prop, Rig, SizeFix};
+use gripwright_library::{Edit, Item, Library, ModelRef, Prop, Rig};
 use gripwright_render::{Backdrop, Headless, png, sheet};
 use gripwright_runtime::Side;
 use gripwright_stage::Framing;
 
 use crate::{
-    args, say,
-    session::{Session, listed},
-    warn,
+    args, files,
+    lookup::{self, listed},
+    say, warn,
 };
 
 /// Twelve rows of twelve, which is under 4,096 pixels each way.
@@ -27,7 +27,7 @@ const CELLS_A_PAGE: usize = 144;
 pub fn rigs_of(session: &mut Session, files: &[PathBuf]) -> Result<Vec<Rig>> {
     let files: Vec<ModelRef> = files.iter().map(|path| ModelRef::from_user(path)).collect();
     let mut rigs = Vec::new();
-    for rig in session.tools.models.rigs_from(&files)? {
+    for rig in session.tools().models.rigs_from(&files)? {
         let has_models = |listed: &&Rig| {
             Side::ALL.into_iter().all(|side| {
                 rig.hand(side).is_none_or(|hand| {
@@ -35,25 +35,27 @@ pub fn rigs_of(session: &mut Session, files: &[PathBuf]) -> Result<Vec<Rig>> {
                 })
             })
         };
-        if let Some(listed) = session.library.rigs.iter().find(has_models) {
+        if let Some(listed) = session.library().rigs.iter().find(has_models) {
             let [left, right] =
                 Side::ALL.map(|side| rig.hand(side).and(listed.hand(side)).cloned());
             rigs.push(Rig { left, right, ..listed.clone() });
         } else {
             warn_of_size(session, &rig)?;
-            let library = &mut session.library;
-            library.apply(Edit::AddRig(rig))?;
-            // The same input gives the same export.
-            let last = library.rigs.len() - 1;
-            library.rigs[last].id = library.id_from_words(&["rig", &library.rigs[last].name]);
-            rigs.push(library.rigs[last].clone());
+            let added = session.change("add hands", |_, library| {
+                library.apply(Edit::AddRig(rig))?;
+                // The same input gives the same export.
+                let last = library.rigs.len() - 1;
+                library.rigs[last].id = library.id_from_words(&["rig", &library.rigs[last].name]);
+                anyhow::Ok(library.rigs[last].clone())
+            })?;
+            rigs.push(added);
         }
     }
     Ok(rigs)
 }
 
 fn warn_of_size(session: &Session, rig: &Rig) -> Result<()> {
-    let hand = session.tools.models.hand(rig, Side::Right)?;
+    let hand = session.tools().models.hand(rig, Side::Right)?;
     if let Some(((_, file), fix)) = rig.playing(Side::Right).zip(SizeFix::for_hand(hand.anatomy()))
     {
         warn(format_args!(
@@ -68,7 +70,7 @@ fn warn_of_size(session: &Session, rig: &Rig) -> Result<()> {
 /// Says so if a grip still fails on a rig that it was refitted for.
 fn warn_of_failure(session: &Session, rig: &Rig, item: Item<'_>, side: Side) {
     let Item::Grip(prop, grip) = item else { return };
-    let reports = session.tools.check_as(&session.library, rig, (prop, grip), true);
+    let reports = session.tools().check_as(session.library(), rig, (prop, grip), true);
     if let Some(report) = reports.into_iter().find(|report| report.side == side && !report.passes())
     {
         let line = crate::check::line(&item.name(), &report);
@@ -77,22 +79,22 @@ fn warn_of_failure(session: &Session, rig: &Rig, item: Item<'_>, side: Side) {
 }
 
 pub fn bake(args: &args::Bake) -> Result<()> {
-    let mut session = Session::open(&args.library)?;
-    let further_rigs: Vec<_> = session.library.rigs[1..].iter().map(|rig| rig.id).collect();
+    let mut session = files::open(&args.library)?;
+    let further_rigs: Vec<_> = session.library().rigs[1..].iter().map(|rig| rig.id).collect();
     let asked = rigs_of(&mut session, args.hand.as_slice())?.pop();
-    let rig = asked.map_or_else(|| session.rig(args.rig.as_deref()).cloned(), Ok)?;
-    let item = session.item(&args.item)?;
+    let rig = asked.map_or_else(|| lookup::rig(&session, args.rig.as_deref()).cloned(), Ok)?;
+    let item = lookup::item(&session, &args.item)?;
     check_layers(item, &args.layers)?;
     let refits = args.refit || further_rigs.contains(&rig.id);
-    let library = only(&session.library, item);
-    let data = compile_for(&library, &session.tools, std::slice::from_ref(&rig), |_| refits)?;
+    let library = only(session.library(), item);
+    let data = compile_for(&library, session.tools(), std::slice::from_ref(&rig), |_| refits)?;
     if refits {
         warn_of_failure(&session, &rig, item, args.side);
     }
     let options = BakeOptions { controller: args.controller, layers: args.layers.clone() };
-    let models = &session.tools.models;
+    let models = &session.tools().models;
     let scene = gripwright_export::bake(&load(&data)?, models, &rig, (item, args.side), &options)?;
-    session.write(&args.output, &scene)
+    files::write(&session, &args.output, &scene)
 }
 
 fn check_layers(item: Item<'_>, weights: &[(String, f32)]) -> Result<()> {
@@ -120,11 +122,13 @@ fn only(library: &Library, item: Item<'_>) -> Library {
 }
 
 pub fn render(args: &args::Render) -> Result<()> {
-    let session = Session::open(&args.library)?;
-    let one = args.item.as_ref().map(|name| session.item(name)).transpose()?;
-    let library = one.map_or_else(|| session.library.clone(), |item| only(&session.library, item));
-    let library = session.tools.rig_view(&library, session.rig(args.rig.as_deref())?.id, None)?;
-    let compiled = CompiledLibrary::compile(&library, &session.tools.models, None)?;
+    let session = files::open(&args.library)?;
+    let one = args.item.as_ref().map(|name| lookup::item(&session, name)).transpose()?;
+    let library =
+        one.map_or_else(|| Library::clone(session.library()), |item| only(session.library(), item));
+    let library =
+        session.tools().rig_view(&library, lookup::rig(&session, args.rig.as_deref())?.id, None)?;
+    let compiled = CompiledLibrary::compile(&library, &session.tools().models, None)?;
     if let (Some(_), Some(error)) = (one, compiled.absent.first()) {
         return Err(error.clone().into());
     }
@@ -137,7 +141,7 @@ pub fn render(args: &args::Render) -> Result<()> {
     let mut write_page = |cells: &[_]| -> Result<()> {
         pages += 1;
         let page = page_name(&args.output, pages);
-        session.write(&page, &png(&sheet(cells))?)?;
+        files::write(&session, &page, &png(&sheet(cells))?)?;
         if pages > 1 {
             say(page.display());
         }

@@ -5,34 +5,31 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail, ensure};
 use gripwright_library::Edit;
 
-use crate::{
-    args, note, say,
-    session::{Session, listed},
-};
+use crate::{args, files, lookup::listed, note, say};
 
 pub fn run(args: &args::Relink) -> Result<()> {
-    let mut session = Session::open(&args.library)?;
+    let mut session = files::open(&args.library)?;
     let (library, place) = (args.library.display(), &args.place);
     ensure!(place.exists(), "{}: there is no such file or folder", place.display());
-    let missing = session.library.missing_files();
+    let missing = session.library().missing_files();
     if missing.is_empty() {
         note(format_args!("{library}: no model or script is missing"));
         return Ok(());
     }
     let moves = if place.is_dir() {
         ensure!(args.missing.is_none(), "{}: --missing needs a file", place.display());
-        session.library.found_in(place)
+        session.library().found_in(place)
     } else {
-        session.library.found_with(meant(args, &missing)?, place)
+        session.library().found_with(meant(args, &missing)?, place)
     };
     if !moves.is_empty() {
-        session.library.apply(Edit::Relink(moves.clone()))?;
-        session.save()?;
+        session.run(Edit::Relink(moves.clone()).into())?;
+        files::save(&mut session)?;
     }
     moves
         .iter()
         .for_each(|moved| say(format_args!("{} -> {}", moved.from.display(), moved.to.display())));
-    let missing = session.library.missing_files();
+    let missing = session.library().missing_files();
     ensure!(missing.is_empty(), "{library}: it still lacks {}", names(&missing));
     Ok(())
 }

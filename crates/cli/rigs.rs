@@ -3,18 +3,18 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, bail, ensure};
+use gripwright_authoring::{AssetCache, Session, SizeFix};
 use gripwright_library::{
-    AssetCache, EXTENSION, Edit, EditError, GripEdit, Item, Library, LibraryFile, ModelRef, Rig,
-    SizeFix, VersionState,
+    EXTENSION, Edit, EditError, GripEdit, Item, Library, LibraryFile, ModelRef, Rig, VersionState,
 };
 use gripwright_runtime::Side;
 
 use crate::{
     args,
     author::check_parts,
-    embedded, note, say,
-    session::{Session, listed, save},
-    warn,
+    embedded, files,
+    lookup::{self, listed},
+    note, say, warn,
 };
 
 /// The rigs that some files make, at `hand_size` metres if there is one.
@@ -59,13 +59,14 @@ pub fn new(args: &args::New) -> Result<()> {
         "{}: the file exists already, and is left as it is",
         args.library.display()
     );
-    let mut rigs = sized_rigs(&embedded::tools().models, &args.hands, args.hand_size, &args.parts)?
-        .into_iter();
+    let tools = embedded::tools();
+    let mut rigs = sized_rigs(&tools.models, &args.hands, args.hand_size, &args.parts)?.into_iter();
     let mut library = Library::new(rigs.next().unwrap_or_else(Rig::builtin));
     for rig in rigs {
         library.apply(Edit::AddRig(rig))?;
     }
-    save(&mut LibraryFile::unwritten(&args.library), &library)?;
+    let file = LibraryFile::unwritten(&args.library);
+    files::save(&mut Session::new(tools, library, Some(file)))?;
     if args.library.extension().is_none_or(|extension| !extension.eq_ignore_ascii_case("json")) {
         let file = args.library.display();
         warn(format_args!("{file}: for the editor to list it, its name must end in .{EXTENSION}"));
@@ -74,30 +75,31 @@ pub fn new(args: &args::New) -> Result<()> {
 }
 
 pub fn add(args: &args::AddRig) -> Result<()> {
-    let mut session = Session::open(&args.library)?;
-    let rigs = sized_rigs(&session.tools.models, &args.hands, args.hand_size, &args.parts)?;
+    let mut session = files::open(&args.library)?;
+    let rigs = sized_rigs(&session.tools().models, &args.hands, args.hand_size, &args.parts)?;
     let [rig] = &rigs[..] else {
         let names = listed(rigs.into_iter().map(|rig| rig.name));
         bail!("these models are not one pair of hands, but make {names}; add each on its own");
     };
     let name = args.name.clone().unwrap_or_else(|| rig.name.clone());
     ensure!(
-        session.library.rigs.iter().all(|known| known.name != name),
+        session.library().rigs.iter().all(|known| known.name != name),
         "{}: it has a rig called {name:?} already; give another with --name",
         args.library.display()
     );
-    session.library.apply(Edit::AddRig(Rig { name: name.clone(), ..rig.clone() }))?;
-    session.save()?;
+    session.run(Edit::AddRig(Rig { name: name.clone(), ..rig.clone() }).into())?;
+    files::save(&mut session)?;
     say(name);
     Ok(())
 }
 
 pub fn reset(args: &args::Reset) -> Result<()> {
-    let mut session = Session::open(&args.library)?;
-    let rig = session.rig(Some(&args.rig))?.id;
-    ensure!(rig != session.library.rig().id, "{}: {}", args.rig, EditError::FirstRig);
-    let only = args.grip.as_ref().map(|name| session.item(name)).transpose()?.map(Item::id);
-    let before = session.library.clone();
+    let mut session = files::open(&args.library)?;
+    let rig = lookup::rig(&session, Some(&args.rig))?.id;
+    ensure!(rig != session.library().rig().id, "{}: {}", args.rig, EditError::FirstRig);
+    let only =
+        args.grip.as_ref().map(|name| lookup::item(&session, name)).transpose()?.map(Item::id);
+    let before = session.library().clone();
     let mut names = Vec::new();
     for (prop, grip) in before.grips().filter(|(_, grip)| only.is_none_or(|id| id == grip.id)) {
         let is_wanted = match grip.version_state(rig) {
@@ -106,7 +108,7 @@ pub fn reset(args: &args::Reset) -> Result<()> {
             VersionState::Outdated => true,
         };
         if is_wanted {
-            session.library.apply(Edit::Grip(grip.id, GripEdit::ResetVersion(rig)))?;
+            session.run(Edit::Grip(grip.id, GripEdit::ResetVersion(rig)).into())?;
             names.push(Item::Grip(prop, grip).name());
         }
     }
@@ -114,7 +116,7 @@ pub fn reset(args: &args::Reset) -> Result<()> {
         note("There is nothing to reset.");
         return Ok(());
     }
-    session.save()?;
+    files::save(&mut session)?;
     names.into_iter().for_each(say);
     Ok(())
 }

@@ -14,7 +14,7 @@ use gripwright_stage::{Event, Replay, open_take};
 use gripwright_sync::{Sample, Take, internal::TakeEvent};
 use serde_json::{Value, json};
 
-use crate::{args, embedded, review::ReviewSession, say, session::library_or_starter, warn};
+use crate::{args, embedded, files::library_or_starter, review::ReviewSession, say, warn};
 
 /// Between the frames that a replay sends to a review.
 const PERIOD: Duration = Duration::from_micros(11_111);

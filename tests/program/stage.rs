@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use glam::{Mat4, Quat, Vec3};
-use gripwright_authoring::CompiledLibrary;
-use gripwright_library::{AssetCache, Behavior, Edit, Library, PlaysOn, Rig};
+use gripwright_authoring::{AssetCache, CompiledLibrary};
+use gripwright_library::{Behavior, Edit, Library, PlaysOn, Rig};
 use gripwright_runtime::{Controls, Input, Joint, Side, internal::Rigid};
 use gripwright_stage::{Event, Stage, StageOrigin};
 use gripwright_sync::Sample;

@@ -1,7 +1,7 @@
 //! The editor's bulk actions, which have no command.
 
-use gripwright_authoring::GripTools;
-use gripwright_library::{AssetCache, Edit, Library};
+use gripwright_authoring::{AssetCache, GripTools};
+use gripwright_library::{Edit, Library};
 use gripwright_model::model_files;
 use gripwright_runtime::Side;
 

@@ -4,8 +4,8 @@ use std::{path::Path, sync::Arc};
 
 use anyhow::{Context, Result};
 use glam::{Mat3, Quat, Vec3};
-use gripwright_authoring::CompiledLibrary;
-use gripwright_library::{AssetCache, Library};
+use gripwright_authoring::{AssetCache, CompiledLibrary};
+use gripwright_library::Library;
 use gripwright_runtime::{
     Controls, Input, Side,
     internal::{HandPose, Rigid, grip_from_palm, reflection},

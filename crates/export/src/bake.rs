@@ -1,7 +1,8 @@
 //! One item, played by the runtime, as a plain glTF scene.
 
 use glam::{Mat4, Vec3};
-use gripwright_library::{AssetCache, Item, ItemName, PropModel, Rig};
+use gripwright_authoring::{AssetCache, PropModel};
+use gripwright_library::{Item, ItemName, Rig};
 use gripwright_model::{Model, Trs};
 use gripwright_runtime::{
     Controls, Grip, Hand, Input, Pack, Side, Transform, Transition,

@@ -3,7 +3,8 @@
 use std::{collections::HashMap, sync::Arc};
 
 use glam::{Mat4, Vec3};
-use gripwright_library::{AssetCache, Item, Library, ModelRef, Prop, Rig};
+use gripwright_authoring::AssetCache;
+use gripwright_library::{Item, Library, ModelRef, Prop, Rig};
 use gripwright_model::{GltfDocument, Model, Trs};
 use gripwright_posing::HandModel;
 use gripwright_runtime::{Hand, Id, Pack, Side};

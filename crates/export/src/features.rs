@@ -1,6 +1,7 @@
 //! What a game's programmer must know about an export: what its format drops, and what to mind.
 
-use gripwright_library::{AssetCache, Grip, Item, Library, Prop, Rig};
+use gripwright_authoring::AssetCache;
+use gripwright_library::{Grip, Item, Library, Prop, Rig};
 use gripwright_locomotion::internal::NUMBERS;
 use gripwright_runtime::{
     Side,

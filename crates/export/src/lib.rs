@@ -29,6 +29,9 @@ mod unity;
 
 use std::path::{Path, PathBuf};
 
+use gripwright_authoring::{CompileError, GripError, ResolveError};
+use gripwright_runtime::{BindError, GrabError, Id};
+
 pub use bake::{BakeOptions, bake};
 pub use baked::{BakedHand, BakedLibrary, BakedProp, Track};
 pub use clip::{Attach, Clip, LayerClip};
@@ -36,9 +39,6 @@ pub use export::{Export, Prepared, Settings};
 pub use features::{dropped, model_remarks, remarks};
 pub use folder::{Changes, File, Folder};
 pub use format::Format;
-use gripwright_authoring::{CompileError, GripError};
-use gripwright_library::ResolveError;
-use gripwright_runtime::{BindError, GrabError, Id};
 pub use overwrite_guard::write;
 
 #[derive(Debug, thiserror::Error)]

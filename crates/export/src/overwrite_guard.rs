@@ -7,7 +7,8 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use gripwright_library::{AssetCache, EXTENSION, Library, ModelRef, write_atomically};
+use gripwright_authoring::AssetCache;
+use gripwright_library::{EXTENSION, Library, ModelRef, write_atomically};
 
 use crate::ExportError;
 

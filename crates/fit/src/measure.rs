@@ -1,6 +1,7 @@
 //! How a hand's real skin meets a prop.
 
 use glam::Vec3;
+use gripwright_geometry::Bvh;
 use gripwright_model::Soup;
 use gripwright_posing::HandModel;
 use gripwright_runtime::{
@@ -8,10 +9,11 @@ use gripwright_runtime::{
     internal::{Rigid, reflection},
 };
 
-use crate::body::{JointSkin, in_work_units, unit};
-use crate::geometry::{facing, lattice, onto_segment};
-use crate::solid::Tree;
-use crate::{CollisionMesh, Grasp};
+use crate::{
+    CollisionMesh, Grasp,
+    body::{JointSkin, in_work_units, unit},
+    geometry::{facing, lattice, onto_segment},
+};
 
 /// Skin this near the prop touches it. Metres.
 pub const TOUCHING: f32 = 0.002;
@@ -138,7 +140,7 @@ impl Tally<'_> {
         if self.sharp_vertices.is_empty() {
             return;
         }
-        let skin = Tree::new(skin());
+        let skin = Bvh::new(skin());
         for (spot, sharp_vertex) in std::mem::take(&mut self.sharp_vertices) {
             let depth = skin.nearest(sharp_vertex, FAR, 0.0).map_or(FAR, |hit| hit.distance);
             if -depth < self.least[spot.part(-depth)]

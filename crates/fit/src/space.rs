@@ -2,18 +2,17 @@
 //! is a millimetre if that hand is 190 mm long. The solver's lengths are all in these units.
 
 use glam::Vec3;
+use gripwright_geometry::Hit;
 use gripwright_posing::HandModel;
 use gripwright_runtime::{
     Side,
     internal::{Rigid, reflection},
 };
 
-use crate::aim::Form;
-use crate::body::HandConfig;
-use crate::geometry::mean;
-use crate::solid::{CollisionMesh, Hit};
-use crate::support::MAX_SINK;
-use crate::{Grasp, measure};
+use crate::{
+    Grasp, aim::Form, body::HandConfig, geometry::mean, measure, solid::CollisionMesh,
+    support::MAX_SINK,
+};
 
 /// Metres in one work unit of a 190 mm hand.
 const STANDARD_UNIT: f32 = 0.001;

@@ -3,13 +3,14 @@
 //! All of it is in tracking space, so the panel and the tools go wherever the player does.
 
 use glam::Mat4;
+use gripwright_authoring::Command;
 use gripwright_render::{Scene, TextRasterizer};
 use gripwright_runtime::{Id, Input, Side, internal::Rigid};
 use gripwright_stage::Stage;
 use gripwright_xr::Frame;
 
 use crate::{
-    Change, HeadsetCommand, LibrarySnapshot,
+    HeadsetCommand, HeadsetSnapshot,
     hand_input::{HandInput, rigid},
     panel::{Action, Panel},
     pointer::Pointer,
@@ -50,7 +51,7 @@ pub struct Authoring {
 }
 
 impl Authoring {
-    pub(super) fn new(snapshot: &LibrarySnapshot) -> Self {
+    pub(super) fn new(snapshot: &HeadsetSnapshot) -> Self {
         Self {
             senses: Side::ALL.map(|side| HandInput::new(&snapshot.compiled, side)),
             pointers: Default::default(),
@@ -77,7 +78,7 @@ impl Authoring {
     pub(super) fn step(
         &mut self,
         stage: &mut Stage,
-        snapshot: &LibrarySnapshot,
+        snapshot: &HeadsetSnapshot,
         frame: &Frame,
     ) -> [Input; 2] {
         for (sense, controller) in self.senses.iter_mut().zip(&frame.controllers) {
@@ -119,7 +120,7 @@ impl Authoring {
         Side::ALL.map(|side| self.input_for_stage(side, stage.hand(side).held().is_some()))
     }
 
-    fn follow_kept(&mut self, seconds: f32, snapshot: &LibrarySnapshot) {
+    fn follow_kept(&mut self, seconds: f32, snapshot: &HeadsetSnapshot) {
         let Some((tool, waited)) = &mut self.kept else { return };
         *waited += seconds;
         tool.ease(seconds, &self.senses[tool.side as usize]);
@@ -135,7 +136,7 @@ impl Authoring {
     }
 
     /// While commands are on their way, the editor's selection is older than the headset's.
-    fn follow_selection(&mut self, snapshot: &LibrarySnapshot) {
+    fn follow_selection(&mut self, snapshot: &HeadsetSnapshot) {
         // An earlier session's last commands are counted too.
         self.proposed = self.proposed.max(snapshot.answers.count);
         let (library, is_current) = (&snapshot.library, snapshot.answers.count >= self.proposed);
@@ -146,12 +147,12 @@ impl Authoring {
             .or_else(|| library.props.first().map(|prop| Choice::first_of(prop)));
     }
 
-    fn lay_out(&self, snapshot: &LibrarySnapshot) -> Option<Panel> {
+    fn lay_out(&self, snapshot: &HeadsetSnapshot) -> Option<Panel> {
         if let Some(tool) = &self.tool {
             return Some(tool.card(&self.senses));
         }
         let (side, world_from_panel) = self.wrist.open?;
-        let note = match snapshot.answers.said.as_str() {
+        let note = match snapshot.answers.status.as_str() {
             _ if snapshot.answers.count < self.edited => "Working…".into(),
             "" => format!("Press with your {} finger or ray.", side.other()),
             said => said.into(),
@@ -190,7 +191,7 @@ impl Authoring {
         by_control.or(pressed[0]).or(pressed[1])
     }
 
-    fn act(&mut self, action: Action, side: Side, snapshot: &LibrarySnapshot) {
+    fn act(&mut self, action: Action, side: Side, snapshot: &HeadsetSnapshot) {
         let (choice, library) = (self.choice, &snapshot.library);
         match (action, &mut self.tool) {
             (Action::StepProp(by), _) => {
@@ -207,14 +208,11 @@ impl Authoring {
             }
             (Action::Mirror, _) => {
                 if let Some(grip) = choice.and_then(|choice| choice.grip) {
-                    self.edit(HeadsetCommand::Change(Box::new(Change::Mirror {
-                        grip,
-                        from: side,
-                    })));
+                    self.edit(HeadsetCommand::Run(Command::Mirror { grip, from: side }));
                 }
             }
-            (Action::Undo, _) => self.edit(HeadsetCommand::Undo),
-            (Action::Redo, _) => self.edit(HeadsetCommand::Redo),
+            (Action::Undo, _) => self.edit(HeadsetCommand::Run(Command::Undo)),
+            (Action::Redo, _) => self.edit(HeadsetCommand::Run(Command::Redo)),
             (Action::Recentre, _) => self.wants_recentre = true,
             (Action::Countdown, Some(tool)) => tool.count_down(),
             (Action::Reset, Some(tool)) => tool.reset(),
@@ -223,7 +221,7 @@ impl Authoring {
                 if let Some(change) = tool.keep(&self.senses[side as usize], snapshot, both) {
                     let is_in_hand = tool.carried_grip(snapshot).is_some();
                     self.taker = (!is_in_hand && tool.kind != Kind::Calibrate).then_some(side);
-                    self.edit(HeadsetCommand::Change(Box::new(change)));
+                    self.edit(HeadsetCommand::Run(Command::from(change)));
                     let kept = self.tool.take_if(|tool| tool.kind != Kind::Capture);
                     self.set_tool(None);
                     self.kept = kept.map(|tool| (tool, 0.0));
@@ -260,7 +258,7 @@ impl Authoring {
     }
 
     /// A grip that a hand takes becomes the selection.
-    pub(super) fn notice_grab(&mut self, side: Side, grip: Id, snapshot: &LibrarySnapshot) {
+    pub(super) fn notice_grab(&mut self, side: Side, grip: Id, snapshot: &HeadsetSnapshot) {
         self.ticks[side as usize] = true;
         let is_new = self.choice.is_none_or(|choice| choice.grip != Some(grip))
             || snapshot.answers.count >= self.proposed && snapshot.selected != Some(grip);
@@ -311,7 +309,7 @@ impl Authoring {
     pub(super) fn add_to_scene(
         &mut self,
         scene: &mut Scene,
-        snapshot: &LibrarySnapshot,
+        snapshot: &HeadsetSnapshot,
         world_from_tracking: Mat4,
     ) {
         if let Some(tool) = self.shown_tool() {

@@ -2,6 +2,7 @@
 
 mod aimed;
 mod authoring;
+mod client;
 mod command;
 mod hand_input;
 mod panel;
@@ -9,11 +10,11 @@ mod placement;
 mod play;
 mod pointer;
 mod remote;
-mod session;
+
 mod tool;
 mod wrist;
 
 pub use authoring::Authoring;
-pub use command::{Change, Changed, CommandResults, HeadsetCommand, LibrarySnapshot};
+pub use client::HeadsetClient;
+pub use command::{Answers, HeadsetCommand, HeadsetSnapshot};
 pub use play::{HeadsetEvent, HeadsetPlay, HeadsetPreview};
-pub use session::HeadsetSession;

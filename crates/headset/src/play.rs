@@ -1,7 +1,7 @@
 //! The stage in an OpenXR headset, and authoring from inside it.
 //!
 //! The headset's thread never changes the library and never waits for its owner. It is shown a
-//! [`LibrarySnapshot`], and sends back [`HeadsetCommand`]s.
+//! [`HeadsetSnapshot`], and sends back [`HeadsetCommand`]s.
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
@@ -16,7 +16,7 @@ use gripwright_xr::{Frame, FrameOutput, Headset, Status};
 use image::RgbaImage;
 
 use crate::{
-    Authoring, HeadsetCommand, LibrarySnapshot, hand_input, placement::Placement, remote::Remote,
+    Authoring, HeadsetCommand, HeadsetSnapshot, hand_input, placement::Placement, remote::Remote,
 };
 
 /// How long to wait for the head's pose before setting the stage at the origin, in seconds.
@@ -31,7 +31,7 @@ pub enum HeadsetEvent {
     Stage(Event),
     /// The same, by somebody else in a review, with their name.
     Peer(String, Event),
-    /// It must be counted in [`LibrarySnapshot::answers`], whatever comes of it.
+    /// It must be counted in [`HeadsetSnapshot::answers`], whatever comes of it.
     Command(HeadsetCommand),
 }
 
@@ -44,7 +44,7 @@ pub struct HeadsetPlay {
 }
 
 impl HeadsetPlay {
-    pub fn new(snapshot: &LibrarySnapshot, stage_origin: StageOrigin) -> Self {
+    pub fn new(snapshot: &HeadsetSnapshot, stage_origin: StageOrigin) -> Self {
         let stage = Stage::new(snapshot.compiled.clone(), stage_origin);
         let stage_link = StageLink::on_foot(stage_origin);
         Self {
@@ -89,7 +89,7 @@ impl HeadsetPlay {
 
     pub fn step(
         &mut self,
-        snapshot: &LibrarySnapshot,
+        snapshot: &HeadsetSnapshot,
         frame: &Frame,
         report: &mut dyn FnMut(HeadsetEvent),
     ) -> FrameOutput {
@@ -143,7 +143,7 @@ impl HeadsetPlay {
 /// Dropping it ends the session.
 pub struct HeadsetPreview {
     headset: Headset,
-    newest: Arc<Mutex<Arc<LibrarySnapshot>>>,
+    newest: Arc<Mutex<Arc<HeadsetSnapshot>>>,
     live: Arc<Mutex<LiveOptions>>,
     remote: Arc<Mutex<Remote>>,
     base: Arc<Mutex<Vec3>>,
@@ -152,7 +152,7 @@ pub struct HeadsetPreview {
 impl HeadsetPreview {
     /// Returns at once. `report` is called from the headset's thread, and must not wait.
     pub fn start(
-        snapshot: LibrarySnapshot,
+        snapshot: HeadsetSnapshot,
         live: LiveOptions,
         mut report: impl Fn(HeadsetEvent) + Clone + Send + 'static,
     ) -> Self {
@@ -189,7 +189,7 @@ impl HeadsetPreview {
     }
 
     /// Shows a newer state of the library from the next frame on.
-    pub fn show(&self, snapshot: LibrarySnapshot) {
+    pub fn show(&self, snapshot: HeadsetSnapshot) {
         let mut snapshot = Arc::new(snapshot);
         // The old one is freed once the lock has been let go.
         std::mem::swap(

@@ -3,7 +3,7 @@
 //! on its controller.
 
 use glam::{Mat4, Quat, Vec3};
-use gripwright_authoring::can_aim;
+use gripwright_authoring::{Task, can_aim};
 use gripwright_fit::Grasp;
 use gripwright_library::Item;
 use gripwright_model::Posed;
@@ -16,7 +16,7 @@ use gripwright_runtime::{
 use gripwright_stage::{ControllerSeat, controller_objects};
 
 use crate::{
-    Change, LibrarySnapshot,
+    HeadsetSnapshot,
     aimed::AimedHand,
     hand_input::HandInput,
     panel::{Action, Button, Panel, facing},
@@ -63,7 +63,7 @@ fn levelled(head: Rigid) -> Rigid {
 }
 
 /// The shape that a hand is shown in.
-fn shape_of(sense: &HandInput, snapshot: &LibrarySnapshot) -> JointAngles {
+fn shape_of(sense: &HandInput, snapshot: &HeadsetSnapshot) -> JointAngles {
     let (side, palm_from_world) = (sense.hand.side(), sense.world_from(Joint::Palm).inverse());
     let joints =
         Joints(Joint::ALL.map(|joint| (palm_from_world * sense.world_from(joint)).on(side)));
@@ -71,7 +71,7 @@ fn shape_of(sense: &HandInput, snapshot: &LibrarySnapshot) -> JointAngles {
 }
 
 /// The chosen grip as the rig plays it.
-fn grasp_of(choice: Choice, side: Side, snapshot: &LibrarySnapshot) -> Option<Grasp> {
+fn grasp_of(choice: Choice, side: Side, snapshot: &HeadsetSnapshot) -> Option<Grasp> {
     let Item::Grip(_, grip) = snapshot.library.item(choice.grip?)? else { return None };
     let (shape, prop_from_palm) =
         grip.placed(side)?.on(side, snapshot.compiled.hand_model(side).anatomy());
@@ -82,7 +82,7 @@ fn grasp_of(choice: Choice, side: Side, snapshot: &LibrarySnapshot) -> Option<Gr
 fn grip_side(
     choice: Choice,
     subject: &HandInput,
-    snapshot: &LibrarySnapshot,
+    snapshot: &HeadsetSnapshot,
     palm_from_prop: Rigid,
 ) -> Option<AimedHand> {
     let side = subject.hand.side();
@@ -92,7 +92,7 @@ fn grip_side(
 }
 
 /// The middle of the chosen grip's grasp, in the palm's frame.
-fn pivot_of(choice: Choice, side: Side, snapshot: &LibrarySnapshot) -> Option<Vec3> {
+fn pivot_of(choice: Choice, side: Side, snapshot: &HeadsetSnapshot) -> Option<Vec3> {
     let Item::Grip(_, grip) = snapshot.library.item(choice.grip?)? else { return None };
     let centre = grip.placed(side)?.hold().centre(side);
     Some(grasp_of(choice, side, snapshot)?.prop_from_palm.inverse() * centre)
@@ -114,7 +114,7 @@ impl Tool {
         kind: Kind,
         subject: &HandInput,
         choice: Option<Choice>,
-        snapshot: &LibrarySnapshot,
+        snapshot: &HeadsetSnapshot,
         head: Rigid,
     ) -> Option<Self> {
         let side = subject.hand.side();
@@ -167,7 +167,7 @@ impl Tool {
     }
 
     /// Whether what it works on is still there.
-    pub fn can_go_on(&self, snapshot: &LibrarySnapshot) -> bool {
+    pub fn can_go_on(&self, snapshot: &HeadsetSnapshot) -> bool {
         let choice =
             self.choice.filter(|choice| snapshot.compiled.prop_model(choice.prop).is_some());
         match self.kind {
@@ -180,7 +180,7 @@ impl Tool {
     }
 
     /// The grip that the subject is shown carrying its prop by.
-    pub fn carried_grip(&self, snapshot: &LibrarySnapshot) -> Option<Id> {
+    pub fn carried_grip(&self, snapshot: &HeadsetSnapshot) -> Option<Id> {
         let choice = self.choice.filter(|_| self.grip_side.is_some())?;
         choice.grip.filter(|_| snapshot.library.prop(choice.prop).is_some_and(|prop| !prop.fixed))
     }
@@ -253,7 +253,7 @@ impl Tool {
 
     /// Once the editor has made the result: moves an aimed hand to where the stage now has it, and says
     /// whether it is there.
-    pub fn meet_stage(&mut self, seconds: f32, snapshot: &LibrarySnapshot) -> bool {
+    pub fn meet_stage(&mut self, seconds: f32, snapshot: &HeadsetSnapshot) -> bool {
         let pivot = self.choice.and_then(|choice| pivot_of(choice, self.side, snapshot));
         let aimed = self.grip_side.as_mut().filter(|grip_side| grip_side.aim.is_some());
         aimed.zip(pivot).is_none_or(|(grip_side, pivot)| grip_side.move_pivot(seconds, pivot))
@@ -276,23 +276,23 @@ impl Tool {
     pub fn keep(
         &mut self,
         subject: &HandInput,
-        snapshot: &LibrarySnapshot,
+        snapshot: &HeadsetSnapshot,
         both: bool,
-    ) -> Option<Change> {
+    ) -> Option<Task> {
         let (side, thing) = (self.side, self.parent_from_thing);
         match self.kind {
-            Kind::Nudge => Some(Change::Nudge {
+            Kind::Nudge => Some(Task::Nudge {
                 grip: self.choice?.grip?,
                 side,
                 prop_from_palm: thing.inverse(),
             }),
-            Kind::Aim => Some(Change::Aim {
+            Kind::Aim => Some(Task::Aim {
                 grip: self.choice?.grip?,
                 side,
                 aim: self.grip_side.as_ref()?.aim,
             }),
             Kind::Calibrate => {
-                Some(Change::Calibrate { profile: self.profile?, side, offset: thing, both })
+                Some(Task::Calibrate { profile: self.profile?, side, offset: thing, both })
             }
             Kind::Capture => {
                 let prop = self.choice?.prop;
@@ -310,7 +310,7 @@ impl Tool {
                 };
                 let grasp = Grasp { shape: shape_of(subject, snapshot), prop_from_palm };
                 let is_bare = subject.is_bare;
-                self.complaint.is_none().then_some(Change::Capture { prop, side, grasp, is_bare })
+                self.complaint.is_none().then_some(Task::Capture { prop, side, grasp, is_bare })
             }
         }
     }
@@ -373,7 +373,7 @@ impl Tool {
     }
 
     /// The two hands and the one prop, and for an aim the controller with its ray.
-    pub fn objects(&self, senses: &[HandInput; 2], snapshot: &LibrarySnapshot) -> Vec<Object> {
+    pub fn objects(&self, senses: &[HandInput; 2], snapshot: &HeadsetSnapshot) -> Vec<Object> {
         let mut objects: Vec<_> =
             self.posed(senses, snapshot).into_iter().map(Object::solid).collect();
         let controller = senses[self.side as usize].world_from_controller();
@@ -389,7 +389,7 @@ impl Tool {
         objects
     }
 
-    fn posed(&self, senses: &[HandInput; 2], snapshot: &LibrarySnapshot) -> Vec<Posed> {
+    fn posed(&self, senses: &[HandInput; 2], snapshot: &HeadsetSnapshot) -> Vec<Posed> {
         let (side, subject) = (self.side, &senses[self.side as usize]);
         let model = snapshot.compiled.hand_model(side);
         let as_it_is = |sense: &HandInput| {

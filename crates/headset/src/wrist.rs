@@ -6,7 +6,7 @@ use gripwright_library::{Item, Library, Prop};
 use gripwright_runtime::{Hands, Id, Joint, Side, internal::Rigid};
 
 use crate::{
-    LibrarySnapshot,
+    HeadsetSnapshot,
     hand_input::HandInput,
     panel::{Action, Button, Panel, WIDTH, facing},
     tool::Kind,
@@ -117,7 +117,7 @@ impl Choice {
 
 /// Goes round the player and the characters that are on the stage.
 pub(super) fn next_steered(
-    snapshot: &LibrarySnapshot,
+    snapshot: &HeadsetSnapshot,
     steered: Option<Id>,
     by: isize,
 ) -> Option<Id> {
@@ -125,7 +125,7 @@ pub(super) fn next_steered(
     *stepped(&all, |choice| *choice == steered, by)?
 }
 
-fn steerable(snapshot: &LibrarySnapshot) -> impl Iterator<Item = Id> {
+fn steerable(snapshot: &HeadsetSnapshot) -> impl Iterator<Item = Id> {
     let ids = snapshot.library.characters.iter().map(|character| character.id);
     ids.filter(|&id| snapshot.compiled.character_height(id).is_some())
 }
@@ -133,7 +133,7 @@ fn steerable(snapshot: &LibrarySnapshot) -> impl Iterator<Item = Id> {
 /// Adds the row that says whom the sticks move, if there is a choice.
 pub(super) fn with_steering(
     panel: Panel,
-    snapshot: &LibrarySnapshot,
+    snapshot: &HeadsetSnapshot,
     steered: Option<Id>,
 ) -> Panel {
     if steerable(snapshot).next().is_none() {
@@ -156,7 +156,7 @@ fn stepped<T>(items: &[T], is_current: impl Fn(&T) -> bool, by: isize) -> Option
 /// `user` is the hand that presses it.
 pub(super) fn menu(
     blank: Panel,
-    snapshot: &LibrarySnapshot,
+    snapshot: &HeadsetSnapshot,
     choice: Option<Choice>,
     user: &HandInput,
 ) -> Panel {

@@ -128,7 +128,7 @@ impl AuthoredHold {
         self.rounded()
     }
 
-    pub(crate) fn is_valid(&self) -> bool {
+    pub fn is_valid(&self) -> bool {
         let Rigid { position, rotation } = self.prop_from_palm;
         let is_unit = (rotation.length() - 1.0).abs() <= 0.1;
         is_unit && is_bounded(position) && is_bounded(self.anchor) && self.posture.is_valid()

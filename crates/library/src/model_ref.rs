@@ -64,14 +64,14 @@ impl ModelRef {
     }
 
     /// `None` if it is built in.
-    pub(crate) fn file(&self) -> Option<&Path> {
+    pub fn file(&self) -> Option<&Path> {
         match self {
             Self::Builtin(_) => None,
             Self::File(path) => Some(path),
         }
     }
 
-    pub(crate) fn stamp(&self) -> Option<FileStamp> {
+    pub fn stamp(&self) -> Option<FileStamp> {
         self.file().and_then(stamp)
     }
 

@@ -6,21 +6,9 @@ use glam::Vec3;
 
 use crate::{Cause, error::damaged};
 
-/// Reads UTF-8, but also the UTF-16 of Windows editors and the Latin-1 names of old exporters.
+/// UTF-8, or what a byte order mark says. Bytes that are not text become U+FFFD.
 pub(crate) fn decode(bytes: &[u8]) -> Cow<'_, str> {
-    let utf16 = |unit: fn([u8; 2]) -> u16| {
-        let units: Vec<u16> = bytes.as_chunks().0.iter().map(|&pair| unit(pair)).collect();
-        Cow::Owned(String::from_utf16_lossy(&units))
-    };
-    match bytes {
-        [0xff, 0xfe, ..] | [1..=0x7f, 0, 1..=0x7f, 0, ..] => utf16(u16::from_le_bytes),
-        [0xfe, 0xff, ..] | [0, 1..=0x7f, 0, 1..=0x7f, ..] => utf16(u16::from_be_bytes),
-        _ => str::from_utf8(bytes).map(Cow::Borrowed).unwrap_or_else(|_| {
-            let runs = bytes.utf8_chunks();
-            runs.flat_map(|run| run.valid().chars().chain(run.invalid().iter().map(|&b| b.into())))
-                .collect()
-        }),
-    }
+    encoding_rs::UTF_8.decode(bytes).0
 }
 
 /// Drops a byte order mark, the zeros that some exporters pad with, and DOS's closing Ctrl-Z.

@@ -197,12 +197,10 @@ fn faults_in_an_obj_file_name_their_line() {
 fn text_reads_the_same_however_it_was_saved() {
     for text in [format!("o Griffstück\n{SQUARE}f 1 2 3 4\n"), ascii_stl("Griffstück", &rod(3))] {
         let marked = format!("\u{feff}{text}");
-        let variants: [Vec<u8>; 10] = [
+        let variants: [Vec<u8>; 8] = [
             marked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
             marked.encode_utf16().flat_map(u16::to_be_bytes).collect(),
-            text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
             marked.into(),
-            text.chars().map(|c| c as u8).collect(),
             text.replace('\n', "\r\n").into(),
             text.replace('\n', "\r").into(),
             text.replace(' ', "\t ").into(),
@@ -212,6 +210,15 @@ fn text_reads_the_same_however_it_was_saved() {
         for (index, bytes) in variants.iter().enumerate() {
             assert_eq!(format!("{:?}", read(bytes)), format!("{:?}", read(&text)), "{index}");
         }
+    }
+}
+
+#[test]
+fn a_name_that_is_not_unicode_loses_only_its_other_letters() {
+    for text in [format!("o Griffstück\n{SQUARE}f 1 2 3 4\n"), ascii_stl("Griffstück", &rod(3))] {
+        let latin_1: Vec<u8> = text.chars().map(|letter| letter as u8).collect();
+        let replaced = text.replace('ü', "\u{fffd}");
+        assert_eq!(format!("{:?}", read(latin_1)), format!("{:?}", read(replaced)));
     }
 }
 

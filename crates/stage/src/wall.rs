@@ -1,7 +1,7 @@
 //! The wall of holds: copies of one fixed prop on a board behind its slot.
 
 use glam::{Quat, Vec3};
-use gripwright_library::PropModel;
+use gripwright_authoring::PropModel;
 use gripwright_locomotion::{
     Floor, Hit, Terrain,
     space::{Point, Vector, World},

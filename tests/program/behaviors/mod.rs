@@ -10,15 +10,16 @@ mod playing;
 use std::{fs, sync::Arc};
 
 use glam::{Quat, Vec3};
-use gripwright_authoring::CompiledLibrary;
-use gripwright_library::{AssetCache, Edit, Library};
+use gripwright_authoring::{AssetCache, CompiledLibrary};
+use gripwright_library::{Edit, Library};
 use gripwright_model::{Animation, Channel, Keys, Model, Node, Trs};
 use gripwright_runtime::{Id, internal::Rigid};
 use gripwright_stage::{DebugState, Stage, StageOrigin};
 use gripwright_sync::Sample;
 
-pub use crate::support::models;
 use crate::support::{Folder, LIBRARY, repository};
+
+pub use crate::support::models;
 
 const FRAME: f32 = 1.0 / 60.0;
 

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use glam::{Quat, Vec3};
-use gripwright_authoring::GripTools;
+use gripwright_authoring::{GripTools, Session};
 use gripwright_behavior::PadControl;
-use gripwright_headset::HeadsetSession;
+use gripwright_headset::HeadsetClient;
 use gripwright_library::{Character, Edit};
 use gripwright_runtime::{Controls, Input, Joint, Side, Transform, internal::Rigid};
 use gripwright_stage::{BehaviorCommand, Devices, Replay, Stage, StageOrigin};
@@ -189,14 +189,15 @@ fn the_headset_without_the_editor_reads_a_saved_script_again() {
     let folder = with_hero(2.0);
     write_script(&folder, "steer = nil\n");
     let Play { library, models, .. } = Play::of(&folder);
-    let mut keeper = HeadsetSession::new(GripTools::new(models), library).unwrap();
+    let mut client =
+        HeadsetClient::new(Session::new(GripTools::new(models), library, None)).unwrap();
     assert_eq!(
-        (keeper.refresh().unwrap(), keeper.snapshot().compiled.diagnostics().len()),
+        (client.refresh().unwrap(), client.snapshot().compiled.diagnostics().len()),
         (false, 1)
     );
     write_script(&folder, "");
     assert_eq!(
-        (keeper.refresh().unwrap(), keeper.snapshot().compiled.diagnostics().len()),
+        (client.refresh().unwrap(), client.snapshot().compiled.diagnostics().len()),
         (true, 0)
     );
 }

@@ -17,7 +17,7 @@ use std::{
     process::Command,
 };
 
-use gripwright_library::AssetCache;
+use gripwright_authoring::AssetCache;
 use gripwright_runtime::Side;
 use scene::Scene;
 use serde_json::Value;

@@ -1,9 +1,9 @@
 //! Moves Monado's controllers, and plays the same moves here to learn where the panel's buttons are.
 
 use glam::{Mat3, Quat, Vec3};
-use gripwright_authoring::GripTools;
-use gripwright_headset::{HeadsetPlay, HeadsetSession};
-use gripwright_library::{AssetCache, AuthoredHold, Library};
+use gripwright_authoring::{AssetCache, GripTools, Session};
+use gripwright_headset::{HeadsetClient, HeadsetPlay};
+use gripwright_library::{AuthoredHold, Library};
 use gripwright_runtime::{
     Side,
     internal::{Rigid, grip_from_palm},
@@ -24,7 +24,7 @@ const BUILTINS: &[(&str, &[u8])] = &[
 /// On the starter library.
 pub struct Rehearsal<'a> {
     monado: &'a Monado,
-    keeper: HeadsetSession,
+    client: HeadsetClient,
     play: HeadsetPlay,
     frame: Frame,
 }
@@ -32,27 +32,31 @@ pub struct Rehearsal<'a> {
 impl<'a> Rehearsal<'a> {
     pub fn with_panel_open(monado: &'a Monado) -> Self {
         let library = Library::open(&repository("poses/starter.grips.json")).unwrap();
-        let keeper =
-            HeadsetSession::new(GripTools::new(AssetCache::new(BUILTINS)), library).unwrap();
+        let client = HeadsetClient::new(Session::new(
+            GripTools::new(AssetCache::new(BUILTINS)),
+            library,
+            None,
+        ))
+        .unwrap();
         let controller =
             Controller { controls: Some(Controls::default()), ..Controller::default() };
         let head = Some(Pose { position: EYES, rotation: Quat::IDENTITY });
         let mut rehearsal = Self {
-            play: HeadsetPlay::new(keeper.snapshot(), StageOrigin::default()),
+            play: HeadsetPlay::new(client.snapshot(), StageOrigin::default()),
             frame: Frame { seconds: 0.1, head, controllers: [controller; 2], ..Frame::default() },
             monado,
-            keeper,
+            client,
         };
         let fingers_up = Quat::from_mat3(&Mat3::from_cols(Vec3::NEG_X, Vec3::NEG_Z, Vec3::NEG_Y));
         let palm = Rigid::new(EYES + Vec3::new(-0.13, 0.02, -0.32), fingers_up);
-        let scale = rehearsal.keeper.snapshot().compiled.hand_model(Side::Left).anatomy().scale();
+        let scale = rehearsal.client.snapshot().compiled.hand_model(Side::Left).anatomy().scale();
         rehearsal.place(Side::Left, palm * grip_from_palm(Side::Left, scale).inverse());
         rehearsal
     }
 
     fn play_on(&mut self) {
         for _ in 0..10 {
-            self.play.step(self.keeper.snapshot(), &self.frame, &mut drop);
+            self.play.step(self.client.snapshot(), &self.frame, &mut drop);
         }
     }
 
@@ -83,6 +87,6 @@ impl<'a> Rehearsal<'a> {
     }
 
     pub fn first_grip(&self) -> AuthoredHold {
-        self.keeper.snapshot().library.props[0].grips[0].placed(Side::Right).unwrap()
+        self.client.snapshot().library.props[0].grips[0].placed(Side::Right).unwrap()
     }
 }

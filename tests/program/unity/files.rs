@@ -125,7 +125,7 @@ fn the_export_holds_the_whole_package_and_a_guid_for_each_file() {
         folder.ok("export LIB --format unity -o unity");
         folder
     });
-    let package = repository("crates/export/src/unity/package");
+    let package = repository("integrations/unity/package");
     for source in files_under(&package) {
         assert!(
             first.path("unity").join(source.strip_prefix(&package).unwrap()).is_file(),

@@ -41,7 +41,7 @@ impl Mono {
         let mono = Self(tempfile::tempdir().unwrap());
         let program = mono.0.path().join("harness.exe");
         compile(
-            &[export.into(), repository("tests/program/unity/harness")],
+            &[export.into(), repository("integrations/unity/harness")],
             &[format!("-define:{defines}"), format!("-out:{}", program.display())],
         );
         mono

@@ -3,10 +3,10 @@
 use std::fmt;
 
 use gripwright_behavior::internal::{Known, Problem, problems};
-use gripwright_library::{AssetCache, Behavior, Character, Item, Library, PlaysOn};
+use gripwright_library::{Behavior, Character, Item, Library, PlaysOn};
 use gripwright_runtime::Id;
 
-use crate::script_of;
+use crate::{AssetCache, look_diagnostics, script_of};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Diagnostic {
@@ -52,7 +52,7 @@ pub fn diagnostics(library: &Library, models: &AssetCache) -> Vec<Diagnostic> {
             diagnostic((character.id, &character.name), DiagnosticTarget::Character, plain(text))
         })
     });
-    let of_finger = library.pointing.iter().flat_map(|look| library.look_diagnostics(look, None));
+    let of_finger = library.pointing.iter().flat_map(|look| look_diagnostics(library, look, None));
     let of_finger =
         of_finger.map(|text| diagnostic((Id(0), ""), DiagnosticTarget::Pointing, plain(text)));
     of_behaviors.chain(of_characters).chain(of_finger).collect()
@@ -138,7 +138,7 @@ fn of_character(character: &Character, library: &Library, models: &AssetCache) -
                 character.root_bone.as_ref().filter(|_| model.root_bone(character).is_none());
             found.extend(root.map(|name| format!("its model lacks the root bone {name:?}")));
             let look = character.look.iter();
-            found.extend(look.flat_map(|look| library.look_diagnostics(look, Some(&model))));
+            found.extend(look.flat_map(|look| look_diagnostics(library, look, Some(&model))));
         }
     }
     found

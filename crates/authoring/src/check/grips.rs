@@ -3,13 +3,11 @@
 use std::fmt;
 
 use gripwright_fit::{Contact, Grasp};
-use gripwright_library::{
-    AuthoredHold, EditError, Grip, Library, Prop, ResolveError, Rig, Tolerances,
-};
+use gripwright_library::{AuthoredHold, EditError, Grip, Library, Prop, Rig, Tolerances};
 use gripwright_runtime::{Finger, Joint, Side};
 use serde::{Deserialize, Serialize};
 
-use crate::{FitContext, GripError, GripSideRef, GripTools, grips::cached};
+use crate::{FitContext, GripError, GripSideRef, GripTools, ResolveError, grips::cached};
 
 /// How far beyond the tolerated gap a digit that was on the prop may get, in millimetres. The two
 /// hands of a pair differ by about this much.

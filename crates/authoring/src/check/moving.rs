@@ -1,10 +1,10 @@
 //! Checks a grip wherever its layers, its part and its surface take it.
 
 use glam::{Quat, Vec3};
-use gripwright_library::{AuthoredHold, Travel};
+use gripwright_library::AuthoredHold;
 use gripwright_runtime::internal::{BoundSurface, Rigid, Surface, SurfaceShape};
 
-use crate::{Fault, FitContext, GripError, GripSideRef, GripTools};
+use crate::{Fault, FitContext, GripError, GripSideRef, GripTools, Travel};
 
 /// The faults that show only `when` something has moved.
 fn moved(when: String, faults: Vec<Fault>) -> impl Iterator<Item = Fault> {

@@ -4,13 +4,12 @@ use gripwright_behavior::{
     self as behavior, BonePose, Clip,
     internal::{BehaviorData, SECTION, Script, encode},
 };
-use gripwright_library::{
-    AssetCache, Behavior, Character, CharacterModel, Library, ModelRef, ResolveError,
-};
+use gripwright_library::{Behavior, Character, Library, ModelRef};
 use gripwright_model::{Animation, Channel, Keys, Trs};
 use gripwright_runtime::internal::PackData;
 
 use super::looks::add_looks;
+use crate::{AssetCache, CharacterModel, ResolveError};
 
 /// Adds them to a pack, if there are any. It fails if one of their files cannot be read.
 pub fn add_behaviors(

@@ -6,10 +6,13 @@ use gripwright_behavior::{
     Behavior, Character, PlaysOn,
     internal::{BehaviorData, Graph, Look, behavior, behavior_data},
 };
-use gripwright_library::{self as library, AssetCache, CharacterModel, Library, Prop};
+use gripwright_library::{self as library, Library, Prop};
 use gripwright_runtime::{Id, Pack};
 
-use crate::{Diagnostic, compile_behavior, compile_character, diagnostics, script_of};
+use crate::{
+    AssetCache, CharacterModel, Diagnostic, compile_behavior, compile_character, diagnostics,
+    script_of,
+};
 
 /// A character whose model could be read.
 #[derive(Clone)]
@@ -34,7 +37,7 @@ pub struct CompiledBehaviors {
     poses: Vec<Id>,
     props: Vec<Arc<Prop>>,
     records: Vec<Arc<library::Character>>,
-    unread: Vec<library::ResolveError>,
+    unread: Vec<crate::ResolveError>,
 }
 
 impl CompiledBehaviors {

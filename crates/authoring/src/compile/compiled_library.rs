@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use glam::{Mat3, Mat4, Quat, Vec3};
-use gripwright_library::{AssetCache, Library, Locomotion, Prop, PropModel, ResolveError};
+use gripwright_library::{Library, Locomotion, Prop};
 use gripwright_model::{Model, Posed};
 use gripwright_posing::HandModel;
 use gripwright_runtime::{
@@ -13,7 +13,7 @@ use gripwright_runtime::{
 use gripwright_sync::Fingerprint;
 
 use super::compiled_behaviors::CompiledBehaviors;
-use crate::{CompileError, Diagnostic, compile_plain, load};
+use crate::{AssetCache, CompileError, Diagnostic, PropModel, ResolveError, compile_plain, load};
 
 /// How far from its place the hand starts when a transition is shown on its own, in metres.
 const APPROACH: f32 = 0.07;

@@ -9,11 +9,10 @@ mod pack;
 pub use behaviors::{add_behaviors, compile_behavior, compile_character, script_of};
 pub use compiled_behaviors::{CompiledBehaviors, CompiledCharacter};
 pub use compiled_library::{CompiledLibrary, CompiledProp, PosePreview, upright_palm};
-use gripwright_library::ResolveError;
 use gripwright_runtime::{BindError, PackError};
-pub use pack::{compile, compile_for, compile_plain, load};
 
-use crate::GripError;
+use crate::{GripError, ResolveError};
+pub use pack::{compile, compile_for, compile_plain, load};
 
 #[derive(Debug, thiserror::Error)]
 pub enum CompileError {

@@ -1,7 +1,7 @@
 //! A library into a pack's contents.
 
 use gripwright_fit::parallel;
-use gripwright_library::{AssetCache, Grip, Library, Part, Prop, Rig};
+use gripwright_library::{Grip, Library, Part, Prop, Rig};
 use gripwright_locomotion::internal as locomotion;
 use gripwright_runtime::{
     Pack, Side,
@@ -11,7 +11,7 @@ use gripwright_runtime::{
 };
 
 use super::behaviors::add_behaviors;
-use crate::{CompileError, GripTools};
+use crate::{AssetCache, CompileError, GripTools};
 
 /// The pack that a game gets. The first rig plays the source grips, and each other listed rig its
 /// own versions of them.

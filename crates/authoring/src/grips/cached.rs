@@ -2,13 +2,13 @@
 
 use glam::{Quat, Vec3};
 use gripwright_library::{
-    AuthoredHold, AuthoredPose, Grip, Library, Prop, ResolveError, Rig, Tolerances, VersionHand,
+    AuthoredHold, AuthoredPose, Grip, Library, Prop, Rig, Tolerances, VersionHand,
 };
 use gripwright_posing::JointAngles;
 use gripwright_runtime::{Finger, Id, Joint, internal::Rigid};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de::Error};
 
-use crate::GripTools;
+use crate::{GripTools, ResolveError};
 
 /// All that a grip's refit and its check on one rig depend on. It has no names, ids or paths, so a
 /// rename or a copy of the project costs nothing.

@@ -6,15 +6,17 @@ use gripwright_fit::{
     Candidate, CollisionMesh, Contact, FitError, Fitter, Grasp, Request, TOUCHING, measure,
     parallel,
 };
-use gripwright_library::{
-    AssetCache, AuthoredHold, EditError, Part, Prop, PropModel, ResolveError, Rig, Travel,
-};
+use gripwright_library::{AuthoredHold, EditError, Part, Prop, Rig};
+use gripwright_model::Lru;
 use gripwright_posing::HandModel;
 use gripwright_runtime::{Finger, Side};
 
-use crate::grips::{
-    pairs::{PartnerHand, PartnerHands},
-    played::Refits,
+use crate::{
+    AssetCache, PropModel, ResolveError, Travel,
+    grips::{
+        pairs::{PartnerHand, PartnerHands},
+        played::Refits,
+    },
 };
 
 #[derive(Clone, Debug, thiserror::Error)]
@@ -27,24 +29,22 @@ pub enum GripError {
     Edit(#[from] EditError),
 }
 
-type Slot<K, V> = (Weak<K>, Arc<OnceLock<V>>);
-
 /// What has been prepared from the most recently used models.
-struct Prepared<K, V>(Mutex<Vec<Slot<K, V>>>);
+struct Prepared<K, V>(Mutex<Lru<Weak<K>, Arc<OnceLock<V>>>>);
 
 impl<K, V: Clone> Prepared<K, V> {
+    fn new() -> Self {
+        // Each core may be at a prop of its own, with a part moved and not.
+        Self(Mutex::new(Lru::new(8 + 4 * parallel::cores())))
+    }
+
     fn get(&self, source: &Arc<K>, prepare: impl FnOnce() -> V) -> V {
         let mut slots = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        let known = slots.iter().position(|slot| slot.0.as_ptr() == Arc::as_ptr(source));
-        let slot = known
-            .map_or_else(|| (Arc::downgrade(source), Arc::default()), |index| slots.remove(index));
-        let value = slot.1.clone();
-        slots.insert(0, slot);
-        // Each core may be at a prop of its own, with a part moved and not.
-        slots.truncate(8 + 4 * parallel::cores());
+        let known = slots.get(|key| key.as_ptr() == Arc::as_ptr(source));
+        let slot = known.unwrap_or_else(|| slots.insert(Arc::downgrade(source), Arc::default()));
         // Another thread's work on another model must not wait for this one.
         drop(slots);
-        value.get_or_init(prepare).clone()
+        slot.get_or_init(prepare).clone()
     }
 }
 
@@ -72,8 +72,8 @@ impl GripTools {
     pub fn new(models: AssetCache) -> Self {
         Self {
             models,
-            solids: Prepared(Mutex::default()),
-            fitters: Prepared(Mutex::default()),
+            solids: Prepared::new(),
+            fitters: Prepared::new(),
             partners: PartnerHands::default(),
             refits: Refits::default(),
         }

@@ -3,13 +3,13 @@
 use gripwright_fit::Grasp;
 use gripwright_library::{
     AuthoredHold, AuthoredPose, Edit, EditError, Grip, GripEdit, Library, Part, Prop, Rig,
-    Tolerances, Travel,
+    Tolerances,
 };
 use gripwright_posing::Limits;
 use gripwright_runtime::{Finger, Id, Side, internal::reflection};
 
 use crate::{
-    ContactMetrics, Fault, FitContext, GripError, GripTools, check::LIFT_MM, grips::grip_in,
+    ContactMetrics, Fault, FitContext, GripError, GripTools, Travel, check::LIFT_MM, grips::grip_in,
 };
 
 /// One side of a grip on one rig.

@@ -1,8 +1,11 @@
 //! Making and refitting grips: their hands, aims, layers, surfaces, pairs and rigs' versions.
 
 pub(crate) mod aim;
+pub(crate) mod bulk;
 pub(crate) mod cached;
+pub(crate) mod capture;
 pub(crate) mod context;
+pub(crate) mod fitting;
 mod grasp;
 pub(crate) mod layers;
 pub(crate) mod pairs;

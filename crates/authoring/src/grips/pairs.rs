@@ -5,14 +5,15 @@ use std::sync::{Arc, Mutex, PoisonError};
 use gripwright_fit::{
     Candidate, CollisionMesh, FitError, Fitter, Grasp, Partner, Request, hand_overlap,
 };
-use gripwright_library::{Edit, EditError, Grip, GripEdit, Item, Library, Part, Prop, Rig, Travel};
+use gripwright_library::{Edit, EditError, Grip, GripEdit, Item, Library, Part, Prop, Rig};
+use gripwright_model::Lru;
 use gripwright_posing::HandModel;
 use gripwright_runtime::{
     Id, Side,
     internal::{AimAxes, GrabSettings},
 };
 
-use crate::{FitContext, GripError, GripTools, grips::grip_in};
+use crate::{FitContext, GripError, GripTools, Travel, grips::grip_in};
 
 /// Enough for both sides of a few pairs, with their layers.
 const MAX_KEPT: usize = 12;
@@ -28,9 +29,14 @@ pub(crate) struct PartnerHand {
     obstacle: Arc<CollisionMesh>,
 }
 
-/// Those that were used last, with the newest first.
-#[derive(Default)]
-pub(crate) struct PartnerHands(Mutex<Vec<Arc<PartnerHand>>>);
+/// Those that were used last. Each is its own key.
+pub(crate) struct PartnerHands(Mutex<Lru<Arc<PartnerHand>, Arc<PartnerHand>>>);
+
+impl Default for PartnerHands {
+    fn default() -> Self {
+        Self(Mutex::new(Lru::new(MAX_KEPT)))
+    }
+}
 
 impl PartnerHand {
     fn partner(&self) -> Partner<'_> {
@@ -53,20 +59,17 @@ impl PartnerHands {
     fn get(&self, context: FitContext, grasp: Grasp, aim: Option<AimAxes>) -> Arc<PartnerHand> {
         let FitContext { hand, side, solid: prop, .. } = context;
         let kept = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        let is_same = |known: &&Arc<PartnerHand>| {
+        let is_same = |known: &Arc<PartnerHand>| {
             Arc::ptr_eq(&known.hand, &hand)
                 && Arc::ptr_eq(&known.prop, &prop)
                 && (known.side, known.grasp, known.aim) == (side, grasp, aim)
         };
-        if let Some(known) = kept().iter().find(is_same) {
-            return known.clone();
+        if let Some(known) = kept().get(is_same) {
+            return known;
         }
         let obstacle = Arc::new(prop.with_partner(&Partner { hand: &hand, side, grasp }));
         let partner = Arc::new(PartnerHand { hand, side, grasp, aim, prop, obstacle });
-        let mut kept = kept();
-        kept.insert(0, partner.clone());
-        kept.truncate(MAX_KEPT);
-        partner
+        kept().insert(partner.clone(), partner)
     }
 }
 

@@ -1,11 +1,13 @@
 //! A first surface for a grip, from the shape of the prop where the hand holds it.
 
 use glam::{Quat, Vec2, Vec3};
-use gripwright_library::{AuthoredHold, PropModel};
+use gripwright_library::AuthoredHold;
 use gripwright_runtime::{
     Side,
     internal::{Rigid, Surface, SurfaceShape, grip_from_palm},
 };
+
+use crate::PropModel;
 
 /// Rays start this far from the grasp's centre, in metres: outside anything that a hand goes round.
 const OUTSIDE: f32 = 0.075;

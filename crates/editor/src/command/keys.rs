@@ -2,8 +2,12 @@
 
 use egui::{Event, Key, KeyboardShortcut, Modifiers};
 
-use super::{CTRL, CTRL_SHIFT, Command, PLAIN};
-use crate::{Editor, viewport::SHADOWED};
+use crate::{
+    action::Action,
+    command::list::{CTRL, CTRL_SHIFT, Command, PLAIN},
+    context::{editor_context::EditorContext, state::Selection},
+    play::move_keys::SHADOWED,
+};
 
 /// Keys that other programs or other keyboards have taught.
 const SECOND_KEYS: [(Modifiers, Key, Command); 4] = [
@@ -30,36 +34,35 @@ const WHILE_TYPING: &[Command] = {
     ]
 };
 
-impl Editor {
-    pub(crate) fn take_shortcuts(&mut self) {
-        let typing = self.ctx.text_edit_focused();
-        let mut events = self.ctx.input(|input| input.events.clone());
-        events.retain(|event| !self.is_for_behavior(event));
-        for command in events.iter().filter_map(command_of) {
-            if self.viewport.play.is_some() && SHADOWED.contains(&command) {
-                continue;
-            }
-            if (!typing || WHILE_TYPING.contains(&command))
-                && !self.viewport.is_dragging()
-                && !self.graph.is_dragging()
-                && self.dialog.is_none()
-            {
-                if command == Command::Delete
-                    && !self.graph.has_pick()
-                    && (self.selection.joint.is_some()
-                        || self.selection.layer.is_some()
-                        || self.selection.part.is_some()
-                        || self.viewport.is_on_stage()
-                        || self.is_trying())
-                {
-                    self.set_status(
-                        "Delete removes the whole selection from the library. Press Esc first.",
-                    );
-                } else {
-                    self.after_typing(move |editor| editor.run(command));
-                }
-            }
-        }
+/// `taken` are the keys that set a variable of the behaviour that is being tried, which are no shortcuts.
+pub fn shortcuts_pressed(cx: &EditorContext, taken: &[Key]) -> Vec<Command> {
+    let is_taken = |event: &&Event| matches!(event, Event::Key { key, modifiers, .. } if !modifiers.command && taken.contains(key));
+    cx.egui.input(|input| {
+        input.events.iter().filter(|event| !is_taken(event)).filter_map(command_of).collect()
+    })
+}
+
+/// Runs a shortcut's command, unless its keys mean something else now.
+pub fn press_shortcut(cx: &EditorContext, command: Command, is_typing: bool) {
+    let modes = cx.modes;
+    if (modes.is_playing && SHADOWED.contains(&command))
+        || (is_typing && !WHILE_TYPING.contains(&command))
+        || modes.is_dragging
+        || modes.is_dragging_in_graph
+        || cx.dialog.is_some()
+    {
+        return;
+    }
+    let Selection { joint, layer, part, .. } = cx.selection;
+    let is_inside_item = joint.is_some()
+        || layer.is_some()
+        || part.is_some()
+        || modes.is_on_stage()
+        || modes.is_trying;
+    if command == Command::Delete && is_inside_item && !cx.graph.has_pick() {
+        cx.set_status("Delete removes the whole selection from the library. Press Esc first.");
+    } else {
+        cx.send_after_typing(Action::Run(command));
     }
 }
 

@@ -1,43 +1,69 @@
 //! Questions and messages that the author must answer before going on.
 
-use egui::{Button, Key, Modal, ScrollArea, Ui};
-use gripwright_runtime::Id;
-use gripwright_xr::XrError;
+use std::mem::Discriminant;
 
-use super::{ImportChoice, palette::Palette, shortcuts, widgets::within_window};
-use crate::{Editor, actions::Leaving, file_dialog::Browser, theme};
+use egui::{Key, Modal, Ui};
 
-pub enum Dialog {
-    Message {
-        title: &'static str,
-        text: String,
-    },
-    Unsaved(Leaving),
-    File(super::FileQuestion),
-    HeadsetFailed(XrError),
-    /// The system's file dialog is open.
-    SystemFiles,
-    Files(Browser),
-    Import(ImportChoice),
-    CopyGrip {
-        grip: Id,
-        onto: Vec<Id>,
-    },
-    Sizes(super::SizeTable),
-    Export,
-    Controls,
-    Palette(Palette),
+use crate::{
+    context::editor_context::EditorContext,
+    dialog::Dialog,
+    export::{dialog::export_dialog, exports::Exports},
+    files::{action::FileAction, pose_dialog::pose_dialog, questions::file_question},
+    grips::copy_dialog::copy_grip_dialog,
+    headset::action::HeadsetAction,
+    panels::{palette::Palette, shortcuts},
+    props::sizes::{self, size_dialog},
+    ui::widgets::{buttons, scrolled, within_window},
+};
+
+#[derive(Default)]
+pub struct Dialogs {
+    /// The kind of dialog that was left open in the last frame.
+    last_shown: Option<Discriminant<Dialog>>,
+    palette: Palette,
 }
 
-impl Dialog {
-    fn width(&self) -> f32 {
-        match self {
-            Self::Controls => shortcuts::WIDTH,
-            Self::Sizes(_) => super::sizes::WIDTH,
-            // The import's buttons take this much in a row.
-            Self::Palette(_) | Self::Import(_) => 520.0,
-            _ => 460.0,
+impl Dialogs {
+    /// Gives the dialog back unless it is over.
+    pub fn show(
+        &mut self,
+        cx: &EditorContext,
+        exports: &mut Exports,
+        dialog: Option<Dialog>,
+    ) -> Option<Dialog> {
+        let last_shown = self.last_shown.take();
+        let mut dialog = dialog?;
+        let ctx = &cx.egui;
+        let kind = std::mem::discriminant(&dialog);
+        if last_shown != Some(kind) {
+            self.palette = Palette::default();
+            // The key that led to a dialog does not answer it too.
+            ctx.input_mut(|input| input.consume_key(egui::Modifiers::NONE, Key::Enter));
         }
+        let shown = modal(ctx, &dialog).show(ctx, |ui| {
+            ui.set_width(width(&dialog).min(ctx.content_rect().width() - 64.0));
+            ui.spacing_mut().item_spacing.y = 8.0;
+            within_window(ui, |ui| contents(cx, exports, &mut self.palette, ui, &mut dialog))
+                || ui.input(|input| input.key_pressed(Key::Escape))
+        });
+        let is_dismissed = matches!(dialog, Dialog::Palette | Dialog::Controls)
+            && shown.backdrop_response.clicked();
+        if shown.inner || is_dismissed {
+            ctx.request_repaint();
+            return None;
+        }
+        self.last_shown = Some(kind);
+        Some(dialog)
+    }
+}
+
+fn width(dialog: &Dialog) -> f32 {
+    match dialog {
+        Dialog::Controls => shortcuts::WIDTH,
+        Dialog::Sizes(_) => sizes::WIDTH,
+        // The import's buttons take this much in a row.
+        Dialog::Palette | Dialog::Import(_) => 520.0,
+        _ => 460.0,
     }
 }
 
@@ -46,7 +72,7 @@ fn modal(ctx: &egui::Context, dialog: &Dialog) -> Modal {
     let frame = egui::Frame::popup(&ctx.global_style());
     match dialog {
         // Its field stays in place while its list grows and shrinks.
-        Dialog::Palette(_) => {
+        Dialog::Palette => {
             let area = Modal::default_area(id).anchor(egui::Align2::CENTER_TOP, [0.0, 64.0]);
             Modal::new(id).area(area).frame(frame.inner_margin(8))
         }
@@ -54,54 +80,14 @@ fn modal(ctx: &egui::Context, dialog: &Dialog) -> Modal {
     }
 }
 
-pub fn dialog(editor: &mut Editor) {
-    let Some(mut dialog) = editor.dialog.take() else {
-        editor.dialog_is_new = true;
-        return;
-    };
-    if std::mem::take(&mut editor.dialog_is_new) {
-        // The key that led to a dialog does not answer it too.
-        editor.ctx.input_mut(|input| input.consume_key(egui::Modifiers::NONE, Key::Enter));
-    }
-    let ctx = editor.ctx.clone();
-    let shown = modal(&ctx, &dialog).show(&ctx, |ui| {
-        ui.set_width(dialog.width().min(ctx.content_rect().width() - 64.0));
-        ui.spacing_mut().item_spacing.y = 8.0;
-        within_window(ui, |ui| contents(editor, ui, &mut dialog))
-            || ui.input(|input| input.key_pressed(Key::Escape))
-    });
-    let is_dismissed = matches!(dialog, Dialog::Palette(_) | Dialog::Controls)
-        && shown.backdrop_response.clicked();
-    if shown.inner || is_dismissed {
-        editor.ctx.request_repaint();
-    } else {
-        editor.dialog.get_or_insert(dialog);
-    }
-}
-
-/// A row of buttons, of which the first is the usual answer, and which was clicked.
-pub(super) fn buttons(ui: &mut Ui, labels: &[&str]) -> Option<usize> {
-    ui.add_space(4.0);
-    let row = ui.horizontal_wrapped(|ui| {
-        let clicked = labels.iter().enumerate().filter(|&(index, &label)| {
-            let button = Button::new(label);
-            ui.add(if index == 0 { button.fill(theme::ACCENT) } else { button }).clicked()
-        });
-        clicked.fold(None, |_, (index, _)| Some(index))
-    });
-    row.inner
-}
-
-pub(super) fn scrolled(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
-    ScrollArea::vertical()
-        .min_scrolled_height(340.0)
-        .max_height(340.0)
-        .auto_shrink([false, true])
-        .show(ui, contents);
-}
-
 /// Says whether the dialog is over.
-fn contents(editor: &mut Editor, ui: &mut Ui, dialog: &mut Dialog) -> bool {
+fn contents(
+    cx: &EditorContext,
+    exports: &mut Exports,
+    palette: &mut Palette,
+    ui: &mut Ui,
+    dialog: &mut Dialog,
+) -> bool {
     match dialog {
         Dialog::Message { title, text } => {
             ui.heading(*title);
@@ -109,23 +95,23 @@ fn contents(editor: &mut Editor, ui: &mut Ui, dialog: &mut Dialog) -> bool {
             buttons(ui, &["OK"]).is_some() || ui.input(|input| input.key_pressed(Key::Enter))
         }
         Dialog::Unsaved(leaving) => {
-            ui.heading(format!("Save the changes to {}?", editor.document_name()));
+            ui.heading(format!("Save the changes to {}?", cx.document_name()));
             ui.label("They are lost if you do not.");
             let choice = buttons(ui, &["Save", "Don't save", "Cancel"]);
             match choice {
-                Some(0) => editor.save(Some(leaving.clone())),
-                Some(1) => editor.leave_now(leaving.clone()),
+                Some(0) => cx.send(FileAction::Save(Some(leaving.clone()))),
+                Some(1) => cx.send(FileAction::LeaveUnsaved(leaving.clone())),
                 _ => {}
             }
             choice.is_some()
         }
-        Dialog::File(question) => question.show(editor, ui),
+        Dialog::File(question) => file_question(cx, ui, question),
         Dialog::HeadsetFailed(error) => {
             ui.heading("No headset");
             ui.label(error.to_string());
             ui.weak("Your library is as you left it.");
             buttons(ui, &["Reconnect", "Close"])
-                .inspect(|&choice| editor.set_headset(choice == 0))
+                .inspect(|&choice| cx.send(HeadsetAction::Switch(choice == 0)))
                 .is_some()
         }
         Dialog::SystemFiles => {
@@ -137,48 +123,18 @@ fn contents(editor: &mut Editor, ui: &mut Ui, dialog: &mut Dialog) -> bool {
             browser
                 .show(ui)
                 .map(|path| {
-                    editor.files_chosen(browser.request.purpose.clone(), path.into_iter().collect())
+                    cx.send(FileAction::Chosen(
+                        browser.request.purpose.clone(),
+                        path.into_iter().collect(),
+                    ))
                 })
                 .is_some()
         }
-        Dialog::Import(choice) => choice.show(editor, ui),
-        Dialog::CopyGrip { grip, onto } => copy_grip(editor, ui, *grip, onto),
-        Dialog::Sizes(table) => table.show(editor, ui),
-        Dialog::Export => super::export::export(editor, ui),
-        Dialog::Controls => shortcuts::show(editor, ui),
-        Dialog::Palette(palette) => palette.show(editor, ui),
+        Dialog::Import(choice) => pose_dialog(cx, ui, choice),
+        Dialog::CopyGrip { grip, onto } => copy_grip_dialog(cx, ui, *grip, onto),
+        Dialog::Sizes(table) => size_dialog(cx, ui, table),
+        Dialog::Export => export_dialog(cx, exports, ui),
+        Dialog::Controls => shortcuts::show(cx, ui),
+        Dialog::Palette => palette.show(cx, ui),
     }
-}
-
-fn copy_grip(editor: &mut Editor, ui: &mut Ui, grip: Id, onto: &mut Vec<Id>) -> bool {
-    ui.heading("Copy the grip to other props");
-    ui.weak(
-        "It is refitted on each. It replaces a grip of the same name, unless that is approved.",
-    );
-    let library = editor.library().clone();
-    let others =
-        || library.props.iter().filter(|prop| prop.grips.iter().all(|other| other.id != grip));
-    scrolled(ui, |ui| {
-        for prop in others() {
-            let mut chosen = onto.contains(&prop.id);
-            if ui.checkbox(&mut chosen, &prop.name).changed() {
-                onto.retain(|&id| id != prop.id);
-                onto.extend(chosen.then_some(prop.id));
-            }
-        }
-    });
-    match buttons(ui, &["Copy", "Choose all", "Choose those without a grip", "Cancel"]) {
-        Some(0) => editor.copy_grip(grip, onto.clone()),
-        Some(3) => {}
-        choice => {
-            if choice.is_some() {
-                *onto = others()
-                    .filter(|prop| choice == Some(1) || prop.grips.is_empty())
-                    .map(|prop| prop.id)
-                    .collect();
-            }
-            return false;
-        }
-    }
-    true
 }

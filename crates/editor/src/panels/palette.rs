@@ -9,8 +9,12 @@ use egui::{
 use gripwright_library::Library;
 use gripwright_runtime::Id;
 
-use super::widgets::Named;
-use crate::{Editor, command::Command, theme};
+use crate::{
+    command::list::Command,
+    context::editor_context::EditorContext,
+    selecting::action::SelectAction,
+    ui::{theme, widgets::Named},
+};
 
 const ROW_HEIGHT: f32 = 40.0;
 const MAX_ROWS: f32 = 9.0;
@@ -37,12 +41,12 @@ pub struct Palette {
     chosen: usize,
 }
 
-fn entries(editor: &Editor) -> Vec<Entry> {
-    let library = editor.library();
+fn entries(cx: &EditorContext) -> Vec<Entry> {
+    let library = cx.library();
     let commands = Command::ALL.iter().filter(|&&command| command != Command::Palette);
     let commands = commands.map(|&command| Entry {
         goal: Goal::Run(command),
-        name: editor.label(command).replacen(command.label(), &command.full_label(), 1),
+        name: cx.label(command).replacen(command.label(), &command.full_label(), 1),
         detail: command.hint(),
     });
     let thing = |id, name: &str, detail| Entry {
@@ -99,9 +103,9 @@ fn matching(word: &str, name: &str, hint: &str) -> Option<Match> {
 }
 
 /// The entries that match every word, ranked by their worst match and then by their shortness.
-fn search(editor: &Editor, query: &str) -> Vec<Entry> {
+fn search(cx: &EditorContext, query: &str) -> Vec<Entry> {
     let query = query.to_lowercase();
-    let ranked = entries(editor).into_iter().filter_map(|entry| {
+    let ranked = entries(cx).into_iter().filter_map(|entry| {
         let hint = if matches!(entry.goal, Goal::Run(_)) { entry.detail } else { "" };
         let (name, hint) = (entry.name.to_lowercase(), hint.to_lowercase());
         let matches = query.split_whitespace().map(|word| matching(word, &name, &hint));
@@ -115,7 +119,7 @@ fn search(editor: &Editor, query: &str) -> Vec<Entry> {
 
 impl Palette {
     /// Says whether the dialog is over.
-    pub fn show(&mut self, editor: &mut Editor, ui: &mut Ui) -> bool {
+    pub fn show(&mut self, cx: &EditorContext, ui: &mut Ui) -> bool {
         let presses = |key| ui.input_mut(|input| input.count_and_consume_key(Modifiers::NONE, key));
         let [up, down, entered] = [Key::ArrowUp, Key::ArrowDown, Key::Enter].map(presses);
         let field = TextEdit::singleline(&mut self.query)
@@ -127,11 +131,11 @@ impl Palette {
             field.request_focus();
         }
         let is_stale = self.found_for.as_ref().is_none_or(|(query, library)| {
-            *query != self.query || !Arc::ptr_eq(library, editor.library())
+            *query != self.query || !Arc::ptr_eq(library, cx.library())
         });
         if is_stale {
-            (self.entries, self.chosen) = (search(editor, &self.query), 0);
-            self.found_for = Some((self.query.clone(), editor.library().clone()));
+            (self.entries, self.chosen) = (search(cx, &self.query), 0);
+            self.found_for = Some((self.query.clone(), cx.library().clone()));
         }
         let count = self.entries.len();
         if count == 0 {
@@ -139,18 +143,18 @@ impl Palette {
             return false;
         }
         self.chosen = (self.chosen + down + count - up % count) % count;
-        let clicked = self.list(editor, ui, is_stale || up + down > 0);
+        let clicked = self.list(cx, ui, is_stale || up + down > 0);
         let taken = clicked.or((entered > 0).then_some(self.chosen));
         match taken.map(|index| self.entries[index].goal) {
-            Some(Goal::Run(command)) if editor.can(command) => editor.run(command),
-            Some(Goal::Select(id)) => editor.select(id),
+            Some(Goal::Run(command)) if cx.can(command) => cx.run(command),
+            Some(Goal::Select(id)) => cx.send(SelectAction::Item(id)),
             _ => return false,
         }
         true
     }
 
     /// Gives the entry that was clicked.
-    fn list(&self, editor: &Editor, ui: &mut Ui, follows: bool) -> Option<usize> {
+    fn list(&self, cx: &EditorContext, ui: &mut Ui, follows: bool) -> Option<usize> {
         let room = (ui.ctx().content_rect().height() - 170.0).min(MAX_ROWS * ROW_HEIGHT);
         let height = room.min(self.entries.len() as f32 * ROW_HEIGHT).max(ROW_HEIGHT);
         ui.spacing_mut().item_spacing.y = 0.0;
@@ -163,7 +167,7 @@ impl Palette {
                     ui.scroll_to_rect(Rect::from_min_size(top, vec2(1.0, ROW_HEIGHT)), None);
                 }
                 range.fold(None, |clicked, index| {
-                    row(editor, ui, &self.entries[index], index == self.chosen)
+                    row(cx, ui, &self.entries[index], index == self.chosen)
                         .then_some(index)
                         .or(clicked)
                 })
@@ -173,9 +177,9 @@ impl Palette {
 }
 
 /// Says whether it was clicked.
-fn row(editor: &Editor, ui: &mut Ui, entry: &Entry, is_chosen: bool) -> bool {
+fn row(cx: &EditorContext, ui: &mut Ui, entry: &Entry, is_chosen: bool) -> bool {
     let command = if let Goal::Run(command) = entry.goal { Some(command) } else { None };
-    let obstacle = command.and_then(|command| editor.obstacle(command));
+    let obstacle = command.and_then(|command| cx.obstacle(command));
     let (rect, response) =
         ui.allocate_exact_size(vec2(ui.available_width(), ROW_HEIGHT), Sense::CLICK);
     response.widget_info(|| {
@@ -191,7 +195,7 @@ fn row(editor: &Editor, ui: &mut Ui, entry: &Entry, is_chosen: bool) -> bool {
     if let Some(keys) = command.and_then(Command::shortcut) {
         inside.colored_label(dim, ui.ctx().format_shortcut(&keys));
     }
-    if command.and_then(|command| editor.is_on(command)) == Some(true) {
+    if command.and_then(|command| cx.is_on(command)) == Some(true) {
         inside.colored_label(dim, "✔");
     }
     inside.with_layout(Layout::top_down(Align::Min), |ui| {

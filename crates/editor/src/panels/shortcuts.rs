@@ -2,8 +2,13 @@
 
 use egui::{Label, RichText, Ui, vec2};
 
-use super::{bars::MENUS, dialogs::buttons};
-use crate::{Editor, command::Command, theme, viewport::PLAY_KEYS};
+use crate::{
+    command::list::Command,
+    context::editor_context::EditorContext,
+    panels::menus::MENUS,
+    play::desktop::PLAY_KEYS,
+    ui::{theme, widgets::buttons},
+};
 
 const COLUMN_WIDTH: f32 = 290.0;
 const KEYS_WIDTH: f32 = 108.0;
@@ -32,9 +37,9 @@ const GRAPH: &[(&str, &str)] = &[
 type Group = (&'static str, Vec<(String, String)>);
 
 /// The commands under their menus' titles, and then the mouse and keys of each view.
-fn groups(editor: &Editor) -> Vec<Group> {
+fn groups(cx: &EditorContext) -> Vec<Group> {
     let keys = |&command: &Command| {
-        Some((editor.ctx.format_shortcut(&command.shortcut()?), command.full_label()))
+        Some((cx.egui.format_shortcut(&command.shortcut()?), command.full_label()))
     };
     let menus = MENUS.iter().map(|(title, groups)| {
         (*title, groups.iter().copied().flatten().filter_map(keys).collect())
@@ -52,9 +57,9 @@ fn groups(editor: &Editor) -> Vec<Group> {
 }
 
 /// Says whether the dialog is over.
-pub fn show(editor: &Editor, ui: &mut Ui) -> bool {
+pub fn show(cx: &EditorContext, ui: &mut Ui) -> bool {
     ui.heading("Mouse and keys");
-    let groups = groups(editor);
+    let groups = groups(cx);
     let count = (ui.available_width() / (0.9 * COLUMN_WIDTH)).max(1.0) as usize;
     let lines = |group: &Group| group.1.len() + 2;
     let (total, mut before): (usize, _) = (groups.iter().map(lines).sum(), 0);

@@ -1,10 +1,11 @@
 //! Dots, arrows and rings that can be picked and dragged.
 
+use std::fmt::Debug;
+
 use egui::{Painter, Pos2, Stroke, Vec2};
 use glam::{Quat, Vec3};
 
-use super::orbit::ViewProjection;
-use crate::theme;
+use crate::{ui::theme, viewport::orbit::ViewProjection};
 
 /// How near the pointer must be, in points.
 const PICK_DISTANCE: f32 = 9.0;
@@ -36,8 +37,8 @@ pub struct Picked<T> {
 }
 
 impl<T: Copy> Gizmo<T> {
-    fn outline(&self, lens: &ViewProjection) -> Vec<Vec3> {
-        let scale = lens.metres_a_point(self.centre);
+    fn outline(&self, projection: &ViewProjection) -> Vec<Vec3> {
+        let scale = projection.metres_a_point(self.centre);
         match self.form {
             GizmoShape::Dot { .. } => vec![self.centre],
             GizmoShape::Arrow { direction, length } => (3..=16)
@@ -57,16 +58,16 @@ impl<T: Copy> Gizmo<T> {
     }
 
     /// Whether a point of a ring is on its far side.
-    fn is_behind(&self, lens: &ViewProjection, point: Vec3) -> bool {
+    fn is_behind(&self, projection: &ViewProjection, point: Vec3) -> bool {
         matches!(self.form, GizmoShape::Ring { .. })
-            && (point - self.centre).normalize_or_zero().dot(lens.towards_camera()) < -0.25
+            && (point - self.centre).normalize_or_zero().dot(projection.towards_camera()) < -0.25
     }
 
-    pub fn paint(&self, painter: &Painter, lens: &ViewProjection, hovered: bool) {
+    pub fn paint(&self, painter: &Painter, projection: &ViewProjection, hovered: bool) {
         let color = if hovered { theme::HANDLE_HOVERED } else { self.color }.now();
-        let outline = self.outline(lens);
+        let outline = self.outline(projection);
         let Some(points) =
-            outline.iter().map(|&point| lens.project(point)).collect::<Option<Vec<Pos2>>>()
+            outline.iter().map(|&point| projection.project(point)).collect::<Option<Vec<Pos2>>>()
         else {
             return;
         };
@@ -90,7 +91,7 @@ impl<T: Copy> Gizmo<T> {
             }
             GizmoShape::Ring { .. } => {
                 for (pair, &point) in points.windows(2).zip(&outline) {
-                    let stroke = if self.is_behind(lens, point) {
+                    let stroke = if self.is_behind(projection, point) {
                         (1.5, color.gamma_multiply(0.35))
                     } else {
                         (width, color)
@@ -105,16 +106,16 @@ impl<T: Copy> Gizmo<T> {
 /// The gizmo nearest to the pointer. Dots win over lines, and near sides over far ones.
 pub fn pick<T: Copy>(
     gizmos: &[Gizmo<T>],
-    lens: &ViewProjection,
+    projection: &ViewProjection,
     pointer: Pos2,
 ) -> Option<Picked<T>> {
     let candidates = gizmos.iter().flat_map(|&gizmo| {
-        gizmo.outline(lens).into_iter().filter_map(move |point| {
-            let distance = lens.project(point)?.distance(pointer);
+        gizmo.outline(projection).into_iter().filter_map(move |point| {
+            let distance = projection.project(point)?.distance(pointer);
             let handicap = if let GizmoShape::Dot { .. } = gizmo.form {
                 -3.0
             } else {
-                3.0 * f32::from(u8::from(gizmo.is_behind(lens, point)))
+                3.0 * f32::from(u8::from(gizmo.is_behind(projection, point)))
             };
             (distance < PICK_DISTANCE).then_some((distance + handicap, Picked { gizmo, point }))
         })
@@ -124,22 +125,22 @@ pub fn pick<T: Copy>(
 
 impl<T> Picked<T> {
     /// How far a drag moves a dot in the view's plane, or an arrow along itself.
-    pub fn shift(&self, lens: &ViewProjection, drag: Vec2) -> Vec3 {
-        let followed = lens.follow(self.gizmo.centre, drag);
+    pub fn shift(&self, projection: &ViewProjection, drag: Vec2) -> Vec3 {
+        let followed = projection.follow(self.gizmo.centre, drag);
         let GizmoShape::Arrow { direction, .. } = self.gizmo.form else { return followed };
-        let seen = direction.reject_from_normalized(lens.towards_camera());
+        let seen = direction.reject_from_normalized(projection.towards_camera());
         direction * followed.dot(seen) / seen.length_squared().max(0.05)
     }
 
     /// The radians by which a drag along a ring's tangent turns it.
-    pub fn angle(&self, lens: &ViewProjection, drag: Vec2) -> f32 {
+    pub fn angle(&self, projection: &ViewProjection, drag: Vec2) -> f32 {
         let GizmoShape::Ring { axis, .. } = self.gizmo.form else { return 0.0 };
-        let (spoke, towards) = (self.point - self.gizmo.centre, lens.towards_camera());
+        let (spoke, towards) = (self.point - self.gizmo.centre, projection.towards_camera());
         // At the ends of a ring that is seen edge on, the tangent points at the camera.
         let tangent = axis
             .cross(spoke.normalize_or_zero() + towards * 0.3)
             .reject_from_normalized(towards)
             .normalize_or_zero();
-        lens.follow(self.gizmo.centre, drag).dot(tangent) / spoke.length()
+        projection.follow(self.gizmo.centre, drag).dot(tangent) / spoke.length()
     }
 }

@@ -2,7 +2,7 @@
 
 use gripwright_render::{Camera, Scene};
 
-use crate::{Editor, thumbnails::digest};
+use crate::{context::editor_context::EditorContext, ui::thumbnails::digest};
 
 /// For how many of its seconds a stage is stepped after the last sign of life. Short delays, such as
 /// that of a prop on its way home, show nothing until they are over.
@@ -14,24 +14,31 @@ pub struct IdleDetector {
     still_s: f32,
 }
 
-/// Comes after the step of Play or Try. Input, a gamepad and a changed file each bring a frame of
-/// their own, which wakes the stage.
-pub fn keep_playing(editor: &mut Editor, scene: &Scene, camera: Camera) {
-    let played = editor.viewport.play.as_ref().map(|play| play.stage.is_at_rest());
-    let Some(is_at_rest) = played.or_else(|| editor.viewport.trial.as_ref()?.is_at_rest()) else {
-        return editor.viewport.rest = IdleDetector::default();
-    };
-    let (seconds, is_touched) = editor.ctx.input(|input| {
-        let is_held = input.pointer.any_down() || !input.keys_down.is_empty();
-        (input.stable_dt.min(0.25), is_held || !input.events.is_empty())
-    });
-    let is_busy =
-        is_touched || !is_at_rest || editor.takes.recorder.is_some() || editor.review.is_live();
-    let shown = Some((digest(scene.objects.iter().map(|object| &object.posed)), camera));
-    let rest = &mut editor.viewport.rest;
-    let has_moved = std::mem::replace(&mut rest.shown, shown) != shown;
-    rest.still_s = if is_busy || has_moved { 0.0 } else { rest.still_s + seconds };
-    if rest.still_s < TIMEOUT_S {
-        editor.ctx.request_repaint();
+impl IdleDetector {
+    /// Comes after the step of Play or Try. `is_at_rest` is `None` while neither runs. Input, a gamepad and a
+    /// changed file each bring a frame of their own, which wakes the stage.
+    pub fn keep_playing(
+        &mut self,
+        cx: &EditorContext,
+        is_at_rest: Option<bool>,
+        scene: &Scene,
+        camera: Camera,
+    ) {
+        let Some(is_at_rest) = is_at_rest else {
+            *self = Self::default();
+            return;
+        };
+        let (seconds, is_touched) = cx.egui.input(|input| {
+            let is_held = input.pointer.any_down() || !input.keys_down.is_empty();
+            (input.stable_dt.min(0.25), is_held || !input.events.is_empty())
+        });
+        let is_busy =
+            is_touched || !is_at_rest || cx.modes.is_recording || cx.modes.has_remote_hands();
+        let shown = Some((digest(scene.objects.iter().map(|object| &object.posed)), camera));
+        let has_moved = std::mem::replace(&mut self.shown, shown) != shown;
+        self.still_s = if is_busy || has_moved { 0.0 } else { self.still_s + seconds };
+        if self.still_s < TIMEOUT_S {
+            cx.egui.request_repaint();
+        }
     }
 }

@@ -3,8 +3,7 @@
 use egui::{Align2, FontId, Painter, PointerButton, Rect, Response, Sense, Ui, vec2};
 use glam::Vec3;
 
-use super::orbit::Orbit;
-use crate::theme;
+use crate::{ui::theme, viewport::orbit::Orbit};
 
 pub fn navigate(orbit: &mut Orbit, ui: &Ui, response: &Response) {
     let before = *orbit;

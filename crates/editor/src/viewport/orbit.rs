@@ -1,5 +1,7 @@
 //! The viewport's camera, and the way between the world and the screen.
 
+use std::fmt::Debug;
+
 use egui::{Pos2, Rect, pos2};
 use glam::{EulerRot, Mat4, Quat, Vec2, Vec3, camera::rh::proj::opengl};
 use gripwright_model::Soup;
@@ -74,7 +76,7 @@ impl Orbit {
         (self.distance, self.target) = (needed.fold(1e-3, f32::max), self.rotation() * centre);
     }
 
-    pub fn lens(&self, rect: Rect) -> ViewProjection {
+    pub fn projection(&self, rect: Rect) -> ViewProjection {
         let (height, aspect, far) = (self.half_height(), rect.aspect_ratio(), self.distance * 60.0);
         let clip_from_camera = if self.orthographic {
             opengl::orthographic(

@@ -2,8 +2,9 @@
 
 use egui::{Key, Modifiers, accesskit::Role};
 use egui_kittest::kittest::Queryable;
+use gripwright_authoring::{Command, Task};
 use gripwright_fit::Grasp;
-use gripwright_headset::{Change, HeadsetCommand, HeadsetEvent};
+use gripwright_headset::{HeadsetCommand, HeadsetEvent};
 use gripwright_runtime::{Id, Side, internal::Rigid};
 use gripwright_stage::Event;
 
@@ -18,14 +19,14 @@ fn send(author: &mut Author, commands: Vec<HeadsetCommand>) -> String {
         .for_each(|command| author.editor().handle_headset_event(HeadsetEvent::Command(command)));
     author.wait_until("the answers", |author| answers(author).count == count);
     author.settle();
-    answers(author).said
+    answers(author).status
 }
 
 fn capture(author: &mut Author) -> HeadsetCommand {
     let placed = author.pistol(Side::Left);
     let grasp = Grasp { shape: placed.posture.shape, prop_from_palm: placed.prop_from_palm };
     let prop = author.library().props[0].id;
-    HeadsetCommand::Change(Box::new(Change::Capture {
+    HeadsetCommand::Run(Command::from(Task::Capture {
         prop,
         side: Side::Left,
         grasp,
@@ -50,9 +51,9 @@ fn a_capture_arrives_selected_and_mirrored_as_one_undo_step() {
 fn proposals_wait_their_turn_behind_a_job_and_a_failed_one_is_answered_too() {
     let mut author = Author::new();
     let (capture, other) = (capture(&mut author), author.library().props[1].id);
-    let gone = HeadsetCommand::Change(Box::new(Change::Mirror { grip: Id(7), from: Side::Left }));
+    let gone = HeadsetCommand::Run(Command::Mirror { grip: Id(7), from: Side::Left });
     let select = HeadsetCommand::Select(other, Side::Right);
-    send(&mut author, vec![capture.clone(), capture, HeadsetCommand::Undo, select]);
+    send(&mut author, vec![capture.clone(), capture, HeadsetCommand::Run(Command::Undo), select]);
     assert_eq!(author.library().props[0].grips.last().unwrap().name, "captured");
     assert_eq!(author.editor().snapshot().unwrap().selected, Some(other));
     assert!(send(&mut author, vec![gone]).contains("holds nothing with the id"));

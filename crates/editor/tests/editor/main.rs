@@ -29,9 +29,9 @@ use std::{
 
 use egui::{Event, Key, Modifiers, PointerButton, Pos2, accesskit::Role};
 use egui_kittest::{Harness, kittest::Queryable};
-use gripwright_authoring::GripTools;
+use gripwright_authoring::{AssetCache, GripTools};
 use gripwright_editor::Editor;
-use gripwright_library::{AssetCache, AuthoredHold, Grip, Item, Library};
+use gripwright_library::{AuthoredHold, Grip, Item, Library};
 use gripwright_runtime::Side;
 
 fn repository(path: &str) -> PathBuf {
@@ -96,7 +96,7 @@ impl Author {
     }
 
     fn settle(&mut self) {
-        self.wait_until("the editor's jobs", |author| !author.editor().is_busy());
+        self.wait_until("the editor's jobs", |author| !author.editor().session().is_busy());
         self.0.run_steps(4);
     }
 

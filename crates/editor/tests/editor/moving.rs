@@ -23,7 +23,7 @@ fn base_after(play: impl FnOnce(&mut Author)) -> Vec3 {
     play(&mut author);
     author.menu("Preview", "Stop recording");
     let take = open_take(&folder.path().join("moves.griptake")).unwrap().0;
-    let mut replay = Replay::new(take.into(), author.editor().snapshot().unwrap().compiled);
+    let mut replay = Replay::new(take.into(), author.editor().snapshot().unwrap().session.compiled);
     replay.seek(usize::MAX, usize::MAX);
     replay.stage.player_base()
 }

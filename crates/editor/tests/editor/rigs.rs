@@ -17,12 +17,12 @@ fn on_larger_hands() -> (Author, Id) {
     author.click("Props");
     author.click("pistol/main");
     let rig = author.library().rigs[1].id;
-    assert_eq!(author.editor().shown_rig().id, rig);
+    assert_eq!(author.editor().session().shown_rig().id, rig);
     (author, rig)
 }
 
 fn shown(author: &mut Author, name: &str) -> Grip {
-    match author.editor().shown_library().item_named(&name.parse().unwrap()) {
+    match author.editor().session().shown_library().item_named(&name.parse().unwrap()) {
         Some(Item::Grip(_, grip)) => grip.clone(),
         _ => panic!("there is no grip {name}"),
     }

@@ -30,7 +30,7 @@ pub fn files(
     files.extend(played.props.iter().map(|prop| props::grab_points(prop, &hands, folder)));
     let clips = played.hands.iter().flat_map(|hand| &hand.clips);
     if clips.filter_map(|clip| clip.attach).any(|attach| attach.aim.is_some()) {
-        let script = include_str!("aimed_grab_point.gd");
+        let script = gripwright_integrations::GODOT_AIMED_GRAB_POINT;
         files.push(File::new("aimed grab point", format!("grab_points/{AIMED_POINT}"), script));
     }
     for prop in &played.props {

@@ -1,7 +1,8 @@
 //! A prop's grab points, and the pickable that inherits them.
 
 use glam::Vec3;
-use gripwright_library::{Grip, Prop, PropModel};
+use gripwright_authoring::PropModel;
+use gripwright_library::{Grip, Prop};
 use gripwright_runtime::{
     Side,
     internal::{AIMED_STEERING, SurfaceShape},

@@ -1,7 +1,8 @@
 //! Behaviours, as the library spells them, and characters with their bones and clips.
 
+use gripwright_authoring::{AssetCache, CharacterModel};
 use gripwright_behavior::{Behaviors, Character, internal::behavior_data};
-use gripwright_library::{AssetCache, CharacterModel, Library};
+use gripwright_library::Library;
 use gripwright_model::{Animation, Channel, Keys};
 use serde::Serialize;
 use serde_json::{Map, Value, json};

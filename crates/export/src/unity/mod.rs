@@ -1,4 +1,4 @@
-//! A Unity package: the C# in `package/`, a file of grips for each prop, and a clip for each item.
+//! A Unity package: the C# of `integrations/unity`, a file of grips for each prop, and a clip for each item.
 //! docs/guide/unity.md describes it.
 
 mod clip;
@@ -7,33 +7,9 @@ mod shape;
 mod skeleton;
 
 use gripwright_fit::parallel;
+use gripwright_integrations::UNITY_PACKAGE;
 
 use crate::{BakedLibrary, ExportError, File, Folder};
-
-macro_rules! sources {
-    ($($path:literal),* $(,)?) => { &[$(($path, include_str!(concat!("package/", $path)))),*] };
-}
-
-const SOURCES: &[(&str, &str)] = sources![
-    "Runtime/Carrier.cs",
-    "Runtime/Conversions.cs",
-    "Runtime/Gripwright.asmdef",
-    "Runtime/GripwrightGrab.cs",
-    "Runtime/HandPlayer.cs",
-    "Runtime/HandSearch.cs",
-    "Runtime/Maths/Bone.cs",
-    "Runtime/Maths/BoundHand.cs",
-    "Runtime/Maths/Cloud.cs",
-    "Runtime/Maths/Geometry.cs",
-    "Runtime/Maths/Grasp.cs",
-    "Runtime/Maths/HandMatch.cs",
-    "Runtime/Maths/PropData.cs",
-    "Runtime/Maths/ShapeMatch.cs",
-    "Runtime/Maths/Transition.cs",
-    "Runtime/Maths/WristTurn.cs",
-    "Runtime/PropBinding.cs",
-    "package.json",
-];
 
 /// What prefabs and other assemblies refer to. Each is the same in every project, and never changes.
 const FIXED_GUIDS: [(&str, &str); 2] = [
@@ -46,7 +22,7 @@ pub(crate) fn files(played: &BakedLibrary, folder: &Folder) -> Result<Vec<File>,
     let source = |&(path, text): &(&str, &str)| {
         File::new(path, path, text.replace("\"version\": \"0.0.0\"", &version))
     };
-    let mut files: Vec<File> = SOURCES.iter().map(source).collect();
+    let mut files: Vec<File> = UNITY_PACKAGE.iter().map(source).collect();
 
     let skeletons = [
         skeleton::Skeleton::new(played, &played.hands[0])?,

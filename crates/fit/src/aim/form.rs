@@ -3,10 +3,13 @@
 use std::sync::{Mutex, PoisonError};
 
 use glam::Vec3;
+use gripwright_model::Lru;
 
 use super::{FoundAim, Pointing};
-use crate::features::{Gun, Lathe, MirrorPlane, Profile, PropFeatures, SprayCan, Torch, Vessel};
-use crate::space::Prop;
+use crate::{
+    features::{Gun, Lathe, MirrorPlane, Profile, PropFeatures, SprayCan, Torch, Vessel},
+    space::Prop,
+};
 
 /// A prop whose longest side is outside this range, in work units, is not aimed with one hand.
 const LENGTHS: std::ops::Range<f32> = 45.0..2200.0;
@@ -78,18 +81,18 @@ impl Form {
 }
 
 /// A prop's form in a right hand's work space, for each size of work unit that has asked.
-#[derive(Debug, Default)]
-pub(crate) struct FormCache(Mutex<Vec<(f32, Option<Form>)>>);
+#[derive(Debug)]
+pub(crate) struct FormCache(Mutex<Lru<f32, Option<Form>>>);
+
+impl Default for FormCache {
+    fn default() -> Self {
+        Self(Mutex::new(Lru::new(MAX_CACHED)))
+    }
+}
 
 impl FormCache {
     pub fn get_or_read(&self, unit: f32, read: impl FnOnce() -> Option<Form>) -> Option<Form> {
         let mut forms = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some((_, form)) = forms.iter().find(|(cached_unit, _)| *cached_unit == unit) {
-            return *form;
-        }
-        let form = read();
-        forms.truncate(MAX_CACHED - 1);
-        forms.insert(0, (unit, form));
-        form
+        forms.get(|&known| known == unit).unwrap_or_else(|| forms.insert(unit, read()))
     }
 }

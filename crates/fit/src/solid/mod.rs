@@ -2,11 +2,8 @@
 
 mod cap;
 mod orient;
-mod packet;
 mod partner;
 mod thin_walls;
-mod tree;
-mod vec3x4;
 mod volume;
 
 use std::sync::Arc;
@@ -16,10 +13,10 @@ use gripwright_model::Soup;
 
 use crate::FitError;
 use crate::aim::FormCache;
-use packet::{Triangle, area_normal};
+use gripwright_geometry::{Bvh, Hit, Triangle, area_normal};
 pub(crate) use partner::PosedHand;
 pub use partner::{Partner, hand_overlap};
-pub(crate) use tree::{Hit, Tree};
+
 use volume::Volume;
 
 /// How many points stand for the whole surface.
@@ -41,7 +38,7 @@ impl CollisionMesh {
         let mut shells = orient::shells(soup);
         let mut prop = Volume::new(&mut shells).ok_or(FitError::NoSurface)?;
         if thin_walls::thicken(&mut shells, &prop) {
-            prop = Volume { tree: Tree::new(shells.concat()), ..prop };
+            prop = Volume { tree: Bvh::new(shells.concat()), ..prop };
         }
         let size = prop.bounds.0.distance(prop.bounds.1);
         let mut cloud: Vec<_> = scatter(&shells.concat(), CLOUD).collect();
@@ -105,7 +102,7 @@ impl CollisionMesh {
 
     /// The nearer of a query's hits on the prop and on the partner.
     #[inline]
-    fn first_hit(&self, limit: f32, query: impl Fn(&Tree, f32) -> Option<Hit>) -> Option<Hit> {
+    fn first_hit(&self, limit: f32, query: impl Fn(&Bvh, f32) -> Option<Hit>) -> Option<Hit> {
         let on_prop = query(&self.prop.tree, limit);
         let Some(hand) = self.partner() else { return on_prop };
         query(&hand.volume.tree, on_prop.map_or(limit, |hit| hit.distance)).or(on_prop)

@@ -1,11 +1,10 @@
 //! Turns a soup's triangles to face outwards, so that winding numbers tell inside from outside.
 
 use glam::Vec3;
+use gripwright_geometry::{Bvh, Triangle, area_normal, bounds};
 use gripwright_model::Soup;
 
-use super::packet::{Triangle, area_normal};
 use super::scatter;
-use super::tree::{Tree, bounds};
 use crate::geometry::directions;
 
 /// Triangles that are joined by edges and all face the same side of their surface.
@@ -91,7 +90,7 @@ fn neighbours(faces: &[[u32; 3]]) -> Vec<[Option<(u32, bool)>; 3]> {
 
 /// Whether more rays escape the prop from behind a shell than from in front of it. A shell that is
 /// buried on both sides goes by the sign of its volume.
-pub(super) fn faces_inwards(shell: &Shell, tree: &Tree, prop_size: f32) -> bool {
+pub(super) fn faces_inwards(shell: &Shell, tree: &Bvh, prop_size: f32) -> bool {
     let count = (4 * shell.len()).min(96);
     let mut votes = 0;
     for (index, (point, normal)) in scatter(shell, count).enumerate() {

@@ -3,13 +3,9 @@
 use std::collections::{HashMap, HashSet};
 
 use glam::Vec3;
+use gripwright_geometry::{Triangle, area_normal};
 
-use super::{
-    orient::Shell,
-    packet::{Triangle, area_normal},
-    scatter,
-    volume::Volume,
-};
+use super::{orient::Shell, scatter, volume::Volume};
 use crate::geometry::directions;
 
 /// In metres, and at most this share of the prop's size.

@@ -1,25 +1,25 @@
 //! The space that one mesh fills.
 
 use glam::Vec3;
+use gripwright_geometry::{Bvh, bounds};
 
 use super::orient::{self, Shell};
-use super::tree::{self, Tree};
 
 #[derive(Debug)]
 pub(super) struct Volume {
-    pub tree: Tree,
+    pub tree: Bvh,
     pub bounds: (Vec3, Vec3),
 }
 
 impl Volume {
     /// Turns the shells to face outwards. `None` if there are none, or their size is not finite.
     pub fn new(shells: &mut [Shell]) -> Option<Self> {
-        let bounds = tree::bounds(shells.iter().flatten().flatten().copied());
+        let bounds = bounds(shells.iter().flatten().flatten().copied());
         let size = bounds.0.distance(bounds.1);
         if shells.is_empty() || !size.is_finite() {
             return None;
         }
-        let mut tree = Tree::new(shells.concat());
+        let mut tree = Bvh::new(shells.concat());
         let mut turned = false;
         for shell in shells.iter_mut() {
             if orient::faces_inwards(shell, &tree, size) {
@@ -28,7 +28,7 @@ impl Volume {
             }
         }
         if turned {
-            tree = Tree::new(shells.concat());
+            tree = Bvh::new(shells.concat());
         }
         Some(Self { tree, bounds })
     }

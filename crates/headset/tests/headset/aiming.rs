@@ -1,6 +1,7 @@
 //! Aims in the headset, on controllers whose aim pose is not their grip pose.
 
 use glam::{Quat, Vec3};
+use gripwright_authoring::Command;
 use gripwright_headset::HeadsetCommand;
 use gripwright_runtime::{
     Joint, Side,
@@ -125,9 +126,9 @@ fn a_pistol_that_is_turned_along_the_ray_keeps_that_aim_as_one_step() {
 
         let grip = author.grip("pistol/main");
         assert_eq!((grip.aims.sides, grip.aims.is_authored), ([Some(BARREL); 2], true));
-        assert_eq!(author.session.snapshot().answers.said, "Set the aim of pistol/main.");
+        assert_eq!(author.session.snapshot().answers.status, "Set the aim of pistol/main.");
         assert!(*author.library() == with_pistol_aim(Some(BARREL)), "more than the aim changed");
-        author.session.answer(HeadsetCommand::Undo);
+        author.session.answer(HeadsetCommand::Run(Command::Undo));
         assert!(*author.library() == with_pistol_aim(None) && !author.session.snapshot().can_undo);
     }
 }

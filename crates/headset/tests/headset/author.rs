@@ -6,9 +6,9 @@ use std::{
 };
 
 use glam::{Mat3, Quat, Vec3};
-use gripwright_authoring::GripTools;
-use gripwright_headset::{HeadsetCommand, HeadsetEvent, HeadsetPlay, HeadsetSession};
-use gripwright_library::{AssetCache, Edit, Grip, GripEdit, Item, Library};
+use gripwright_authoring::{AssetCache, GripTools, Session};
+use gripwright_headset::{HeadsetClient, HeadsetCommand, HeadsetEvent, HeadsetPlay};
+use gripwright_library::{Edit, Grip, GripEdit, Item, Library};
 use gripwright_posing::{JointAngles, PRESETS, Preset};
 use gripwright_review::LiveOptions;
 use gripwright_runtime::{
@@ -82,7 +82,7 @@ pub struct RealHand {
 }
 
 pub struct Author {
-    pub session: HeadsetSession,
+    pub session: HeadsetClient,
     pub play: HeadsetPlay,
     pub head: Rigid,
     pub is_worn: bool,
@@ -106,7 +106,7 @@ impl Author {
     }
 
     pub fn on(library: Library, is_bare: bool) -> Self {
-        let session = HeadsetSession::new(tools(), library).unwrap();
+        let session = HeadsetClient::new(Session::new(tools(), library, None)).unwrap();
         let at_side = |x| RealHand {
             world_from_palm: shift(x, 0.8, 0.1),
             shape: is_bare.then(|| Preset::RELAXED.shape()),
@@ -320,7 +320,7 @@ impl Author {
     pub fn grip(&self, name: &str) -> Grip {
         match self.library().item_named(&name.parse().unwrap()) {
             Some(Item::Grip(_, grip)) => grip.clone(),
-            _ => panic!("there is no grip {name}: {}", self.session.snapshot().answers.said),
+            _ => panic!("there is no grip {name}: {}", self.session.snapshot().answers.status),
         }
     }
 }

@@ -1,7 +1,8 @@
 //! Capturing, nudging and calibrating.
 
 use glam::{Quat, Vec3};
-use gripwright_headset::{HeadsetCommand, HeadsetSession};
+use gripwright_authoring::{Command, Session};
+use gripwright_headset::{HeadsetClient, HeadsetCommand};
 use gripwright_library::{Edit, Library};
 use gripwright_posing::{JointAngles, Preset};
 use gripwright_runtime::{Finger, Joint, Side, internal::Rigid};
@@ -36,7 +37,7 @@ fn assert_passes(author: &Author, prop: &str, name: &str) {
     let (library, grip) = (author.library(), author.grip(&format!("{prop}/{name}")));
     assert!(grip.sides.has(Side::Left) && grip.sides.has(Side::Right));
     let fails = tools().fails(library, library.prop_named(prop).unwrap(), &grip);
-    assert!(!fails, "{}", author.session.snapshot().answers.said);
+    assert!(!fails, "{}", author.session.snapshot().answers.status);
 }
 
 #[test]
@@ -62,7 +63,7 @@ fn a_bare_hand_that_is_roughly_round_any_starter_prop_is_captured_clean_as_one_s
         assert_passes(&author, &prop.name, "captured");
         assert_near(as_played(&author, &name).1, prop_from_palm, 0.015, 12.0);
         assert_eq!(author.play.stage.hand(Side::Right).held(), Some(author.grip(&name).id));
-        author.session.answer(HeadsetCommand::Undo);
+        author.session.answer(HeadsetCommand::Run(Command::Undo));
         assert!(*author.library() == starter() && !author.session.snapshot().can_undo);
     }
 }
@@ -114,7 +115,7 @@ fn a_nudge_is_kept_where_it_was_put_as_one_step() {
         author.press("Keep");
         assert_near(as_played(&author, "pistol/main").1, wanted, 2e-4, 0.2);
         assert!(author.grip("pistol/main").sides.is_linked());
-        author.session.answer(HeadsetCommand::Undo);
+        author.session.answer(HeadsetCommand::Run(Command::Undo));
         assert!(*author.library() == with_pistol_aim(None) && !author.session.snapshot().can_undo);
     }
 }
@@ -139,7 +140,7 @@ fn a_tool_closes_when_the_desk_removes_its_grip() {
     for grip in &author.library().prop_named("pistol").unwrap().grips {
         library.apply(Edit::Remove(grip.id)).unwrap();
     }
-    author.session = HeadsetSession::new(tools(), library).unwrap();
+    author.session = HeadsetClient::new(Session::new(tools(), library, None)).unwrap();
     author.wait(0.5);
     author.assert_shows("No grip yet");
 }

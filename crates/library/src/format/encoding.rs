@@ -1,54 +1,48 @@
 //! Bytes as text, and back. Windows editors add a byte order mark, or save as UTF-16.
 
-#[derive(Clone, Copy, Default)]
+use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE};
+
+#[derive(Clone, Copy)]
 pub struct Encoding {
-    units: Units,
+    units: &'static encoding_rs::Encoding,
     has_mark: bool,
 }
 
-#[derive(Clone, Copy, Default)]
-enum Units {
-    #[default]
-    Utf8,
-    Utf16Le,
-    Utf16Be,
+impl Default for Encoding {
+    fn default() -> Self {
+        Self { units: UTF_8, has_mark: false }
+    }
 }
 
 pub fn decode(bytes: &[u8]) -> Result<(String, Encoding), String> {
-    let (units, rest) = match bytes {
-        [0xff, 0xfe, rest @ ..] | rest @ [1..=0x7f, 0, ..] => (Units::Utf16Le, rest),
-        [0xfe, 0xff, rest @ ..] | rest @ [0, 1..=0x7f, ..] => (Units::Utf16Be, rest),
-        [0xef, 0xbb, 0xbf, rest @ ..] | rest => (Units::Utf8, rest),
+    // Library format 1 allows UTF-16 with no mark.
+    let unmarked = match bytes {
+        [1..=0x7f, 0, ..] => UTF_16LE,
+        [0, 1..=0x7f, ..] => UTF_16BE,
+        _ => UTF_8,
     };
-    let fault_after = |good: &str| {
-        format!("its text is neither UTF-8 nor UTF-16 at line {}", 1 + good.matches('\n').count())
-    };
-    let utf16 = |unit: fn([u8; 2]) -> u16| {
-        let mut text = String::with_capacity(rest.len() / 2);
-        for character in char::decode_utf16(rest.as_chunks().0.iter().map(|&pair| unit(pair))) {
-            text.push(character.map_err(|_| fault_after(&text))?);
-        }
-        Ok(text)
-    };
-    let text = match units {
-        Units::Utf16Le => utf16(u16::from_le_bytes),
-        Units::Utf16Be => utf16(u16::from_be_bytes),
-        Units::Utf8 => str::from_utf8(rest)
-            .map(String::from)
-            .map_err(|error| fault_after(&String::from_utf8_lossy(&rest[..error.valid_up_to()]))),
-    };
-    Ok((text?, Encoding { units, has_mark: rest.len() < bytes.len() }))
+    let (text, units, has_errors) = unmarked.decode(bytes);
+    if has_errors {
+        let good = text.split(char::REPLACEMENT_CHARACTER).next().unwrap_or_default();
+        let line = 1 + good.matches('\n').count();
+        return Err(format!("its text is neither UTF-8 nor UTF-16 at line {line}"));
+    }
+    let has_mark = encoding_rs::Encoding::for_bom(bytes).is_some();
+    Ok((text.into_owned(), Encoding { units, has_mark }))
 }
 
 impl Encoding {
+    /// `encoding_rs` does not write UTF-16.
     pub fn encode(self, mut text: String) -> Vec<u8> {
         if self.has_mark {
             text.insert(0, '\u{feff}');
         }
-        match self.units {
-            Units::Utf8 => text.into_bytes(),
-            Units::Utf16Le => text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
-            Units::Utf16Be => text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+        if self.units == UTF_16LE {
+            text.encode_utf16().flat_map(u16::to_le_bytes).collect()
+        } else if self.units == UTF_16BE {
+            text.encode_utf16().flat_map(u16::to_be_bytes).collect()
+        } else {
+            text.into_bytes()
         }
     }
 }

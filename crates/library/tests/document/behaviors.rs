@@ -1,11 +1,10 @@
 //! Behaviours, characters and scripts in the library.
 
-use std::{fs, path::Path, sync::Arc};
+use std::{fs, path::Path};
 
 use gripwright_behavior::internal::{Amount, Graph, Machine, Node, Plays, Variable};
 use gripwright_library::{
-    AssetCache, Behavior, Character, Edit, EditError, Facing, GripEdit, GripLayer, Library,
-    ModelRef, PlaysOn,
+    Behavior, Character, Edit, EditError, Facing, GripEdit, GripLayer, Library, ModelRef, PlaysOn,
 };
 use gripwright_runtime::Id;
 use tempfile::tempdir;
@@ -134,39 +133,5 @@ fn a_mistake_in_the_file_is_named() {
     ] {
         let error = Library::parse(&text.replace(right, wrong)).unwrap_err();
         assert!(error.contains(said), "{error}");
-    }
-}
-
-#[test]
-fn a_script_reads_the_same_however_it_was_saved_and_again_when_it_changes() {
-    let (folder, models) = (tempdir().unwrap(), AssetCache::new(&[]));
-    let (path, text) = (folder.path().join("a.lua"), "-- é\nx = 1\n");
-    let (script, windows) = (ModelRef::File(path.clone()), text.replace('\n', "\r\n"));
-    assert!(models.script(&script).unwrap_err().to_string().ends_with("there is no such file"));
-    let utf16 = format!("\u{feff}{windows}").encode_utf16().flat_map(u16::to_le_bytes).collect();
-    for bytes in [text.into(), windows.into(), format!("\u{feff}{text}").into_bytes(), utf16] {
-        fs::write::<_, Vec<u8>>(&path, bytes).unwrap();
-        assert_eq!(models.forget_changed(), std::slice::from_ref(&script));
-        assert_eq!(&*models.script(&script).unwrap(), text);
-    }
-    assert!(models.forget_changed().is_empty());
-    assert!(Arc::ptr_eq(&models.script(&script).unwrap(), &models.script(&script).unwrap()));
-}
-
-#[test]
-fn only_a_small_regular_lua_file_is_read_as_a_script() {
-    let (folder, models) = (tempdir().unwrap(), AssetCache::new(&[]));
-    let path = |name: &str| folder.path().join(name);
-    let refusal = |name| models.script(&ModelRef::File(path(name))).unwrap_err().to_string();
-    fs::write(path("notes.txt"), "private").unwrap();
-    fs::create_dir(path("folder.lua")).unwrap();
-    fs::write(path("long.lua"), " ".repeat((1 << 20) + 1)).unwrap();
-    assert!(refusal("notes.txt").ends_with("must end in .lua"));
-    assert!(refusal("folder.lua").ends_with("that is a folder"));
-    assert!(refusal("long.lua").ends_with("over the limit of 1 MiB"));
-    #[cfg(unix)]
-    {
-        std::os::unix::fs::symlink(path("notes.txt"), path("link.lua")).unwrap();
-        assert!(refusal("link.lua").ends_with("not a script"));
     }
 }

@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 use glam::Vec3;
-use gripwright_library::{AssetCache, Edit, EditError, History, InputRole, Library};
+use gripwright_library::{Edit, EditError, History, InputRole, Library};
 use gripwright_model::Plane;
 use gripwright_runtime::{Id, Side};
 
@@ -56,26 +56,6 @@ fn a_linked_side_follows_edits_from_either_hand_and_a_detached_one_does_not() {
     library.apply(Edit::Detach(id)).unwrap();
     library.apply(Edit::SetPlaced { grip: id, side: Side::Right, placed: placed(random) }).unwrap();
     assert_eq!(grip(&library, id).placed(Side::Left), left);
-}
-
-#[test]
-fn a_mirrored_hands_skin_is_the_reflection_in_a_plane_that_is_off_the_origin() {
-    let (models, random) = (AssetCache::new(&[]), &mut Rng::with_seed(4));
-    let hand = models.hand(&rig(&models), Side::Right).unwrap();
-    for side in Side::ALL {
-        let (plane, placed) = (plane(random), placed(random));
-        let [point, other] =
-            [(side, placed), (side.other(), placed.mirrored(plane))].map(|(side, placed)| {
-                let (shape, prop_from_palm) = placed.on(side, hand.anatomy());
-                hand.posed(side, &shape.pose(), prop_from_palm).soup().positions
-            });
-        assert!(
-            point
-                .iter()
-                .zip(other)
-                .all(|(&point, other)| plane.reflect(point).distance(other) < 1e-5)
-        );
-    }
 }
 
 #[test]

@@ -7,18 +7,13 @@ use std::{
 
 use fastrand::Rng;
 use glam::{Quat, Vec3};
-use gripwright_library::{AssetCache, AuthoredHold, Edit, Grip, Item, Library, ModelRef, Rig};
+use gripwright_library::{AuthoredHold, Edit, Grip, Item, Library, ModelRef, Rig};
 use gripwright_posing::PRESETS;
 use gripwright_runtime::{Id, Side, internal::Rigid};
 
 pub fn asset(name: &str) -> PathBuf {
     let assets = dunce::canonicalize(Path::new(env!("CARGO_MANIFEST_DIR")).join("../../assets"));
     assets.expect("the assets").join(format!("{name}.glb"))
-}
-
-pub fn rig(models: &AssetCache) -> Rig {
-    let files = ["hand-left", "hand-right"].map(|name| ModelRef::File(asset(name)));
-    models.rigs_from(&files).expect("our hands").remove(0)
 }
 
 pub fn vector(random: &mut Rng) -> Vec3 {

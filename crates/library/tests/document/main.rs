@@ -7,7 +7,6 @@ mod file;
 mod fixture;
 mod grabbing;
 mod mistakes;
-mod models;
 mod random;
 mod relinking;
 mod saving;

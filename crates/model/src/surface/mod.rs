@@ -1,7 +1,7 @@
 //! Questions about a triangle soup's shape.
 
 mod moments;
-mod nearest;
+
 mod symmetry;
 
 use glam::Vec3;

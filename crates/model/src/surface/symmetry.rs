@@ -6,12 +6,10 @@
 
 use std::f32::consts::PI;
 
-use glam::{DMat3, DVec3, Vec3, Vec3A};
+use glam::{DMat3, DVec3, Vec3};
+use gripwright_geometry::{Bvh, Triangle};
 
-use super::{
-    moments::Moments,
-    nearest::{Tree, Triangle},
-};
+use super::moments::Moments;
 use crate::Soup;
 
 /// The points `p` with `normal · p = offset`.
@@ -71,7 +69,7 @@ struct Fit {
 /// A soup moved to its centre and scaled to a radius of one.
 struct Surface {
     moments: Moments,
-    tree: Tree,
+    tree: Bvh,
     /// Spread evenly by area, as is any run of them from the start.
     samples: Vec<Vec3>,
 }
@@ -80,11 +78,11 @@ impl Surface {
     fn new(soup: &Soup) -> Option<Self> {
         let finite = soup.corners().filter(|[a, b, c]| (a + b + c).is_finite());
         let moments = Moments::of(finite.clone())?;
-        let inward = |p: Vec3| ((p.as_dvec3() - moments.centre) / moments.radius).as_vec3a();
+        let inward = |p: Vec3| ((p.as_dvec3() - moments.centre) / moments.radius).as_vec3();
         let mut triangles: Vec<Triangle> = finite.map(|corners| corners.map(inward)).collect();
         triangles.retain(|triangle| area(triangle) > 0.0);
         let samples = (!triangles.is_empty()).then(|| samples(&triangles))?;
-        Some(Self { tree: Tree::new(&triangles), samples, moments })
+        Some(Self { tree: Bvh::new(triangles), samples, moments })
     }
 
     fn inward(&self, Plane { normal, offset }: Plane) -> Plane {
@@ -104,8 +102,8 @@ impl Surface {
     }
 
     fn error(&self, plane: Plane, samples: usize) -> f32 {
-        let gap =
-            |&p: &Vec3| self.tree.nearest(plane.reflect(p).into(), FAR).distance_squared.sqrt();
+        let nearest = |point| self.tree.nearest(plane.reflect(point), FAR, 0.0);
+        let gap = |&point: &Vec3| nearest(point).map_or(FAR, |hit| hit.distance);
         self.samples[..samples].iter().map(gap).sum::<f32>() / samples as f32
     }
 
@@ -196,15 +194,15 @@ impl Surface {
 
     /// A reflected sample's signed gap, and how that changes with the two turns and the offset.
     fn residual(&self, plane: Plane, turns: [Vec3; 2], sample: Vec3) -> Option<(f64, DVec3)> {
-        let reflected = Vec3A::from(plane.reflect(sample));
-        let nearest = self.tree.nearest(reflected, FAR);
+        let reflected = plane.reflect(sample);
+        let nearest = self.tree.nearest(reflected, FAR, 0.0)?;
         let (face, away) = (nearest.normal.try_normalize()?, reflected - nearest.point);
         // Past a triangle's edge the gap does not run along its normal.
-        let along = Vec3::from(if away.length() > 1e-4 { away.normalize() } else { face });
+        let along = if away.length() > 1e-4 { away.normalize() } else { face };
         let (height, facing) = (plane.normal.dot(sample) - plane.offset, along.dot(plane.normal));
         let [u, v] =
             turns.map(|turn| -2.0 * (turn.dot(sample) * facing + height * along.dot(turn)));
-        Some((along.dot(away.into()).into(), Vec3::new(u, v, 2.0 * facing).as_dvec3()))
+        Some((along.dot(away).into(), Vec3::new(u, v, 2.0 * facing).as_dvec3()))
     }
 }
 
@@ -233,7 +231,7 @@ fn samples(triangles: &[Triangle]) -> Vec<Vec3> {
         let pick = (STRIDES * index as f64 + 0.5).fract();
         let triangle = running.partition_point(|&sum| sum < pick.x * total);
         let [a, b, c] = triangles[triangle.min(triangles.len() - 1)];
-        a.lerp(b.lerp(c, pick.y as f32), pick.z.sqrt() as f32).into()
+        a.lerp(b.lerp(c, pick.y as f32), pick.z.sqrt() as f32)
     };
     (0..SAMPLES).map(sample).collect()
 }

@@ -1,8 +1,7 @@
 //! A good view of one grip, pose or prop.
 
 use glam::Vec3;
-use gripwright_authoring::PosePreview;
-use gripwright_library::PropModel;
+use gripwright_authoring::{PosePreview, PropModel};
 use gripwright_model::draw::{Backdrop, Camera, Ground, Object, Scene};
 use gripwright_runtime::internal::reflection;
 

@@ -1,0 +1,5 @@
+//! Reviewing together over a network.
+
+pub mod action;
+pub mod state;
+pub mod window;

@@ -1,0 +1,4 @@
+//! What is selected, and with which tool.
+
+pub mod action;
+pub mod apply;
