@@ -13,6 +13,7 @@ use crate::{
 /// When a hand plays a behaviour. A character names its own, in
 /// [`Character::behavior`](crate::Character::behavior).
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum PlaysOn {
@@ -22,14 +23,20 @@ pub enum PlaysOn {
     /// While it holds nothing.
     FreeHand,
     /// While it holds the grip with this id.
-    Grip(#[serde(with = "id")] Id),
+    Grip(
+        #[serde(with = "id")]
+        #[cfg_attr(feature = "schemars", schemars(with = "String", pattern("^[0-9a-f]{8}$")))]
+        Id,
+    ),
 }
 
 /// All that a pack says of a behaviour.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 #[allow(missing_docs)]
 pub struct BehaviorData {
     #[serde(with = "id")]
+    #[cfg_attr(feature = "schemars", schemars(with = "String", pattern("^[0-9a-f]{8}$")))]
     pub id: Id,
     pub name: String,
     pub plays_on: PlaysOn,

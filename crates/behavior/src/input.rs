@@ -11,6 +11,7 @@ const PULLED: f32 = 0.05;
 
 /// A control of an XR controller. A stick's axes go from −1 to 1, and the rest from 0 to 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum XrControl {
@@ -34,6 +35,7 @@ pub enum XrControl {
 
 /// A control of a gamepad. A stick's axes go from −1 to 1, and the rest from 0 to 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum PadControl {

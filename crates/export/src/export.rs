@@ -5,16 +5,14 @@ use std::{
     sync::Arc,
 };
 
-use gripwright_authoring::{CompileError, GripTools, add_behaviors, compile_for, load};
-use gripwright_behavior::Behaviors;
+use gripwright_authoring::{GripTools, add_behaviors, compile_for, load};
 use gripwright_library::{Library, Prop, Rig, json_text, write_atomically};
 use gripwright_runtime::{Id, internal::PackData};
 
 use crate::{
     BakedLibrary, Changes, ExportError, File, Folder, Format,
     format::{has_extension, is_named_as_a_model},
-    gltf, godot,
-    json::{self, Spelling},
+    gltf, godot, json,
     overwrite_guard::{Inputs, inputs, may_replace},
     owner::Owner,
     unity,
@@ -145,22 +143,19 @@ impl Export<'_> {
     fn json(&self) -> Result<Contents, ExportError> {
         let (Settings { output, webxr, with_schema, .. }, library) = (self.settings, self.library);
         let pack = load(&self.compile_whole()?)?;
-        let mut document =
-            json::of_pack(&pack, if *webxr { Spelling::WebXr } else { Spelling::OpenXr });
-        let packed = Behaviors::from_pack(&pack).map_err(CompileError::Pack)?;
-        json::add_behaviors(&mut document, &packed, (library, &self.tools.models))?;
-        if *webxr {
-            let played = BakedLibrary::new(library, &self.tools.models, pack, library.rig())?;
-            json::add_played_joints(&mut document, &played);
-        }
+        let models = &self.tools.models;
+        let baked = webxr
+            .then(|| BakedLibrary::new(library, models, pack.clone(), library.rig()))
+            .transpose()?;
+        let mut document = json::Document::of(&pack, library, models, baked.as_ref())?;
+        let unwritable = |error: serde_json::Error| ExportError::writing(output)(error.into());
         let mut files = Vec::new();
         if *with_schema {
-            document.shift_insert(0, "$schema".into(), json::SCHEMA_FILE.into());
-            files.push((output.with_file_name(json::SCHEMA_FILE), json::SCHEMA.into()));
+            document.schema = Some(json::SCHEMA_FILE);
+            let schema = json_text(&json::schema()).map_err(unwritable)?;
+            files.push((output.with_file_name(json::SCHEMA_FILE), schema.into()));
         }
-        let text =
-            json_text(&document).map_err(|error| ExportError::writing(output)(error.into()))?;
-        files.push((output.clone(), text.into()));
+        files.push((output.clone(), json_text(&document).map_err(unwritable)?.into()));
         Ok(Contents::Files(files))
     }
 

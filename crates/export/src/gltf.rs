@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 
 use crate::{
     BakedHand, BakedLibrary, ExportError, File,
-    json::{self, number},
+    json::{Aim, LayerSettings, Number},
 };
 
 /// A pose is two equal keys, since some players pass over an animation of no length.
@@ -90,12 +90,12 @@ fn add_hand(
             extras["prop"] = json!({
                 "id": attach.prop.to_string(),
                 "name": clip.name.prop,
-                "scale": played.pack.grip_by_id(clip.id).map(|grip| number(grip.prop_scale())),
+                "scale": played.pack.grip_by_id(clip.id).map(|grip| Number(grip.prop_scale())),
             });
-            extras["transition_s"] = number(attach.transition.seconds());
+            extras["transition_s"] = json!(Number(attach.transition.seconds()));
             extras["easing"] = attach.transition.easing().name().into();
             if let Some(aim) = attach.aim {
-                extras["aim"] = json::aim(aim);
+                extras["aim"] = json!(Aim::of(aim));
             }
             if let Some(partner) = attach.partner {
                 extras["with"] = partner.to_string().into();
@@ -117,7 +117,7 @@ fn add_hand(
         };
         animate(name.clone(), &clip.transforms, &extras);
         for layer in &clip.layers {
-            extras["layer"] = json::layer(&layer.name, &layer.layer);
+            extras["layer"] = json!(LayerSettings::of(&layer.name, &layer.layer));
             // A grip can be called `main+fire` too.
             let mut name = format!("{}+{}", clip.name, layer.name);
             while !taken.insert(name.clone()) {

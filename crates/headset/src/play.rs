@@ -9,7 +9,7 @@ use glam::Vec3;
 use gripwright_review::{LiveOptions, StageLink};
 use gripwright_runtime::{Id, Side, internal::Rigid};
 use gripwright_stage::{
-    BehaviorCommand, DebugState, Devices, Event, Stage, StageOrigin, see_past_wall, stage_scene,
+    BehaviorCommand, DebugState, Devices, Event, Stage, StageOrigin, headset_scene, see_past_wall,
 };
 use gripwright_sync::Sample;
 use gripwright_xr::{Frame, FrameOutput, Headset, Status};
@@ -131,7 +131,7 @@ impl HeadsetPlay {
             .for_each(&mut *report);
         let (commands, haptic) = authoring.take_results();
         commands.into_iter().map(HeadsetEvent::Command).for_each(report);
-        let mut scene = stage_scene(stage);
+        let mut scene = headset_scene(stage);
         see_past_wall(&mut scene, stage.world_from_head().position);
         stage_link.add_to_scene(&mut scene);
         let world_from_tracking = stage.world_from_tracking();

@@ -6,11 +6,14 @@ use glam::{Mat4, Vec2, Vec3, Vec3A, Vec4};
 use gripwright_model::{Alpha, Image, Material, Model, Primitive};
 use three_d::core::{Context, Cull, Texture2D};
 
-use crate::batch::{Buffer, Vertices};
-use crate::cache::Cache;
-use crate::skin::{Bones, Skin};
-use crate::textures::Textures;
-use crate::{Camera, Object, shells};
+use crate::{
+    Camera, Object, Scene,
+    batch::{Buffer, Vertices},
+    cache::Cache,
+    shells,
+    skin::{Bones, Skin},
+    textures::Textures,
+};
 
 /// An axis-aligned box.
 #[derive(Clone, Copy)]
@@ -160,10 +163,11 @@ pub(crate) struct Uploads {
 }
 
 impl Uploads {
-    /// The meshes of each object. Those of models that are gone are freed.
-    pub fn meshes(&mut self, gl: &Context, objects: &[Object]) -> Vec<Arc<Meshes>> {
+    /// The meshes of each object, and then of the background. Those of models that are gone are freed.
+    pub fn meshes(&mut self, gl: &Context, scene: &Scene) -> Vec<Arc<Meshes>> {
         self.models.evict_dead();
-        let models = objects.iter().map(|object| &object.posed.model);
+        let models =
+            scene.objects.iter().chain(&scene.background).map(|object| &object.posed.model);
         models.map(|model| self.models.get(model, || upload_model(gl, model))).collect()
     }
 }

@@ -131,7 +131,7 @@ impl Renderer {
     /// in the world, so that the eyes agree and shadows do not swim as the head turns.
     pub fn draw_to_eyes(&mut self, scene: &Scene, eyes: &[Eye]) {
         framebuffer::take_over(&self.painter.gl);
-        let meshes = self.uploads.meshes(&self.painter.gl, &scene.objects);
+        let meshes = self.uploads.meshes(&self.painter.gl, scene);
         self.decode_in_background();
         let views: Vec<_> = eyes.iter().map(|eye| (eye.camera, eye.size[1])).collect();
         let placed = self.painter.prepare(scene, &meshes, Mat3::IDENTITY, &views);
@@ -190,7 +190,7 @@ impl Painter {
         size: [u32; 2],
     ) {
         framebuffer::take_over(&self.gl);
-        let meshes = uploads.meshes(&self.gl, &scene.objects);
+        let meshes = uploads.meshes(&self.gl, scene);
         let placed = self.prepare(
             scene,
             &meshes,
@@ -218,6 +218,10 @@ impl Painter {
                 placed.ghosts.push((parts(), object.opacity));
             }
         }
+        let caster_count = placed.solid.len();
+        for (object, meshes) in scene.background.iter().zip(&meshes[scene.objects.len()..]) {
+            placed.solid.extend(parts::place(&self.gl, object, meshes, &mut self.surfaces.bones));
+        }
         self.textures.begin_picture(&self.gl);
         for part in
             placed.solid.iter_mut().chain(placed.ghosts.iter_mut().flat_map(|(parts, _)| parts))
@@ -227,7 +231,7 @@ impl Painter {
             }
         }
         self.surfaces.bones.upload(&self.gl);
-        let casters: Vec<_> = placed.solid.iter().collect();
+        let casters: Vec<_> = placed.solid[..caster_count].iter().collect();
         self.lights.aim(&self.gl, world_from_studio, &casters, &self.surfaces);
         if let Some(ground) = &scene.ground {
             self.floor.shade(&self.gl, ground, &casters, &self.surfaces, &self.screen);

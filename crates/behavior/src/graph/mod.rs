@@ -16,6 +16,7 @@ pub use variable::*;
 pub const MAX_DEPTH: usize = 16;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Graph {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -25,6 +26,7 @@ pub struct Graph {
 
 /// A state, or a selector's child.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Node {
     /// No other node of the graph has it.
@@ -39,6 +41,7 @@ pub struct Node {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case", deny_unknown_fields)]
 pub enum Plays {
     /// The bones stay as they would be with no behaviour.
@@ -47,12 +50,14 @@ pub enum Plays {
     /// A free pose. A hand that holds a prop keeps hold of it, and only these fingers change.
     Pose {
         #[serde(with = "id")]
+        #[cfg_attr(feature = "schemars", schemars(with = "String", pattern("^[0-9a-f]{8}$")))]
         id: Id,
         /// From the thumb.
         fingers: [bool; 5],
     },
     Grip {
         #[serde(with = "id")]
+        #[cfg_attr(feature = "schemars", schemars(with = "String", pattern("^[0-9a-f]{8}$")))]
         id: Id,
         /// By name. A layer that is not listed follows its own control.
         #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
@@ -65,6 +70,7 @@ pub enum Plays {
 
 /// A number, or a variable's value.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 #[serde(untagged)]
 pub enum Amount {
     Number(f32),
@@ -72,6 +78,7 @@ pub enum Amount {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct ClipPlay {
     pub name: String,
@@ -84,6 +91,7 @@ pub struct ClipPlay {
 
 /// Plays the child whose index is nearest to a variable's value.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Selector {
     pub variable: String,
@@ -95,6 +103,7 @@ pub struct Selector {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Machine {
     /// It starts in the first.
@@ -109,6 +118,7 @@ pub struct Machine {
 
 /// It applies when its event, if it has one, is fired while all of its conditions hold.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Transition {
     /// `None` is any other state.
@@ -123,6 +133,7 @@ pub struct Transition {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Condition {
     pub variable: String,
@@ -134,6 +145,7 @@ pub struct Condition {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum Comparison {
     Above,
@@ -142,6 +154,7 @@ pub enum Comparison {
 
 /// The names of the script's functions.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 pub struct Callbacks {
     #[serde(skip_serializing_if = "Option::is_none")]

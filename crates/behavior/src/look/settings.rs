@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use crate::graph::id;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 pub struct Look {
     pub enabled: bool,
@@ -15,28 +16,36 @@ pub struct Look {
     pub targets: Vec<AimTarget>,
     /// A target counts while it is this near to one of the bones.
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "schemars", schemars(range(min = 0)))]
     pub within_m: Option<f32>,
     /// And while it is this near to where the animation aims that bone.
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "schemars", schemars(range(min = 0)))]
     pub within_deg: Option<f32>,
     /// How long a target takes to fade in or out.
+    #[cfg_attr(feature = "schemars", schemars(range(min = 0)))]
     pub fade_s: f32,
     /// The fastest that a bone turns against its animation.
+    #[cfg_attr(feature = "schemars", schemars(range(min = 1)))]
     pub speed_deg_s: f32,
     pub glance: Glance,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 pub struct AimBone {
     pub bone: String,
+    #[cfg_attr(feature = "schemars", schemars(range(min = 0, max = 1)))]
     pub weight: f32,
     /// In the bone's own space, as `up` is.
     pub aim: [f32; 3],
     pub up: [f32; 3],
     /// The least and the greatest turn from the animation. Left is positive.
+    #[cfg_attr(feature = "schemars", schemars(inner(range(min = -180, max = 180))))]
     pub yaw_deg: [f32; 2],
     /// Up is positive.
+    #[cfg_attr(feature = "schemars", schemars(inner(range(min = -90, max = 90))))]
     pub pitch_deg: [f32; 2],
     /// The one target that it follows, by name. Such a bone takes no part in glances.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -44,10 +53,12 @@ pub struct AimBone {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct AimTarget {
     pub name: String,
     #[serde(default = "one")]
+    #[cfg_attr(feature = "schemars", schemars(range(min = 0, max = 1)))]
     pub weight: f32,
     #[serde(default)]
     pub at: Mark,
@@ -55,6 +66,7 @@ pub struct AimTarget {
 
 /// What stands for a target on the stage. A game places any target where it likes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum Mark {
     /// The player's head.
@@ -62,18 +74,30 @@ pub enum Mark {
     Player,
     LeftHand,
     RightHand,
-    Prop(#[serde(with = "id")] Id),
-    Character(#[serde(with = "id")] Id),
+    Prop(
+        #[serde(with = "id")]
+        #[cfg_attr(feature = "schemars", schemars(with = "String", pattern("^[0-9a-f]{8}$")))]
+        Id,
+    ),
+    Character(
+        #[serde(with = "id")]
+        #[cfg_attr(feature = "schemars", schemars(with = "String", pattern("^[0-9a-f]{8}$")))]
+        Id,
+    ),
     /// In the space that characters are placed in.
     Point([f32; 3]),
 }
 
 /// A timed look.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 pub struct Glance {
+    #[cfg_attr(feature = "schemars", schemars(range(min = 0)))]
     pub in_s: f32,
+    #[cfg_attr(feature = "schemars", schemars(range(min = 0)))]
     pub hold_s: f32,
+    #[cfg_attr(feature = "schemars", schemars(range(min = 0)))]
     pub back_s: f32,
     /// Whether a prop that is grabbed gets one.
     pub on_grab: bool,

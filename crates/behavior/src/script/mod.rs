@@ -17,6 +17,7 @@ use crate::player::Blackboard;
 
 /// A script's source.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 pub struct Script {
     /// The name that errors give.
     pub file: String,

@@ -18,6 +18,8 @@ pub type Color = [u8; 4];
 #[derive(Clone, Debug, Default)]
 pub struct Scene {
     pub objects: Vec<Object>,
+    /// These are solid too, but cast no shadow, which halves the work of drawing them.
+    pub background: Vec<Object>,
     /// A flat translucent four-cornered sheet, such as the mirror plane.
     pub sheets: Vec<Sheet>,
     /// Drawn in order, each over the last. Solid objects hide them.

@@ -1,6 +1,16 @@
 //! Decodes accessors of any component type, interleaved or sparse.
 
-use super::{NUMBERS_PER_BYTE, Result, Source, json::Json};
+use gltf::json::{
+    Accessor, Index,
+    accessor::{ComponentType, GenericComponentType, IndexComponentType, Type, sparse::Sparse},
+    buffer::View,
+    validation::{
+        Checked::{Invalid, Valid},
+        USize64,
+    },
+};
+
+use super::{NUMBERS_PER_BYTE, Result, Source};
 use crate::{error::damaged, limits::VERTICES};
 
 /// No bytes stand behind the zeros of an accessor with no buffer view, so each costs the allowance
@@ -26,9 +36,9 @@ impl Elements {
     }
 
     /// Scales integers into fractions, if the accessor asks for that.
-    pub fn normalized(mut self, accessor: Json) -> Result<Self> {
-        let normalized = accessor.get("normalized").0.as_bool() == Some(true);
-        if let Some(full_scale) = Component::of(accessor)?.full_scale.filter(|_| normalized) {
+    pub fn normalized(mut self, accessor: &Accessor) -> Result<Self> {
+        let component = Component::of_accessor(accessor)?;
+        if let Some(full_scale) = component.full_scale.filter(|_| accessor.normalized) {
             self.numbers.iter_mut().for_each(|number| *number = (*number / full_scale).max(-1.0));
         }
         Ok(self)
@@ -52,36 +62,44 @@ struct Component {
 }
 
 impl Component {
-    fn of(owner: Json) -> Result<Self> {
+    fn of_accessor(accessor: &Accessor) -> Result<Self> {
+        match accessor.component_type {
+            Valid(GenericComponentType(kind)) => Ok(Self::of(kind)),
+            Invalid => Err(damaged!("an accessor's component type is not one of glTF's")),
+        }
+    }
+
+    fn of(kind: ComponentType) -> Self {
         type Decode = fn(&[u8]) -> f64;
-        let (bytes, decode, full_scale): (_, Decode, _) = match owner.required("componentType")? {
-            5120 => (1, |b| b[0].cast_signed().into(), Some(127.0)),
-            5121 => (1, |b| b[0].into(), Some(255.0)),
-            5122 => (2, |b| i16::from_le_bytes([b[0], b[1]]).into(), Some(32767.0)),
-            5123 => (2, |b| u16::from_le_bytes([b[0], b[1]]).into(), Some(65535.0)),
-            5125 => (4, |b| u32::from_le_bytes([b[0], b[1], b[2], b[3]]).into(), None),
-            5126 => (4, |b| f32::from_le_bytes([b[0], b[1], b[2], b[3]]).into(), None),
-            other => return Err(damaged!("{other} is not a component type")),
+        let (bytes, decode, full_scale): (_, Decode, _) = match kind {
+            ComponentType::I8 => (1, |b| b[0].cast_signed().into(), Some(127.0)),
+            ComponentType::U8 => (1, |b| b[0].into(), Some(255.0)),
+            ComponentType::I16 => (2, |b| i16::from_le_bytes([b[0], b[1]]).into(), Some(32767.0)),
+            ComponentType::U16 => (2, |b| u16::from_le_bytes([b[0], b[1]]).into(), Some(65535.0)),
+            ComponentType::U32 => {
+                (4, |b| u32::from_le_bytes([b[0], b[1], b[2], b[3]]).into(), None)
+            }
+            ComponentType::F32 => {
+                (4, |b| f32::from_le_bytes([b[0], b[1], b[2], b[3]]).into(), None)
+            }
         };
-        Ok(Self { bytes, decode, full_scale })
+        Self { bytes, decode, full_scale }
     }
 }
 
 impl Source<'_> {
     pub(super) fn accessor(&self, index: usize) -> Result<Elements> {
-        let accessor = self.entry("accessors", index)?;
-        let width = match accessor.get("type").text() {
-            "SCALAR" => 1,
-            "VEC2" => 2,
-            "VEC3" => 3,
-            "VEC4" => 4,
-            "MAT4" => 16,
-            other => return Err(damaged!("accessor {index} has the unusable type \"{other}\"")),
+        let accessor: Accessor = self.parse(index)?;
+        let width = match accessor.type_ {
+            Valid(Type::Mat2 | Type::Mat3) | Invalid => {
+                return Err(damaged!("accessor {index} has an unusable type"));
+            }
+            Valid(kind) => kind.multiplicity(),
         };
-        let run = Run { index, component: Component::of(accessor)?, width };
-        let count = accessor.required("count")?;
-        let mut numbers = if accessor.get("bufferView").exists() {
-            self.decode(run, accessor, count)?
+        let run = Run { index, component: Component::of_accessor(&accessor)?, width };
+        let count = accessor.count.0 as usize;
+        let mut numbers = if let Some(view) = accessor.buffer_view {
+            self.decode(run, view, accessor.byte_offset.unwrap_or_default(), count)?
         } else {
             self.allow(
                 count.saturating_mul(width * (COST_OF_A_ZERO - 1)),
@@ -89,17 +107,21 @@ impl Source<'_> {
             )?;
             vec![0.0; self.reserve(run, count)?]
         };
-        if accessor.get("sparse").exists() {
-            self.substitute(run, accessor.get("sparse"), &mut numbers)?;
+        if let Some(sparse) = &accessor.sparse {
+            self.substitute(run, sparse, &mut numbers)?;
         }
-        Elements { index, width, numbers }.normalized(accessor)
+        Elements { index, width, numbers }.normalized(&accessor)
     }
 
-    fn substitute(&self, run: Run, sparse: Json, numbers: &mut [f64]) -> Result<()> {
-        let (count, indices) = (sparse.required("count")?, sparse.get("indices"));
-        let places = Run { component: Component::of(indices)?, width: 1, ..run };
-        let places = self.decode(places, indices, count)?;
-        let values = self.decode(run, sparse.get("values"), count)?;
+    fn substitute(&self, run: Run, sparse: &Sparse, numbers: &mut [f64]) -> Result<()> {
+        let Sparse { indices, values, .. } = sparse;
+        let count = sparse.count.0 as usize;
+        let Valid(IndexComponentType(kind)) = indices.component_type else {
+            return Err(damaged!("sparse accessor {} has indices of an unusable type", run.index));
+        };
+        let places = Run { component: Component::of(kind), width: 1, ..run };
+        let places = self.decode(places, indices.buffer_view, indices.byte_offset, count)?;
+        let values = self.decode(run, values.buffer_view, values.byte_offset, count)?;
         for (&place, value) in places.iter().zip(values.chunks_exact(run.width)) {
             let element = numbers.chunks_exact_mut(run.width).nth(place as usize);
             element
@@ -109,16 +131,21 @@ impl Source<'_> {
         Ok(())
     }
 
-    /// Reads `count` elements from where `place`'s buffer view and offset say.
-    fn decode(&self, run: Run, place: Json, count: usize) -> Result<Vec<f64>> {
+    fn decode(
+        &self,
+        run: Run,
+        view: Index<View>,
+        offset: USize64,
+        count: usize,
+    ) -> Result<Vec<f64>> {
         let Run { index, component, width } = run;
-        let (view, stride) = self.view(place.required("bufferView")?)?;
+        let (view, stride) = self.view(view.value())?;
         let size = component.bytes * width;
         let stride = stride.unwrap_or(size);
         if stride < size {
             return Err(damaged!("accessor {index}'s stride is less than its elements' size"));
         }
-        let bytes = view.at_most(place.optional("byteOffset")?.unwrap_or(0), usize::MAX);
+        let bytes = view.at_most(offset.0 as usize, usize::MAX);
         let available = bytes.len().checked_sub(size).map_or(0, |rest| rest / stride + 1);
         if count > available {
             return Err(damaged!("accessor {index} has data for {available} of {count} elements"));

@@ -1,8 +1,12 @@
 //! Reads animations of node transforms. A bad channel is only a warning.
 
 use glam::{Vec3, Vec4};
+use gltf::json::{
+    animation::{Interpolation, Property, Sampler},
+    validation::Checked::Valid,
+};
 
-use super::{Result, Source, json::Json, nodes::unit_rotation};
+use super::{Result, Source, json::Json, nodes::unit_rotation, typed::parse};
 use crate::{Animation, Channel, Keys, error::damaged, limits::shortened};
 
 /// How many straight pieces stand in for one piece of a cubic spline.
@@ -31,18 +35,28 @@ fn read_channel(
     json: Json,
     kept: &[Option<usize>],
 ) -> Result<Option<Channel>> {
-    let path = json.get("target").get("path").text();
-    let node = json.get("target").optional("node")?.and_then(|node| *kept.get(node)?);
-    let (Some(node), "translation" | "rotation" | "scale") = (node, path) else { return Ok(None) };
-    let sampler = animation.get("samplers").item(json.required("sampler")?);
+    // A channel of `KHR_animation_pointer` has no node.
+    if !json.get("target").get("node").exists() {
+        return Ok(None);
+    }
+    let channel: gltf::json::animation::Channel = parse(json)?;
+    let Some(node) = kept.get(channel.target.node.value()).copied().flatten() else {
+        return Ok(None);
+    };
+    let Valid(path @ (Property::Translation | Property::Rotation | Property::Scale)) =
+        channel.target.path
+    else {
+        return Ok(None);
+    };
+    let sampler = animation.get("samplers").item(channel.sampler.value());
     let sampler = sampler.ok_or_else(|| damaged!("a channel's sampler does not exist"))?;
-    let interpolation = sampler.get("interpolation").text();
-    let cubic = interpolation == "CUBICSPLINE";
     let declared = source.declared_count(sampler.get("input")).unwrap_or(0);
+    let Sampler { input, output, interpolation, .. } = parse(sampler)?;
+    let cubic = interpolation == Valid(Interpolation::CubicSpline);
     source.keys.add(declared.saturating_mul(if cubic { PIECES } else { 1 }))?;
-    let mut times = source.accessor(sampler.required("input")?)?.finite()?.arrays::<1>()?.concat();
-    let output = source.accessor(sampler.required("output")?)?.finite()?;
-    let mut values: Vec<Vec4> = if path == "rotation" {
+    let mut times = source.accessor(input.value())?.finite()?.arrays::<1>()?.concat();
+    let output = source.accessor(output.value())?.finite()?;
+    let mut values: Vec<Vec4> = if path == Property::Rotation {
         output.arrays()?.into_iter().map(Vec4::from_array).collect()
     } else {
         output.arrays()?.into_iter().map(|xyz| Vec3::from_array(xyz).extend(0.0)).collect()
@@ -61,11 +75,11 @@ fn read_channel(
     }
     let values = values.into_iter();
     let keys = match path {
-        "translation" => Keys::Translation(values.map(Vec4::truncate).collect()),
-        "scale" => Keys::Scale(values.map(Vec4::truncate).collect()),
+        Property::Translation => Keys::Translation(values.map(Vec4::truncate).collect()),
+        Property::Scale => Keys::Scale(values.map(Vec4::truncate).collect()),
         _ => Keys::Rotation(values.map(|value| unit_rotation(value.to_array())).collect()),
     };
-    Ok(Some(Channel { node, times, keys, stepped: interpolation == "STEP" }))
+    Ok(Some(Channel { node, times, keys, stepped: interpolation == Valid(Interpolation::Step) }))
 }
 
 /// Samples a Hermite spline whose keys are an incoming tangent, a value and an outgoing tangent.

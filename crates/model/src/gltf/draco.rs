@@ -63,7 +63,7 @@ impl<'a> Draco<'a> {
         let elements = Elements { index, width, numbers };
         match attribute.data_type() {
             DataType::Float32 | DataType::Float64 => Ok(Some(elements)),
-            _ => elements.normalized(source.entry("accessors", index)?).map(Some),
+            _ => elements.normalized(&source.parse(index)?).map(Some),
         }
     }
 }

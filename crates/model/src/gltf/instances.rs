@@ -2,16 +2,12 @@
 
 use glam::{Mat3, Quat, Vec3};
 
-use super::{
-    Result, Source,
-    json::Json,
-    nodes::{INSTANCING, unit_rotation},
-};
+use super::{Result, Source, json::Json, nodes::unit_rotation};
 use crate::{Mesh, Primitive, Trs, error::damaged, memory};
 
 /// `None` for a node that has no instances.
-pub(super) fn merged(source: &Source, node: Json, mesh: &Mesh) -> Result<Option<Mesh>> {
-    let attributes = node.extension(INSTANCING).get("attributes");
+pub(super) fn merged(source: &Source, instancing: Json, mesh: &Mesh) -> Result<Option<Mesh>> {
+    let attributes = instancing.get("attributes");
     let (translations, scales) =
         (read(source, attributes, "TRANSLATION")?, read(source, attributes, "SCALE")?);
     let rotations = read(source, attributes, "ROTATION")?;

@@ -1,4 +1,4 @@
-//! Lenient access to JSON: looks default to a fallback, while a bad index is an error.
+//! Access to the JSON that the `gltf` crate has no types for, and to what an export copies.
 
 use serde_json::Value;
 
@@ -56,11 +56,6 @@ impl<'a> Json<'a> {
 
     pub fn required(self, key: &str) -> Result<usize> {
         self.optional(key)?.ok_or_else(|| damaged!("a \"{key}\" is missing"))
-    }
-
-    /// A member that is a list of indices.
-    pub fn indices(self, key: &str) -> Result<Vec<usize>> {
-        self.get(key).items().map(|item| item.whole_for(key)).collect()
     }
 
     fn whole_for(self, key: &str) -> Result<usize> {

@@ -3,12 +3,35 @@
 use std::{collections::HashMap, sync::Arc};
 
 use glam::{Affine2, Vec2};
+use gltf::json::{material::AlphaMode, validation::Checked::Valid};
+use serde_json::{Map, Value};
 
-use super::{Source, json::Json};
+use super::{
+    Source,
+    json::Json,
+    typed::{extension, parse},
+};
 use crate::{
     Alpha, Image, Material, Model,
     limits::{PIXELS, Tally, shortened},
 };
+
+/// What the crate's three kinds of reference to a texture have in common.
+struct TextureRef<'a> {
+    index: usize,
+    tex_coord: u32,
+    extensions: Option<&'a Map<String, Value>>,
+}
+
+macro_rules! texture_ref {
+    ($reference:expr) => {
+        $reference.as_ref().map(|reference| TextureRef {
+            index: reference.index.value(),
+            tex_coord: reference.tex_coord,
+            extensions: reference.extensions.as_ref().map(|extensions| &extensions.others),
+        })
+    };
+}
 
 /// Which texture coordinates a material reads, and how it transforms them.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -18,15 +41,15 @@ pub(super) struct UvLayout {
 }
 
 impl UvLayout {
-    fn of(reference: Json) -> Self {
-        let transform = reference.extension("KHR_texture_transform");
+    fn of(reference: &TextureRef) -> Self {
+        let transform = extension(reference.extensions, "KHR_texture_transform");
         let pair = |key, fallback| transform.get(key).numbers().map_or(fallback, Vec2::from_array);
         // V points down, so glTF's anticlockwise angle is a negative one here.
         let angle = -transform.get("rotation").number().unwrap_or(0.0);
         let (scale, offset) = (pair("scale", Vec2::ONE), pair("offset", Vec2::ZERO));
-        let set = transform.get("texCoord").whole().or(reference.get("texCoord").whole());
+        let set = transform.get("texCoord").whole();
         Self {
-            set: set.unwrap_or(0),
+            set: set.unwrap_or(reference.tex_coord as usize),
             texture_from_set: Affine2::from_scale_angle_translation(scale, angle, offset),
         }
     }
@@ -44,7 +67,7 @@ pub(super) fn read(source: &Source, model: &mut Model) -> Vec<UvLayout> {
     };
     let mut layouts = Vec::new();
     for json in source.root.get("materials").items() {
-        model.materials.push(material(json, &mut textures));
+        model.materials.push(material(&parse(json).unwrap_or_default(), &mut textures));
         for warning in textures.warnings.drain(..) {
             source.warn(warning.clone());
             model.material_warnings.push((model.materials.len() - 1, warning));
@@ -55,41 +78,39 @@ pub(super) fn read(source: &Source, model: &mut Model) -> Vec<UvLayout> {
     layouts
 }
 
-fn material(json: Json, textures: &mut Textures) -> Material {
-    let unit = |value: Json, fallback: f32| value.number().unwrap_or(fallback).clamp(0.0, 1.0);
-    let pbr = json.get("pbrMetallicRoughness");
-    let glossy = json.extension("KHR_materials_pbrSpecularGlossiness");
-    let (color, texture, metallic, roughness) = if glossy.exists() {
-        let roughness = 1.0 - unit(glossy.get("glossinessFactor"), 1.0);
-        (glossy.get("diffuseFactor"), glossy.get("diffuseTexture"), 0.0, roughness)
+fn material(read: &gltf::json::Material, textures: &mut Textures) -> Material {
+    let unit = |value: f32| value.clamp(0.0, 1.0);
+    let pbr = &read.pbr_metallic_roughness;
+    let extensions = read.extensions.as_ref();
+    let glossy = extensions.and_then(|extensions| extensions.pbr_specular_glossiness.as_ref());
+    let (color, texture, metallic, roughness) = if let Some(glossy) = glossy {
+        let roughness = 1.0 - unit(glossy.glossiness_factor.0);
+        (glossy.diffuse_factor.0, &glossy.diffuse_texture, 0.0, roughness)
     } else {
         // An unlit material seldom sets the factor, and would be drawn as dark metal.
-        let unlit = json.extension("KHR_materials_unlit").exists();
-        let metallic = if unlit { 0.0 } else { unit(pbr.get("metallicFactor"), 1.0) };
-        let roughness = unit(pbr.get("roughnessFactor"), 1.0);
-        (pbr.get("baseColorFactor"), pbr.get("baseColorTexture"), metallic, roughness)
+        let is_unlit = extensions.is_some_and(|extensions| extensions.unlit.is_some());
+        let metallic = if is_unlit { 0.0 } else { unit(pbr.metallic_factor.0) };
+        (pbr.base_color_factor.0, &pbr.base_color_texture, metallic, unit(pbr.roughness_factor.0))
     };
-    let emissive = json.get("emissiveFactor").numbers().unwrap_or([0.0; 3]);
-    let emissive_texture = json.get("emissiveTexture");
     let mut material = Material {
-        name: json.get("name").text().to_owned(),
-        base_color: color.numbers().unwrap_or([1.0; 4]).map(|c| c.clamp(0.0, 1.0)),
+        name: read.name.clone().unwrap_or_default(),
+        base_color: color.map(unit),
         metallic,
         roughness,
-        emissive: emissive.map(|c| c.clamp(0.0, 1.0)),
-        alpha: match json.get("alphaMode").text() {
-            "MASK" => Alpha::Mask(unit(json.get("alphaCutoff"), 0.5)),
-            "BLEND" => Alpha::Blend,
+        emissive: read.emissive_factor.0.map(unit),
+        alpha: match read.alpha_mode {
+            Valid(AlphaMode::Mask) => Alpha::Mask(unit(read.alpha_cutoff.unwrap_or_default().0)),
+            Valid(AlphaMode::Blend) => Alpha::Blend,
             _ => Alpha::Opaque,
         },
-        double_sided: json.get("doubleSided").0.as_bool() == Some(true),
-        base_color_texture: textures.image(texture),
-        emissive_texture: textures.image(emissive_texture),
-        normal_texture: textures.image(json.get("normalTexture")),
-        metallic_roughness_texture: textures.image(pbr.get("metallicRoughnessTexture")),
-        occlusion_texture: textures.image(json.get("occlusionTexture")),
+        double_sided: read.double_sided,
+        base_color_texture: textures.image(texture_ref!(texture)),
+        emissive_texture: textures.image(texture_ref!(read.emissive_texture)),
+        normal_texture: textures.image(texture_ref!(read.normal_texture)),
+        metallic_roughness_texture: textures.image(texture_ref!(pbr.metallic_roughness_texture)),
+        occlusion_texture: textures.image(texture_ref!(read.occlusion_texture)),
     };
-    if emissive_texture.exists() && material.emissive_texture.is_none() {
+    if read.emissive_texture.is_some() && material.emissive_texture.is_none() {
         // Without its mask the whole surface would glow.
         material.emissive = [0.0; 3];
     }
@@ -109,15 +130,16 @@ struct Textures<'a> {
 }
 
 impl Textures<'_> {
-    fn image(&mut self, reference: Json) -> Option<usize> {
+    fn image(&mut self, reference: Option<TextureRef>) -> Option<usize> {
         let source = self.source;
-        let index = reference.get("index").whole()?;
+        let reference = reference?;
+        let index = reference.index;
         let texture = source.root.get("textures").item(index);
         let Some(image) = texture.and_then(image_of) else {
             self.warnings.push(format!("Texture {index} is left out: it has no image."));
             return None;
         };
-        let layout = UvLayout::of(reference);
+        let layout = UvLayout::of(&reference);
         // Exports have it all the same.
         if self.layout.is_some_and(|first| first != layout) {
             self.warnings.push(format!(

@@ -1,8 +1,14 @@
 //! Reads meshes as indexed triangles.
 
 use glam::{Vec2, Vec3};
+use gltf::json::{
+    mesh::Mode,
+    validation::Checked::{Invalid, Valid},
+};
 
-use super::{Result, Source, accessor::Elements, draco::Draco, json::Json, material::UvLayout};
+use super::{
+    Result, Source, accessor::Elements, draco::Draco, json::Json, material::UvLayout, typed::parse,
+};
 use crate::{FileVertex, Mesh, Primitive, error::damaged};
 
 /// How many sets of four weights are read.
@@ -36,12 +42,14 @@ fn primitive<'a>(
     let Some(positions) = attributes.stored("POSITION")? else { return Ok(None) };
     let positions: Vec<Vec3> =
         positions.finite()?.arrays()?.into_iter().map(Vec3::from_array).collect();
-    let triangles = triangles(source, json, &attributes)?;
+    let typed: gltf::json::mesh::Primitive = parse(json)?;
+    let triangles = triangles(source, &typed, &attributes)?;
     source.triangles.add(triangles.len())?;
     if triangles.is_empty() {
         return Ok(None);
     }
-    let material = json.get("material").whole().filter(|&material| material < layouts.len());
+    let material =
+        typed.material.map(|index| index.value()).filter(|&material| material < layouts.len());
     if material.is_none() && json.get("material").exists() {
         source.warn("A mesh's material does not exist, so a plain one is used.".to_owned());
     }
@@ -62,30 +70,36 @@ fn primitive<'a>(
     Ok(Some(primitive.with_normals().keeping(|_| true)))
 }
 
-fn triangles(source: &Source, json: Json, attributes: &Attributes) -> Result<Vec<[u32; 3]>> {
+fn triangles(
+    source: &Source,
+    primitive: &gltf::json::mesh::Primitive,
+    attributes: &Attributes,
+) -> Result<Vec<[u32; 3]>> {
     let vertices = attributes.count;
-    let (mode, numbers) = match (&attributes.draco, json.optional("indices")?) {
-        (Some(draco), _) => (None, draco.indices()),
-        (None, Some(accessor)) => (json.optional("mode")?, source.accessor(accessor)?.numbers),
-        (None, None) => (json.optional("mode")?, (0..vertices).map(|v| v as f64).collect()),
+    let (mode, numbers) = match (&attributes.draco, primitive.indices) {
+        (Some(draco), _) => (Valid(Mode::Triangles), draco.indices()),
+        (None, Some(accessor)) => (primitive.mode, source.accessor(accessor.value())?.numbers),
+        (None, None) => (primitive.mode, (0..vertices).map(|v| v as f64).collect()),
     };
     if let Some(bad) = numbers.iter().find(|n| !(0.0..vertices as f64).contains(n)) {
         return Err(damaged!("a triangle uses vertex {bad} of a mesh with {vertices}"));
     }
     let indices: Vec<u32> = numbers.into_iter().map(|number| number as u32).collect();
     let has_area = |[a, b, c]: &[u32; 3]| a != b && b != c && c != a;
-    Ok(match mode.unwrap_or(4) {
-        0..=3 => {
+    Ok(match mode {
+        Valid(Mode::Points | Mode::Lines | Mode::LineLoop | Mode::LineStrip) => {
             source.warn("Points and lines are neither shown nor held.".to_owned());
             Vec::new()
         }
-        4 => indices.as_chunks().0.to_vec(),
-        5 => (indices.windows(3).enumerate())
+        Valid(Mode::Triangles) => indices.as_chunks().0.to_vec(),
+        Valid(Mode::TriangleStrip) => (indices.windows(3).enumerate())
             .map(|(i, w)| if i % 2 == 0 { [w[0], w[1], w[2]] } else { [w[0], w[2], w[1]] })
             .filter(has_area)
             .collect(),
-        6 => indices.windows(2).map(|w| [w[0], w[1], indices[0]]).filter(has_area).collect(),
-        other => return Err(damaged!("{other} is not a primitive mode")),
+        Valid(Mode::TriangleFan) => {
+            indices.windows(2).map(|w| [w[0], w[1], indices[0]]).filter(has_area).collect()
+        }
+        Invalid => return Err(damaged!("a primitive's mode is not one of glTF's")),
     })
 }
 

@@ -2,7 +2,7 @@
 
 use optimesh::{indexcodec, vertexcodec, vertexfilter};
 
-use super::{Result, Source, json::Json};
+use super::{Result, Source, json::Json, typed::parse};
 use crate::error::damaged;
 
 pub(super) const EXTENSIONS: [&str; 2] = ["EXT_meshopt_compression", "KHR_meshopt_compression"];
@@ -12,7 +12,7 @@ const MAX_EXPANSION: usize = 1024;
 
 /// The bytes of buffer view `index`, whose extension is `json`.
 pub(super) fn decode(source: &Source, index: usize, json: Json) -> Result<Vec<u8>> {
-    let packed = source.slice(index, json)?;
+    let packed = source.slice(index, &parse(json)?)?;
     let packed = &*packed.read()?;
     let (count, stride) = (json.required("count")?, json.required("byteStride")?);
     let (mode, filter) = (json.get("mode").text(), json.get("filter").text());

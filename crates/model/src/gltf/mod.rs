@@ -1,7 +1,10 @@
 //! glTF 2.0, which is also what VRM files are.
 //!
-//! The JSON is read directly, because validating parsers refuse files that other tools open. Every
-//! index, stride and count is therefore checked here.
+//! It is read through the `gltf` crate's types, without that crate's validation, which refuses files that
+//! other tools open. Every index, stride and count is therefore checked here.
+//!
+//! It is written as JSON, since an export keeps all of the artist's file, and those types would drop
+//! a morph target's colours and texture coordinates and refuse a channel of `KHR_animation_pointer`.
 
 mod accessor;
 mod animation;
@@ -18,6 +21,7 @@ mod mesh;
 mod meshopt;
 mod nodes;
 mod resource;
+mod typed;
 mod write;
 
 use std::cell::{Cell, OnceCell, RefCell};
@@ -92,6 +96,10 @@ impl<'a> Source<'a> {
         self.root.get(list).item(index).ok_or_else(|| {
             damaged!("it refers to entry {index} of \"{list}\", which does not exist")
         })
+    }
+
+    fn parse<T: typed::Listed>(&self, index: usize) -> Result<T> {
+        typed::parse(self.entry(T::LIST, index)?)
     }
 
     fn warn(&self, warning: String) {

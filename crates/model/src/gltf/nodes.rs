@@ -3,8 +3,15 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use glam::{Mat4, Quat, Vec3, Vec4};
+use gltf::json::{Index, Node as FileNode, Scene};
 
-use super::{Result, Source, instances, json::Json, material::UvLayout, mesh};
+use super::{
+    Result, Source, instances,
+    json::Json,
+    material::UvLayout,
+    mesh,
+    typed::{extension, parse},
+};
 use crate::{Model, Node, Omission, Skin, Trs, error::damaged};
 
 pub(super) const INSTANCING: &str = "EXT_mesh_gpu_instancing";
@@ -17,42 +24,46 @@ pub(super) fn read(
     model: &mut Model,
     layouts: &[UvLayout],
 ) -> Result<Vec<Option<usize>>> {
-    let nodes: Vec<Json> = source.root.get("nodes").items().collect();
+    let parsed: Vec<Result<FileNode>> = source.root.get("nodes").items().map(parse).collect();
+    // A damaged node is an error only if the scene needs it.
+    let empty = FileNode::default();
+    let nodes: Vec<&FileNode> = parsed.iter().map(|node| node.as_ref().unwrap_or(&empty)).collect();
     let parents = parents(source, &nodes)?;
     let order = parents_first(&parents)?;
     let shown = in_default_scene(source, &parents, &order)?;
-    let showing = nodes.iter().zip(&shown).filter(|(_, shown)| **shown);
-    source.check_triangles(showing.filter_map(|(node, _)| node.get("mesh").whole()))?;
-    let used = |key| -> Result<BTreeSet<usize>> {
-        let shown = nodes.iter().zip(&shown).filter(|(_, shown)| **shown);
-        shown.filter_map(|(node, _)| node.optional(key).transpose()).collect()
-    };
-    source.check_numbers(&used("mesh")?)?;
+    let showing = || nodes.iter().zip(&shown).filter(|(_, shown)| **shown).map(|(node, _)| node);
+    let used_meshes = || showing().filter_map(|node| Some(node.mesh?.value()));
+    source.check_triangles(used_meshes())?;
+    source.check_numbers(&used_meshes().collect())?;
     let meshes = meshes(source, model, layouts, &nodes, &shown)?;
     let lower_details =
-        nodes.iter().flat_map(|node| node.extension(LOWER_DETAIL).get("ids").items());
+        nodes.iter().flat_map(|node| extension_of(node, LOWER_DETAIL).get("ids").items());
     let lower_details: BTreeSet<usize> = lower_details.filter_map(Json::whole).collect();
     let mut skins = BTreeMap::new();
-    for index in used("skin")? {
+    let used_skins: BTreeSet<usize> =
+        showing().filter_map(|node| Some(node.skin?.value())).collect();
+    for index in used_skins {
         skins.insert(index, model.skins.len());
         model.skins.push(skin(source, index)?);
     }
     let needed = needed(&shown, &model.skins, &parents, &order);
     let mut kept = vec![None; nodes.len()];
     for &index in order.iter().filter(|&&index| needed[index]) {
-        let json = nodes[index];
-        let content = |key| json.get(key).whole().filter(|_| shown[index]);
+        let node = parsed[index].as_ref().map_err(Clone::clone)?;
         kept[index] = Some(model.nodes.len());
         model.nodes.push(Node {
-            name: match json.get("name").text() {
+            name: match node.name.as_deref().unwrap_or_default() {
                 "" => format!("node {index}"),
                 name => name.to_owned(),
             },
             parent: parents[index].and_then(|parent| kept[parent]),
-            parent_from_node: transform(json, index)?,
+            parent_from_node: transform(node, index)?,
             mesh: meshes[index],
-            skin: content("skin").and_then(|skin| skins.get(&skin).copied()),
-            omission: (*json.extension(VISIBILITY).get("visible").0 == false)
+            skin: node
+                .skin
+                .filter(|_| shown[index])
+                .and_then(|skin| skins.get(&skin.value()).copied()),
+            omission: (*extension_of(node, VISIBILITY).get("visible").0 == false)
                 .then_some(Omission::Hidden)
                 .or(lower_details.contains(&index).then_some(Omission::LowerDetail)),
             omitted_mesh: None,
@@ -72,17 +83,19 @@ fn meshes(
     source: &Source,
     model: &mut Model,
     layouts: &[UvLayout],
-    nodes: &[Json],
+    nodes: &[&FileNode],
     shown: &[bool],
 ) -> Result<Vec<Option<usize>>> {
     let mut users: BTreeMap<(usize, Vec<u32>), Vec<usize>> = BTreeMap::new();
     for (index, node) in nodes.iter().enumerate().filter(|&(index, _)| shown[index]) {
-        let Some(mesh) = node.optional("mesh")? else { continue };
-        let owner =
-            if node.get("weights").exists() { *node } else { source.entry("meshes", mesh)? };
-        let weights =
-            owner.get("weights").items().map(|weight| weight.number().unwrap_or(0.0).to_bits());
-        users.entry((mesh, weights.collect())).or_default().push(index);
+        let Some(mesh) = node.mesh.map(|mesh| mesh.value()) else { continue };
+        let of_mesh = source.entry("meshes", mesh)?.get("weights").items();
+        let of_mesh = || of_mesh.map(|weight| weight.number().unwrap_or(0.0)).collect();
+        let weights: Vec<f32> = node.weights.clone().unwrap_or_else(of_mesh);
+        users
+            .entry((mesh, weights.into_iter().map(f32::to_bits).collect()))
+            .or_default()
+            .push(index);
     }
     let mut meshes = vec![None; nodes.len()];
     for ((index, weights), users) in users {
@@ -90,7 +103,11 @@ fn meshes(
         let shared = model.meshes.len();
         model.meshes.push(mesh::read(source, index, layouts, &weights)?);
         for node in users {
-            let instanced = instances::merged(source, nodes[node], &model.meshes[shared])?;
+            let instanced = instances::merged(
+                source,
+                extension_of(nodes[node], INSTANCING),
+                &model.meshes[shared],
+            )?;
             meshes[node] = Some(if instanced.is_some() { model.meshes.len() } else { shared });
             model.meshes.extend(instanced);
         }
@@ -98,10 +115,10 @@ fn meshes(
     Ok(meshes)
 }
 
-fn parents(source: &Source, nodes: &[Json]) -> Result<Vec<Option<usize>>> {
+fn parents(source: &Source, nodes: &[&FileNode]) -> Result<Vec<Option<usize>>> {
     let mut parents = vec![None; nodes.len()];
     for (parent, node) in nodes.iter().enumerate() {
-        for child in node.indices("children")? {
+        for child in node.children.iter().flatten().map(Index::value) {
             source.entry("nodes", child)?;
             if *parents[child].get_or_insert(parent) != parent {
                 source.warn(format!("Node {child} has two parents; the first is used."));
@@ -145,7 +162,7 @@ fn in_default_scene(
         return Ok(vec![true; parents.len()]);
     };
     let mut shown = vec![false; parents.len()];
-    for root in scene.indices("nodes")? {
+    for root in parse::<Scene>(scene)?.nodes.iter().map(Index::value) {
         source.entry("nodes", root)?;
         shown[root] = true;
     }
@@ -170,20 +187,26 @@ fn needed(shown: &[bool], skins: &[Skin], parents: &[Option<usize>], order: &[us
     needed
 }
 
-fn transform(node: Json, index: usize) -> Result<Trs> {
-    fn member<const N: usize>(node: Json, key: &str, index: usize) -> Result<Option<[f32; N]>> {
-        let bad = || damaged!("node {index}'s {key} is not {N} finite numbers");
-        node.get(key).exists().then(|| node.get(key).numbers().ok_or_else(bad)).transpose()
+fn extension_of<'a>(node: &'a FileNode, name: &str) -> Json<'a> {
+    extension(node.extensions.as_ref().map(|extensions| &extensions.others), name)
+}
+
+fn transform(node: &FileNode, index: usize) -> Result<Trs> {
+    let matrix = node.matrix.map_or(Mat4::IDENTITY, |columns| Mat4::from_cols_array(&columns));
+    let translation = node.translation.map_or(Vec3::ZERO, Vec3::from_array);
+    let rotation = node.rotation.unwrap_or_default().0;
+    let scale = node.scale.map_or(Vec3::ONE, Vec3::from_array);
+    if matrix != Mat4::IDENTITY && matrix.is_finite() {
+        Ok(Trs::from_matrix(matrix))
+    } else if matrix.is_finite()
+        && translation.is_finite()
+        && Vec4::from(rotation).is_finite()
+        && scale.is_finite()
+    {
+        Ok(Trs { translation, rotation: unit_rotation(rotation), scale })
+    } else {
+        Err(damaged!("node {index}'s transform is not finite"))
     }
-    let matrix = member(node, "matrix", index)?.map(|columns| Mat4::from_cols_array(&columns));
-    if let Some(matrix) = matrix.filter(|&matrix| matrix != Mat4::IDENTITY) {
-        return Ok(Trs::from_matrix(matrix));
-    }
-    Ok(Trs {
-        translation: member(node, "translation", index)?.map_or(Vec3::ZERO, Vec3::from_array),
-        rotation: member(node, "rotation", index)?.map_or(Quat::IDENTITY, unit_rotation),
-        scale: member(node, "scale", index)?.map_or(Vec3::ONE, Vec3::from_array),
-    })
 }
 
 /// Normalises a rotation unless only rounding is wrong with it, so that reading is repeatable.
@@ -197,12 +220,16 @@ pub(super) fn unit_rotation(xyzw: [f32; 4]) -> Quat {
 /// A skin whose bones are still the file's node indices.
 fn skin(source: &Source, index: usize) -> Result<Skin> {
     let json = source.entry("skins", index)?;
-    let bones = json.indices("joints")?;
+    if !json.get("joints").exists() {
+        return Ok(Skin { bones: Vec::new(), bone_from_mesh: Vec::new() });
+    }
+    let skin: gltf::json::Skin = parse(json)?;
+    let bones: Vec<usize> = skin.joints.iter().map(Index::value).collect();
     bones.iter().try_for_each(|&bone| source.entry("nodes", bone).map(drop))?;
-    let Some(accessor) = json.optional("inverseBindMatrices")? else {
+    let Some(accessor) = skin.inverse_bind_matrices else {
         return Ok(Skin { bone_from_mesh: vec![Mat4::IDENTITY; bones.len()], bones });
     };
-    let matrices = source.accessor(accessor)?.finite()?.arrays()?;
+    let matrices = source.accessor(accessor.value())?.finite()?.arrays()?;
     let matrices = matrices.get(..bones.len()).ok_or_else(|| {
         damaged!("skin {index} has {} bind matrices for {} bones", matrices.len(), bones.len())
     })?;

@@ -1,30 +1,32 @@
 //! Bytes that the JSON refers to: buffers, their views, data URIs and files beside the model.
 
 use base64::{Engine, engine::general_purpose::STANDARD_NO_PAD};
+use gltf::json::{Image, buffer::View};
 use percent_encoding::percent_decode_str;
 
-use super::{NUMBERS_PER_BYTE, Result, Source, json::Json, meshopt};
+use super::{NUMBERS_PER_BYTE, Result, Source, meshopt, typed::extension};
 use crate::{Blob, Cause, error::damaged, limits::shortened};
 
 impl Source<'_> {
     /// A buffer view's bytes and its stride.
     pub(super) fn view(&self, index: usize) -> Result<(Blob, Option<usize>)> {
-        let view = self.entry("bufferViews", index)?;
-        let mut extensions = meshopt::EXTENSIONS.into_iter().map(|name| view.extension(name));
-        let bytes = match extensions.find(|extension| extension.exists()) {
-            None => self.slice(index, view)?,
+        let view: View = self.parse(index)?;
+        let others = view.extensions.as_ref().map(|extensions| &extensions.others);
+        let mut packed = meshopt::EXTENSIONS.into_iter().map(|name| extension(others, name));
+        let bytes = match packed.find(|extension| extension.exists()) {
+            None => self.slice(index, &view)?,
             Some(packed) => self.views[index]
                 .get_or_init(|| meshopt::decode(self, index, packed).map(Blob::from))
                 .clone()?,
         };
-        Ok((bytes, view.optional("byteStride")?.filter(|&stride| stride > 0)))
+        Ok((bytes, view.byte_stride.map(|stride| stride.0).filter(|&stride| stride > 0)))
     }
 
     /// The part of a buffer that `place`, which belongs to buffer view `index`, refers to.
-    pub(super) fn slice(&self, index: usize, place: Json) -> Result<Blob> {
-        let buffer = self.buffer(place.required("buffer")?)?;
-        let (offset, length) = (place.optional("byteOffset")?, place.required("byteLength")?);
-        buffer.slice(offset.unwrap_or(0), length).ok_or_else(|| {
+    pub(super) fn slice(&self, index: usize, place: &View) -> Result<Blob> {
+        let buffer = self.buffer(place.buffer.value())?;
+        let offset = place.byte_offset.unwrap_or_default();
+        buffer.slice(offset.0 as usize, place.byte_length.0 as usize).ok_or_else(|| {
             damaged!("buffer view {index} runs past the {} bytes of its buffer", buffer.len())
         })
     }
@@ -46,8 +48,8 @@ impl Source<'_> {
 
     /// An image's file.
     pub(super) fn image_bytes(&self, index: usize) -> Result<Blob> {
-        match self.entry("images", index)?.optional("bufferView")? {
-            Some(view) => Ok(self.view(view)?.0),
+        match self.parse::<Image>(index)?.buffer_view {
+            Some(view) => Ok(self.view(view.value())?.0),
             None => self.fetch("images", index),
         }
     }

@@ -13,4 +13,4 @@ pub use controller::controller_objects;
 pub use framing::{Framing, ground_under};
 pub use locomotion::see_past_wall;
 pub use objects::GrabHint;
-pub use scene::{line, stage_scene};
+pub use scene::{headset_scene, line, stage_scene};

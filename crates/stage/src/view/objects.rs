@@ -1,8 +1,9 @@
 //! What there is to see on the stage.
 
 use glam::{Mat4, Vec3};
+use gripwright_authoring::PropModel;
 use gripwright_model::Posed;
-use gripwright_runtime::{Joint, Side};
+use gripwright_runtime::{Joint, Prop, Side};
 
 use crate::Stage;
 
@@ -18,23 +19,25 @@ pub struct GrabHint {
 impl Stage {
     /// Every prop, and each of anybody's hands that is tracked or holds one.
     pub fn posed(&self) -> Vec<Posed> {
-        let props = self.props.iter().enumerate().filter_map(|(index, prop)| {
-            let own = self.compiled.props.get(index).map(|prop| &prop.model);
-            let model = own.or_else(|| self.compiled.prop_model(prop.id()))?;
-            let parts =
-                prop.parts().map(|part| (part.node, Mat4::from_cols_array(&part.prop_from_rest)));
-            Some(model.at(Mat4::from_cols_array(&prop.world_from_prop()), parts))
-        });
+        let props = self.prop_models().map(|(prop, model)| posed_prop(prop, model));
+        props.chain(self.posed_hands()).collect()
+    }
+
+    pub(super) fn prop_models(&self) -> impl Iterator<Item = (&Prop, &PropModel)> {
+        self.props.iter().enumerate().filter_map(|(index, prop)| {
+            // The wall's holds come last, and are copies.
+            let listed = self.compiled.props.get(index).map(|prop| &prop.model);
+            Some((prop, &**listed.or_else(|| self.compiled.prop_model(prop.id()))?))
+        })
+    }
+
+    pub(super) fn posed_hands(&self) -> impl Iterator<Item = Posed> {
         let others = self.remote_players().map(|(_, hands)| (hands, Mat4::IDENTITY));
         let pairs = [(self.hands(), self.world_from_tracking())].into_iter().chain(others);
         let hands =
             pairs.flat_map(|(hands, place)| Side::ALL.map(|side| (hands.hand(side), place)));
         let seen = hands.filter(|(hand, _)| hand.is_tracked() || hand.held().is_some());
-        props
-            .chain(
-                seen.map(|(hand, place)| self.compiled.hand_model(hand.side()).played(hand, place)),
-            )
-            .collect()
+        seen.map(|(hand, place)| self.compiled.hand_model(hand.side()).played(hand, place))
     }
 
     pub fn hints(&self) -> impl Iterator<Item = GrabHint> {
@@ -48,4 +51,9 @@ impl Stage {
             Some(GrabHint { ghost, nearness: choice.nearness, ray: choice.is_far.then_some(ray) })
         })
     }
+}
+
+pub(super) fn posed_prop(prop: &Prop, model: &PropModel) -> Posed {
+    let parts = prop.parts().map(|part| (part.node, Mat4::from_cols_array(&part.prop_from_rest)));
+    model.at(Mat4::from_cols_array(&prop.world_from_prop()), parts)
 }

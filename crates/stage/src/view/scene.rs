@@ -1,19 +1,55 @@
 //! The stage as a scene to draw.
 
-use glam::Vec3;
-use gripwright_model::draw::{Color, Object, Scene, Sheet};
+use glam::{Mat4, Vec3};
+use gripwright_model::{
+    Posed,
+    draw::{Color, Object, Scene, Sheet},
+};
 
-use super::locomotion;
-use crate::Stage;
+use super::{locomotion, objects::posed_prop};
+use crate::{Stage, layout::IN_FRONT};
 
 const RAY_COLOR: [u8; 4] = [120, 200, 255, 150];
 /// In metres.
 const RAY_RADIUS: f32 = 0.0015;
 
+/// From the head to the farthest prop of the nearest arcs, in metres.
+const SHADOW_REACH: f32 = 0.8;
+
 /// The stage over its floor, with a ghost on each grip that a hand would take.
 pub fn stage_scene(stage: &Stage) -> Scene {
+    scene_around(stage, stage.posed())
+}
+
+/// The same as the player's head sees it. Of a library that fills more than the nearest arcs, the props
+/// beyond reach cast no shadow, and those behind the head are left out.
+pub fn headset_scene(stage: &Stage) -> Scene {
+    if stage.compiled.props.len() <= 2 * IN_FRONT {
+        return stage_scene(stage);
+    }
+    let head = stage.world_from_head();
+    let ahead = head.rotation * Vec3::NEG_Z;
+    let reach = SHADOW_REACH * stage.player().settings().scale;
+    let mut near = Vec::new();
+    let mut background = Vec::new();
+    for (prop, model) in stage.prop_models() {
+        let centre =
+            Mat4::from_cols_array(&prop.world_from_prop()).transform_point3(model.centre());
+        let offset = centre - head.position;
+        let radius = model.min.distance(model.max) / 2.0;
+        if offset.length() < reach + radius {
+            near.push(posed_prop(prop, model));
+        } else if offset.dot(ahead) > -radius {
+            background.push(Object::solid(posed_prop(prop, model)));
+        }
+    }
+    near.extend(stage.posed_hands());
+    Scene { background, ..scene_around(stage, near) }
+}
+
+fn scene_around(stage: &Stage, props_and_hands: Vec<Posed>) -> Scene {
     let objects =
-        stage.posed().into_iter().chain(stage.posed_characters()).map(Object::solid).collect();
+        props_and_hands.into_iter().chain(stage.posed_characters()).map(Object::solid).collect();
     let mut scene = Scene { objects, ground: Some(locomotion::ground(stage)), ..Scene::default() };
     locomotion::add_to_scene(&mut scene, stage);
     let radius = RAY_RADIUS * stage.player().settings().scale;
