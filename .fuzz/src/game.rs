@@ -53,7 +53,8 @@ impl Game {
 
 fn usual_pack() -> Pack {
     let mut data = fixture::data();
-    let (mug, up) = (&mut data.props[0], glam::Vec3::Y * 0.05);
+    let mug = &mut data.props[0];
+    let up = glam::Vec3::Y * 0.05;
     let motion = PartMotion { degrees: 25.0, ..PartMotion::about(up) };
     mug.parts.push(PartEntry { node: "lid".into(), motion, by_hand: false });
     let form = SurfaceShape::Curve { points: vec![-up, glam::Vec3::X * 0.02, up], closed: false };

@@ -40,10 +40,12 @@ pub fn models(bytes: &[u8]) -> bool {
 pub fn accessors(bytes: &[u8]) -> bool {
     const TYPES: [&str; 5] = ["SCALAR", "VEC2", "VEC3", "VEC4", "MAT4"];
     let Some((choices, buffer)) = bytes.split_first_chunk::<128>() else { return false };
-    let (choices, length) = (choices.as_chunks::<14>().0, buffer.len());
+    let choices = choices.as_chunks::<14>().0;
+    let length = buffer.len();
     // A byte of 250 or more is a number near the end of the 32 bits.
     let number = |byte: u8| if byte < 250 { byte.into() } else { u32::MAX >> (255 - byte) };
-    let (mut accessors, mut views) = (Vec::new(), Vec::new());
+    let mut accessors = Vec::new();
+    let mut views = Vec::new();
     for (index, (choice, usual)) in choices.iter().zip([2, 2, 1, 3, 3, 0, 4, 0, 2]).enumerate() {
         let [kind, component, count, offset, start, stride, flags, rest @ ..] = *choice;
         let [sparse, places, values, size, mode, filter, packed] = rest;
@@ -76,7 +78,8 @@ pub fn accessors(bytes: &[u8]) -> bool {
         accessors.push(accessor);
         views.push(view);
     }
-    let (mode, style) = ((bytes[126] ^ 4) % 8, usize::from(bytes[127]));
+    let mode = (bytes[126] ^ 4) % 8;
+    let style = usize::from(bytes[127]);
     let path = ["translation", "rotation", "scale"][style % 3];
     let interpolation = ["LINEAR", "STEP", "CUBICSPLINE"][style / 3 % 3];
     let json = json!({

@@ -51,14 +51,16 @@ pub fn pack(body: &[u8]) -> bool {
 pub fn behaviors(bytes: &[u8]) -> bool {
     let mut pieces = bytes.splitn(3, |&byte| byte == 0);
     let [json, look, keys] = [(); 3].map(|()| pieces.next().unwrap_or_default());
-    let (version, length) = (1_u32.to_le_bytes(), (json.len() as u32).to_le_bytes());
+    let version = 1_u32.to_le_bytes();
+    let length = (json.len() as u32).to_le_bytes();
     let sections = vec![
         (*b"bhvr", [&version, &length, json, keys].concat().into()),
         (*b"look", [&version, look].concat().into()),
     ];
     let pack = fixture::load(&PackData { sections, ..fixture::data() });
     let Ok(behaviors) = Behaviors::from_pack(&pack) else { return false };
-    let (mut game, mut pad) = (Game::usual(), Pad::default());
+    let mut game = Game::usual();
+    let mut pad = Pad::default();
     pad.set_pad(PadControl::LeftY, 1.0);
     pad.set_pad(PadControl::South, 1.0);
     let target = Some([0.3, 1.0, 2.0]);

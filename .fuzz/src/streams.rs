@@ -16,7 +16,9 @@ fn records(mut bytes: &[u8]) -> impl Iterator<Item = (u8, &[u8])> {
 
 /// Each record is a packet, and the milliseconds since the one before.
 pub fn frames(bytes: &[u8]) -> bool {
-    let (mut game, mut buffer, mut now) = (Game::usual(), JitterBuffer::new(), 0.0);
+    let mut game = Game::usual();
+    let mut buffer = JitterBuffer::new();
+    let mut now = 0.0;
     let mut is_any_shown = false;
     for (milliseconds, packet) in records(bytes) {
         now += f64::from(milliseconds) / 1000.0;
@@ -48,7 +50,8 @@ pub fn take(bytes: &[u8]) -> bool {
     }
     let Ok(take) = Take::from_bytes(file) else { return false };
     assert!(take.unread_bytes() > 0 || !take.is_damaged());
-    let (mut game, samples) = (Game::usual(), Vec::from_iter(take.samples(0)));
+    let mut game = Game::usual();
+    let samples = Vec::from_iter(take.samples(0));
     assert_eq!(samples.len(), take.frames());
     assert!(take.samples(samples.len() / 2).eq(samples[samples.len() / 2..].iter().copied()));
     for (frame, sample) in samples.iter().enumerate() {

@@ -64,7 +64,9 @@ fn put_on_full_body(library: &mut Library) {
 
 fn put_on_three_rigs(library: &mut Library, props: u32) {
     keep_only_copies(library, props, "models");
-    FURTHER_RIGS.iter().for_each(|model| add_rig(library, model));
+    for model in &FURTHER_RIGS {
+        add_rig(library, model);
+    }
 }
 
 fn keep_only_copies(library: &mut Library, props: u32, models: &str) {
@@ -124,8 +126,9 @@ fn copies(library: &Library, grips: u32, grips_a_prop: u32, models: &str) -> Vec
         let id = |index: u32| Id((number * (grips_a_prop + 1) + index).wrapping_mul(0x9e37_79b9));
         let copy = |index| {
             let mut grip = original.grips[0].clone();
-            (grip.id, grip.name) = (id(index + 1), format!("grip {index}"));
-            grip.manner.reach += index as f32 * 1e-6;
+            grip.name = format!("grip {index}");
+            grip.id = id(index + 1);
+            grip.grab_settings.reach += index as f32 * 1e-6;
             grip
         };
         Arc::new(Prop {

@@ -27,7 +27,8 @@ pub fn press(key: Key, modifiers: Modifiers) -> Vec<Event> {
 }
 
 fn button(pos: Pos2, pressed: bool) -> Vec<Event> {
-    let (button, modifiers) = (PointerButton::Primary, Modifiers::NONE);
+    let button = PointerButton::Primary;
+    let modifiers = Modifiers::NONE;
     vec![Event::PointerButton { pos, button, pressed, modifiers }]
 }
 
@@ -56,13 +57,15 @@ impl Window {
     /// Until the thumbnails are drawn and every grip is checked. Gives the time of that from the start,
     /// rounded up to a tenth of a second.
     pub fn await_rest(&mut self) -> f64 {
-        let (mut rested, mut quiet) = (since_start_ms(), 0);
+        let mut rested = since_start_ms();
+        let mut quiet = 0;
         while quiet < 5 {
             let before = process_ms();
             if self.leave_alone(Duration::from_millis(100)) == 0 && process_ms() - before < 10.0 {
                 quiet += 1;
             } else {
-                (rested, quiet) = (since_start_ms(), 0);
+                rested = since_start_ms();
+                quiet = 0;
             }
         }
         rested
@@ -102,7 +105,8 @@ impl Window {
     /// Swings the pointer, a frame each `period`. Gives the CPU time of each frame that made an edit, on the
     /// window's thread, and of every frame if there is no editor.
     fn swing(&mut self, round: Pos2, frames: u16, period: Duration) -> Vec<f64> {
-        let (mut due, mut seen) = (Instant::now(), Vec::new());
+        let mut due = Instant::now();
+        let mut seen = Vec::new();
         for frame in 0..frames {
             due += period;
             thread::sleep(due.saturating_duration_since(Instant::now()));

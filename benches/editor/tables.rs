@@ -72,8 +72,8 @@ fn play(scene: &str, library: &str) {
 
 /// It is a user's first run. Unless Monado is in it, Mesa takes every OpenGL call and draws nothing.
 pub fn child(scene: &str, library: &str) -> Command {
-    let (mut command, home) =
-        (Command::new(env::current_exe().unwrap()), libraries::folder().join("home"));
+    let mut command = Command::new(env::current_exe().unwrap());
+    let home = libraries::folder().join("home");
     fs::remove_dir_all(&home).ok();
     command.args([CHILD, scene, library]);
     match scene {
@@ -164,7 +164,8 @@ fn exporting() {
     for (format, output) in outputs {
         growth(format, &columns, |size| {
             let folder = tempfile::tempdir_in(libraries::folder()).unwrap();
-            let (output, copy) = (folder.path().join(output), folder.path().join("copy"));
+            let output = folder.path().join(output);
+            let copy = folder.path().join("copy");
             let mut export = Command::new(env!("CARGO_BIN_EXE_gripwright"));
             export.env("GRIPWRIGHT_CACHE", libraries::folder().join("cache"));
             export.arg("export").arg(libraries::path(size)).args(["--format", format, "-o"]);

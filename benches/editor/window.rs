@@ -40,7 +40,9 @@ impl Window {
             sender.send((look(editor, ctx), ctx.clone())).unwrap();
         });
         self.orders.send(Some((events, look))).unwrap();
-        self.ctx.iter().for_each(Context::request_repaint);
+        if let Some(ctx) = &self.ctx {
+            ctx.request_repaint();
+        }
         let (seen, ctx) = answer.recv().unwrap();
         self.ctx = Some(ctx);
         seen
@@ -72,12 +74,16 @@ impl eframe::App for Led {
         };
         self.is_alone = order.is_none();
         if let Some((events, look)) = order {
-            (input.events, input.focused, self.look) = (events, true, Some(look));
+            input.events = events;
+            input.focused = true;
+            self.look = Some(look);
         }
     }
 
     fn logic(&mut self, ctx: &Context, frame: &mut eframe::Frame) {
-        self.editor.iter_mut().for_each(|editor| editor.logic(ctx, frame));
+        if let Some(editor) = &mut self.editor {
+            editor.logic(ctx, frame);
+        }
     }
 
     fn ui(&mut self, ui: &mut egui::Ui, frame: &mut eframe::Frame) {
@@ -101,7 +107,8 @@ pub enum Shown<'a> {
 
 /// Prints the script's figures, and ends the process.
 pub fn lead(shown: Shown<'_>, script: impl FnOnce(&mut Window) -> Figures + Send + 'static) {
-    let ((orders, inbox), frames) = (mpsc::channel(), Arc::<AtomicU64>::default());
+    let (orders, inbox) = mpsc::channel();
+    let frames = Arc::<AtomicU64>::default();
     let mut window = Window { orders, frames: frames.clone(), ctx: None };
     thread::spawn(move || {
         println!("{}", serde_json::json!(script(&mut window)));

@@ -23,7 +23,9 @@ pub fn run(args: &args::Aim) -> Result<()> {
     } else {
         files::save(&mut session)?;
     }
-    changed.into_iter().for_each(|id| print_aims(&session, id));
+    for id in changed {
+        print_aims(&session, id);
+    }
     ensure!(failures == 0, "{}: {failures} of its grips could not be read", args.library.display());
     Ok(())
 }
@@ -86,9 +88,9 @@ fn print_aims(session: &Session, id: Id) {
             continue;
         };
         let controller = ControllerKind::default();
-        let figures =
+        let metrics =
             session.tools().aim_metrics(library, library.rig(), (prop, grip), side, controller);
-        let figures = figures.map(|figures| format!("; {figures}")).unwrap_or_default();
-        say(format_args!("{} {side}: forward {forward:.3}, up {up:.3}{figures}", item.name()));
+        let metrics = metrics.map(|metrics| format!("; {metrics}")).unwrap_or_default();
+        say(format_args!("{} {side}: forward {forward:.3}, up {up:.3}{metrics}", item.name()));
     }
 }

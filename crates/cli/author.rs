@@ -34,7 +34,8 @@ pub fn add_prop(args: &args::AddProp) -> Result<()> {
     let scale = args.size.map_or(1.0, |size| size / longest);
     let added = session.run(Edit::AddProp { name, model, scale }.into())?;
     if let Some(prop) = added.and_then(|outcome| outcome.item) {
-        let (left_out, taken_back) = (leave_out.clone(), take_back.clone());
+        let left_out = leave_out.clone();
+        let taken_back = take_back.clone();
         session.run(Edit::ChooseParts { prop, left_out, taken_back }.into())?;
     }
     files::save(&mut session)
@@ -68,7 +69,8 @@ pub fn mirror(args: &args::Mirror) -> Result<()> {
     let mut session = files::open(&args.library)?;
     let before = session.library().clone();
     let item = lookup::item(&session, &args.item)?;
-    let (id, from) = (item.id(), args.from);
+    let id = item.id();
+    let from = args.from;
     let edit = match (item, args.plane) {
         (Item::Pose(_), _) => Edit::Mirror { item: id, from, plane: None },
         (_, Some(axis)) => Edit::Mirror {

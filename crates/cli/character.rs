@@ -60,9 +60,9 @@ pub fn add(args: &args::AddCharacter) -> Result<()> {
 
     let root = root.as_deref().unwrap_or("no root motion");
     say(format_args!("{name}: {height:.2} m tall, facing {facing}, with {root}"));
-    read.clips
-        .iter()
-        .for_each(|clip| say(format_args!("  {} ({:.2} s)", clip.name, clip.duration())));
+    for clip in &read.clips {
+        say(format_args!("  {} ({:.2} s)", clip.name, clip.duration()));
+    }
     read.warnings.iter().for_each(warn);
     if read.clips.is_empty() {
         warn(format_args!("{model}: it holds no animation; --clips adds some from other files"));

@@ -20,7 +20,7 @@ pub fn run(args: &args::Check) -> Result<()> {
         progress::map("Reading hands", &hands, |&(rig, side)| tools.check_hand(rig, side).err());
     let mut broken: Vec<String> = hands
         .into_iter()
-        .chain(unread_props(&session))
+        .chain(unreadable_props(&session))
         .flatten()
         .map(|error| error.to_string())
         .collect();
@@ -53,8 +53,12 @@ pub fn run(args: &args::Check) -> Result<()> {
                 if library.rigs.len() > 1 { format!(" [{}]", row.rig.name) } else { String::new() };
             say(format_args!("{}{on}", row.line()));
         }
-        broken.iter().for_each(|cause| say(format_args!("FAIL {cause}")));
-        diagnostics.iter().for_each(|diagnostic| say(format_args!("FAIL {diagnostic}")));
+        for cause in &broken {
+            say(format_args!("FAIL {cause}"));
+        }
+        for diagnostic in &diagnostics {
+            say(format_args!("FAIL {diagnostic}"));
+        }
     }
     for prop in library.props.iter().filter(|prop| prop.grips.is_empty()) {
         warn(format_args!("the prop {:?} has no grip", prop.name));
@@ -65,7 +69,9 @@ pub fn run(args: &args::Check) -> Result<()> {
             "some props will not point where the controller does; `gripwright aim` finds their aims",
         );
     }
-    library.conflicts.iter().for_each(|conflict| warn(format_args!("in a merge, {conflict}")));
+    for conflict in &library.conflicts {
+        warn(format_args!("in a merge, {conflict}"));
+    }
     if !library.missing_files().is_empty() {
         warn("if files have moved, `gripwright relink` finds them");
     }
@@ -85,7 +91,7 @@ pub fn run(args: &args::Check) -> Result<()> {
 }
 
 /// For each prop, why it cannot be held.
-pub fn unread_props(session: &Session) -> Vec<Option<ResolveError>> {
+pub fn unreadable_props(session: &Session) -> Vec<Option<ResolveError>> {
     let tools = session.tools();
     progress::map("Reading props", &session.library().props, |prop| tools.check_prop(prop).err())
 }
@@ -110,7 +116,7 @@ impl<'a> Row<'a> {
         controller: ControllerKind,
     ) -> Vec<Self> {
         let is_further = rig.id != library.rig().id;
-        let aims = tools.check_aims(library, rig, (prop, grip), controller);
+        let aims = tools.check_aims(library, rig, prop, grip, controller);
         let row = |report: Report| Self {
             rig,
             name: Item::Grip(prop, grip).name(),
@@ -152,22 +158,22 @@ fn hundredths(value: f32) -> f64 {
 pub fn line(name: &ItemName, report: &Report) -> String {
     let detail = match &report.outcome {
         Err(error) => error.to_string(),
-        Ok(figures) => {
+        Ok(metrics) => {
             let gaps = Finger::ALL
                 .iter()
-                .zip(figures.fingers_mm)
+                .zip(metrics.fingers_mm)
                 .filter_map(|(f, gap)| Some(format!("{} {:.1}", f.name(), gap?)));
             let summary = format!(
                 "sinks {:.1} mm; gaps in mm: {}",
-                figures.sunk_mm,
+                metrics.sunk_mm,
                 gaps.collect::<Vec<_>>().join(", ")
             );
-            let faults = figures.faults.iter().map(ToString::to_string);
-            let overlap = figures.overlap_mm.map(|mm| format!("{mm:.1} mm into the other hand"));
+            let faults = metrics.faults.iter().map(ToString::to_string);
+            let overlap = metrics.overlap_mm.map(|mm| format!("{mm:.1} mm into the other hand"));
             faults
                 .chain([summary])
                 .chain(overlap)
-                .chain(figures.remarks())
+                .chain(metrics.remarks())
                 .collect::<Vec<_>>()
                 .join("; ")
         }
@@ -188,19 +194,19 @@ fn record(rig: &str, name: &ItemName, report: &Report) -> Value {
     let mut record = json!({ "grip": name.to_string(), "side": report.side.name(), "rig": rig, "ok": report.passes() });
     match &report.outcome {
         Err(error) => record["faults"] = json!([error.to_string()]),
-        Ok(figures) => {
-            record["penetration_mm"] = hundredths(figures.sunk_mm).into();
-            record["hands_overlap_mm"] = figures.overlap_mm.map(hundredths).into();
+        Ok(metrics) => {
+            record["penetration_mm"] = hundredths(metrics.sunk_mm).into();
+            record["hands_overlap_mm"] = metrics.overlap_mm.map(hundredths).into();
             record["gaps_mm"] = Finger::ALL
                 .iter()
-                .zip(figures.fingers_mm)
+                .zip(metrics.fingers_mm)
                 .map(|(f, gap)| (f.name(), gap.map(hundredths)))
                 .collect();
-            record["opposed"] = figures.opposed.into();
-            record["past_limits"] = figures.strained.iter().map(|joint| joint.name()).collect();
+            record["opposed"] = metrics.opposed.into();
+            record["past_limits"] = metrics.strained.iter().map(|joint| joint.name()).collect();
             record["crossed"] =
-                figures.crossed.iter().map(|(a, b)| vec![a.name(), b.name()]).collect();
-            record["faults"] = figures.faults.iter().map(ToString::to_string).collect();
+                metrics.crossed.iter().map(|(a, b)| vec![a.name(), b.name()]).collect();
+            record["faults"] = metrics.faults.iter().map(ToString::to_string).collect();
         }
     }
     record

@@ -6,7 +6,7 @@ use anyhow::{Result, bail};
 use clap::error::ErrorKind;
 use gripwright_authoring::{Session, diagnostics};
 use gripwright_export::{
-    Changes, Export, ExportError, Format, Settings, dropped, model_remarks, remarks,
+    Changes, Export, ExportError, Format, Settings, dropped, model_warnings, remarks,
 };
 use gripwright_library::{Library, LibraryFile, Rig};
 
@@ -74,7 +74,7 @@ fn export(session: &mut Session, args: &args::Export) -> Result<Changes> {
 
     failures.into_iter().for_each(warn);
     remarks(library, settings).into_iter().for_each(warn);
-    model_remarks(library, &tools.models, settings).into_iter().for_each(warn);
+    model_warnings(library, &tools.models, settings).into_iter().for_each(warn);
     if !args.format.is_for_one_rig() {
         diagnostics(library, &tools.models).iter().for_each(warn);
     }

@@ -8,7 +8,7 @@ use crate::{check, progress};
 pub fn failures(session: &Session, rigs: &[Rig], refits_first: bool) -> Vec<String> {
     let library = session.library();
     let tools = session.tools();
-    let unread = check::unread_props(session);
+    let unread = check::unreadable_props(session);
     let mut warnings = Vec::new();
     for (prop, error) in library.props.iter().zip(&unread) {
         warnings.extend(
@@ -23,7 +23,7 @@ pub fn failures(session: &Session, rigs: &[Rig], refits_first: bool) -> Vec<Stri
     let lines = progress::map("Checking grips", &grips, |&(prop, grip)| {
         let line = |rig: &Rig| {
             let refits = refits_first || rig.id != library.rig().id;
-            let reports = tools.check_as(library, rig, (prop, grip), refits);
+            let reports = tools.check_as(library, rig, prop, grip, refits);
             let failed = reports.into_iter().find(|report| !report.passes())?;
             let on = if rigs.len() > 1 { format!(" [{}]", rig.name) } else { String::new() };
             Some(check::line(&Item::Grip(prop, grip).name(), &failed) + &on)

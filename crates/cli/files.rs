@@ -42,5 +42,5 @@ pub fn save_keeping_approved(session: &mut Session, before: &Library, force: boo
 /// Writes a result, but never over a library or a file of one of its models.
 pub fn write(session: &Session, output: &Path, bytes: &[u8]) -> Result<()> {
     let path = session.path().unwrap_or(Path::new(""));
-    Ok(gripwright_export::write((session.library(), path), &session.tools().models, output, bytes)?)
+    Ok(gripwright_export::write(session.library(), path, &session.tools().models, output, bytes)?)
 }

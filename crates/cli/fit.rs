@@ -154,7 +154,7 @@ fn partner_named<'a>(prop: &'a Prop, name: &str, args: &args::Fit) -> Result<&'a
         )
     })?;
     ensure!(
-        partner.name != args.grip.name && !partner.manner.supports,
+        partner.name != args.grip.name && !partner.grab_settings.supports,
         "{}: {}",
         args.grip,
         EditError::BadPartner
@@ -211,7 +211,9 @@ fn print_figures(session: &Session, rig: &Rig, id: Id) -> Vec<Side> {
     let Some(Item::Grip(prop, grip)) = session.library().item(id) else { return Vec::new() };
     let rows =
         Row::of(session.tools(), session.library(), rig, (prop, grip), ControllerKind::default());
-    rows.iter().for_each(|row| say(row.line()));
+    for row in &rows {
+        say(row.line());
+    }
     rows.iter().filter(|row| !row.report.passes()).map(|row| row.report.side).collect()
 }
 

@@ -76,7 +76,7 @@ fn play(args: &args::Xr, recorder: Option<&Arc<Recorder>>) -> Result<()> {
     preview.steer(driven);
 
     let followed =
-        follow(args, (&preview, &events), (&mut client, &mut copy), &review_session, recorder);
+        follow(args, &preview, &events, &mut client, &mut copy, &review_session, recorder);
     if args.json && followed.is_ok() {
         say(json!({ "event": "end", "player": rounded(preview.player_base()) }));
     }
@@ -90,13 +90,17 @@ fn rounded(point: glam::Vec3) -> [f64; 3] {
 /// Reports and answers the headset until the session is over.
 fn follow(
     args: &args::Xr,
-    (preview, events): (&HeadsetPreview, &mpsc::Receiver<HeadsetEvent>),
-    (client, copy): (&mut HeadsetClient, &mut WorkingCopy),
+    preview: &HeadsetPreview,
+    events: &mpsc::Receiver<HeadsetEvent>,
+    client: &mut HeadsetClient,
+    copy: &mut WorkingCopy,
     review_session: &ReviewSession,
     recorder: Option<&Arc<Recorder>>,
 ) -> Result<()> {
-    let (mut commentary, mut watched) = (Commentary::default(), Instant::now());
-    let (mut deadline, mut ready) = (args.seconds.map(|_| Instant::now() + TIMEOUT), false);
+    let mut commentary = Commentary::default();
+    let mut watched = Instant::now();
+    let mut deadline = args.seconds.map(|_| Instant::now() + TIMEOUT);
+    let mut ready = false;
     loop {
         let left = deadline
             .map_or(Duration::MAX, |deadline| deadline.saturating_duration_since(Instant::now()));
@@ -199,8 +203,8 @@ impl WorkingCopy {
     fn save(&mut self, library: &Library) -> Result<PathBuf> {
         self.is_behind = true;
         // If something else has written to it since, it is no longer this run's.
-        let own = self.written.take().filter(|(file, written)| stamp(file) == *written);
-        let file = match own.filter(|(file, _)| library.save(file).is_ok()) {
+        let written_here = self.written.take().filter(|(file, written)| stamp(file) == *written);
+        let file = match written_here.filter(|(file, _)| library.save(file).is_ok()) {
             Some((file, _)) => file,
             None => {
                 let [beside, elsewhere] = &self.folders;
@@ -208,7 +212,8 @@ impl WorkingCopy {
                     .or_else(|error| self.save_anew(library, elsewhere).map_err(|_| error))?
             }
         };
-        (self.written, self.is_behind) = (Some((file.clone(), stamp(&file))), false);
+        self.written = Some((file.clone(), stamp(&file)));
+        self.is_behind = false;
         Ok(file)
     }
 
@@ -249,7 +254,9 @@ pub fn doctor() -> Result<()> {
             Level::Failure => "FAIL",
         };
         say(format_args!("{mark} {subject}: {text}"));
-        remedy.iter().for_each(|remedy| say(format_args!("     {remedy}")));
+        if let Some(remedy) = remedy {
+            say(format_args!("     {remedy}"));
+        }
     }
     ensure!(findings.iter().all(|finding| finding.level != Level::Failure), "some checks failed");
     Ok(())
@@ -263,7 +270,8 @@ mod tests {
 
     #[test]
     fn edits_never_go_into_a_file_that_somebody_else_has_written() {
-        let (folder, library) = (tempfile::tempdir().unwrap(), embedded::starter().unwrap());
+        let folder = tempfile::tempdir().unwrap();
+        let library = embedded::starter().unwrap();
         let [original, first, second, third] = ["", "-headset-1", "-headset-2", "-headset-3"]
             .map(|suffix| folder.path().join(format!("game{suffix}.grips.json")));
         fs::write(&original, "theirs").unwrap();
@@ -283,7 +291,8 @@ mod tests {
 
     #[test]
     fn edits_go_elsewhere_if_they_must_and_failing_that_fail_the_run() {
-        let (folder, library) = (tempfile::tempdir().unwrap(), embedded::starter().unwrap());
+        let folder = tempfile::tempdir().unwrap();
+        let library = embedded::starter().unwrap();
         let mut copy = WorkingCopy::beside(&folder.path().join("gone/game.grips.json"));
         copy.folders[1] = folder.path().join("spare");
         assert!(copy.save(&library).unwrap_err().to_string().contains("game-headset-1"));

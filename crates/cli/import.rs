@@ -17,13 +17,16 @@ pub fn run(args: &args::Import) -> Result<()> {
     let mut session = files::open(&args.library)?;
     let source = ModelRef::from_user(&args.model);
     let file = PoseFile::read(session.library(), &session.tools().models, &source)?;
-    file.remarks.iter().for_each(|remark| warn(format_args!("{source}: {remark}")));
+    for remark in &file.remarks {
+        warn(format_args!("{source}: {remark}"));
+    }
     let Some(item) = &args.item else { return all(&mut session, &file, args.side) };
 
     let clip = chosen(&file, args.animation.as_deref(), item)?;
     let (read_side, placed) =
         clip.pick(args.side).ok_or_else(|| anyhow!("{source}: it holds no hand"))?;
-    let (side, name) = (args.side.unwrap_or(read_side), item.name.clone());
+    let side = args.side.unwrap_or(read_side);
+    let name = item.name.clone();
     // A shape suits either hand, but a place on a prop does not.
     ensure!(
         side == read_side || item.prop.is_none(),
@@ -58,7 +61,8 @@ pub fn run(args: &args::Import) -> Result<()> {
 /// With no `animation`, a model is read as it stands, and a capture of several poses gives the one
 /// that is called as the item is.
 fn chosen<'a>(file: &'a PoseFile, animation: Option<&str>, item: &ItemName) -> Result<&'a Clip> {
-    let (source, names) = (&file.source, listed(file.clips.iter().map(|clip| clip.name.clone())));
+    let source = &file.source;
+    let names = listed(file.clips.iter().map(|clip| clip.name.clone()));
     match (animation, &file.standing, &file.clips[..]) {
         (Some(wanted), ..) => file.clip(wanted).ok_or_else(|| {
             anyhow!("{source}: it has no animation called {wanted:?}; it holds {names}")

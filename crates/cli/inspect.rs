@@ -51,7 +51,8 @@ pub fn run(args: &args::Inspect) -> Result<()> {
                 "joints": joints,
             })
         });
-        let (triangles, size_m) = (soup.triangles.len(), size.to_array().map(metres));
+        let triangles = soup.triangles.len();
+        let size_m = size.to_array().map(metres);
         let report = json!({
             "hands": hands.collect::<Value>(), "triangles": triangles, "size_m": size_m, "parts": parts, "omitted": omitted, "animations": animations,
             "warnings": model.warnings,

@@ -7,7 +7,9 @@ use crate::{args, note};
 
 pub fn run(args: &args::Merge) -> Result<()> {
     let conflicts = merge_files(&args.base, &args.ours, &args.theirs)?;
-    conflicts.iter().for_each(|conflict| note(format_args!("conflict: {conflict}")));
+    for conflict in &conflicts {
+        note(format_args!("conflict: {conflict}"));
+    }
     let count = match conflicts.len() {
         0 => return Ok(()),
         1 => "1 conflict".into(),

@@ -20,7 +20,7 @@ use crate::{
 };
 
 /// Twelve rows of twelve, which is under 4,096 pixels each way.
-const CELLS_A_PAGE: usize = 144;
+const CELLS_PER_PAGE: usize = 144;
 
 /// The rigs that some model files make. One that the library lists keeps its id and corrections,
 /// and any other is added to the library in memory.
@@ -70,7 +70,7 @@ fn warn_of_size(session: &Session, rig: &Rig) -> Result<()> {
 /// Says so if a grip still fails on a rig that it was refitted for.
 fn warn_of_failure(session: &Session, rig: &Rig, item: Item<'_>, side: Side) {
     let Item::Grip(prop, grip) = item else { return };
-    let reports = session.tools().check_as(session.library(), rig, (prop, grip), true);
+    let reports = session.tools().check_as(session.library(), rig, prop, grip, true);
     if let Some(report) = reports.into_iter().find(|report| report.side == side && !report.passes())
     {
         let line = crate::check::line(&item.name(), &report);
@@ -93,7 +93,7 @@ pub fn bake(args: &args::Bake) -> Result<()> {
     }
     let options = BakeOptions { controller: args.controller, layers: args.layers.clone() };
     let models = &session.tools().models;
-    let scene = gripwright_export::bake(&load(&data)?, models, &rig, (item, args.side), &options)?;
+    let scene = gripwright_export::bake(&load(&data)?, models, &rig, item, args.side, &options)?;
     files::write(&session, &args.output, &scene)
 }
 
@@ -137,7 +137,8 @@ pub fn render(args: &args::Render) -> Result<()> {
     let mut gl =
         Headless::new().map_err(|error| anyhow!("{error}; `gripwright doctor` says more"))?;
     let size = if one.is_some() { [720, 720] } else { [320, 300] };
-    let (mut cells, mut pages) = (Vec::new(), 0);
+    let mut cells = Vec::new();
+    let mut pages = 0;
     let mut write_page = |cells: &[_]| -> Result<()> {
         pages += 1;
         let page = page_name(&args.output, pages);
@@ -148,27 +149,28 @@ pub fn render(args: &args::Render) -> Result<()> {
         Ok(())
     };
     for item in library.items().filter(|item| one.is_none_or(|one| one.id() == item.id())) {
-        if cells.len() >= CELLS_A_PAGE - 1 {
+        if cells.len() >= CELLS_PER_PAGE - 1 {
             write_page(&std::mem::take(&mut cells))?;
         }
         // A linked free pose is the same on both sides.
         let same = matches!(item, Item::Pose(_)) && item.is_linked();
         let wanted =
             |&side: &Side| args.side.map_or(!same || side == Side::Right, |only| only == side);
-        for still in Side::ALL
+        for preview in Side::ALL
             .into_iter()
             .filter(wanted)
-            .filter_map(|side| compiled.still(item.id(), side, f32::INFINITY))
+            .filter_map(|side| compiled.preview(item.id(), side, f32::INFINITY))
         {
             let label = if same {
                 item.name().to_string()
             } else {
-                format!("{} ({})", item.name(), still.side)
+                format!("{} ({})", item.name(), preview.side)
             };
-            let mut framing = Framing::of_still(&still);
+            let mut framing = Framing::of_preview(&preview);
             if let Item::Grip(_, grip) = item
                 && let Some(partner) = grip.partner
-                && let Some(partner) = compiled.still(partner, still.side.other(), f32::INFINITY)
+                && let Some(partner) =
+                    compiled.preview(partner, preview.side.other(), f32::INFINITY)
             {
                 framing.add_hand(&partner);
             }

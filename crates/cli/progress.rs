@@ -13,7 +13,8 @@ const DELAY: Duration = Duration::from_millis(300);
 
 /// `job` of every item, in the items' order.
 pub fn map<T: Sync, R: Send>(label: &str, items: &[T], job: impl Fn(&T) -> R + Sync) -> Vec<R> {
-    let (start, done) = (Instant::now(), AtomicUsize::new(0));
+    let start = Instant::now();
+    let done = AtomicUsize::new(0);
     let is_shown = || start.elapsed() > DELAY && stderr().is_terminal();
     let line = |done: usize| format!("{label}: {done} of {}", items.len());
     let results = parallel::map_on_all_cores(items, |item| {

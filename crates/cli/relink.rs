@@ -9,7 +9,8 @@ use crate::{args, files, lookup::listed, note, say};
 
 pub fn run(args: &args::Relink) -> Result<()> {
     let mut session = files::open(&args.library)?;
-    let (library, place) = (args.library.display(), &args.place);
+    let library = args.library.display();
+    let place = &args.place;
     ensure!(place.exists(), "{}: there is no such file or folder", place.display());
     let missing = session.library().missing_files();
     if missing.is_empty() {
@@ -26,9 +27,9 @@ pub fn run(args: &args::Relink) -> Result<()> {
         session.run(Edit::Relink(moves.clone()).into())?;
         files::save(&mut session)?;
     }
-    moves
-        .iter()
-        .for_each(|moved| say(format_args!("{} -> {}", moved.from.display(), moved.to.display())));
+    for moved in &moves {
+        say(format_args!("{} -> {}", moved.from.display(), moved.to.display()));
+    }
     let missing = session.library().missing_files();
     ensure!(missing.is_empty(), "{library}: it still lacks {}", names(&missing));
     Ok(())

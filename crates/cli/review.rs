@@ -21,10 +21,11 @@ pub struct ReviewSession {
 impl ReviewSession {
     /// Waits until the host has answered.
     pub fn enter(args: &args::Review, compiled: &CompiledLibrary, as_json: bool) -> Result<Self> {
-        let card = || PeerInfo::new(args.name.as_deref().unwrap_or(""), compiled.fingerprint());
+        let peer_info =
+            || PeerInfo::new(args.name.as_deref().unwrap_or(""), compiled.fingerprint());
         let review = match args.join.as_ref().zip(args.code) {
-            Some((address, code)) => Review::join(address, code, card()),
-            None if args.host => Review::host(args.listen.unwrap_or(LOOPBACK), card())?,
+            Some((address, code)) => Review::join(address, code, peer_info()),
+            None if args.host => Review::host(args.listen.unwrap_or(LOOPBACK), peer_info())?,
             None => return Ok(Self { review: None, as_json }),
         };
         if let Some((address, code)) = review.hosted() {
@@ -54,13 +55,15 @@ impl ReviewSession {
     }
 
     pub fn tell_of_edit(&self, compiled: &CompiledLibrary) {
-        self.review.iter().for_each(|review| review.set_fingerprint(compiled.fingerprint()));
+        if let Some(review) = &self.review {
+            review.set_fingerprint(compiled.fingerprint());
+        }
     }
 
     /// Prints the news. Says whether to go on, which is until the host ends the review.
     pub fn report(&self) -> Result<bool> {
         let Some(review) = &self.review else { return Ok(true) };
-        for news in review.take_news() {
+        for news in review.take_events() {
             let line = match &news {
                 ReviewEvent::Joined(name) => json!({ "event": "joined", "peer": name }),
                 ReviewEvent::Left(name) => json!({ "event": "left", "peer": name }),

@@ -35,7 +35,8 @@ fn sized_rigs(
         let in_model = |names: &[String]| {
             names.iter().filter(|name| summary.parts.contains(name)).cloned().collect()
         };
-        (hand.left_out, hand.taken_back) = (in_model(&parts.leave_out), in_model(&parts.take_back));
+        hand.left_out = in_model(&parts.leave_out);
+        hand.taken_back = in_model(&parts.take_back);
     }
     for (rig, side) in (0..rigs.len()).flat_map(|rig| Side::ALL.map(|side| (rig, side))) {
         let bound = models.hand(&rigs[rig], side)?;

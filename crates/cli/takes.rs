@@ -21,7 +21,9 @@ const PERIOD: Duration = Duration::from_micros(11_111);
 
 fn open(path: &Path) -> Result<Take> {
     let (take, warning) = open_take(path).map_err(Error::msg)?;
-    warning.iter().for_each(warn);
+    if let Some(warning) = &warning {
+        warn(warning);
+    }
     Ok(take)
 }
 
@@ -31,7 +33,8 @@ fn rounded(seconds: f64) -> f64 {
 
 pub fn inspect(path: &Path, as_json: bool) -> Result<()> {
     let take = open(path)?;
-    let (mut head, mut hands) = (0, [[0; 2]; 2]);
+    let mut head = 0;
+    let mut hands = [[0; 2]; 2];
     for sample in take.samples(0) {
         head += usize::from(sample.head.is_some());
         for (counts, Input { world_from_grip, joints, .. }) in hands.iter_mut().zip(sample.inputs) {
@@ -39,7 +42,8 @@ pub fn inspect(path: &Path, as_json: bool) -> Result<()> {
             counts[1] += usize::from(joints.is_some());
         }
     }
-    let (frames, seconds) = (take.frames(), rounded(take.seconds()));
+    let frames = take.frames();
+    let seconds = rounded(take.seconds());
     if as_json {
         let [left, right] =
             hands.map(|counts| json!({ "controller": counts[0], "joints": counts[1] }));
@@ -75,7 +79,8 @@ pub fn say_event(event: &Event, more: Option<(&str, Value)>, as_json: bool) {
 }
 
 pub fn replay(args: &args::Replay) -> Result<()> {
-    let (take, name) = (Arc::new(open(&args.take)?), args.take.display());
+    let take = Arc::new(open(&args.take)?);
+    let name = args.take.display();
     ensure!(take.frames() > 0, "{name}: the take has no frames");
     ensure!(!take.is_damaged(), "{name}: the take is damaged after frame {}", take.frames());
     if !take.notes().iter().any(|(_, note)| matches!(note, TakeEvent::Set(_) | TakeEvent::Place(_)))
@@ -100,7 +105,9 @@ pub fn replay(args: &args::Replay) -> Result<()> {
     }
 
     // In a review it plays in real time, and then stands as it ended.
-    let (mut stage_link, start, mut then) = (StageLink::default(), Instant::now(), 0.0);
+    let mut stage_link = StageLink::default();
+    let start = Instant::now();
+    let mut then = 0.0;
     stage_link.live.review = review_session.link();
     while then < end && review_session.report()? {
         let now = start.elapsed().as_secs_f64();
@@ -108,11 +115,9 @@ pub fn replay(args: &args::Replay) -> Result<()> {
         play_until(&mut replay, now);
         if now > take.seconds() {
             let last = take.samples(take.frames() - 1).next().unwrap_or_default();
-            replay
-                .stage
-                .step(&Sample::new(seconds, last.head, last.inputs))
-                .iter()
-                .for_each(|event| say_event(event, None, args.json));
+            for event in &replay.stage.step(&Sample::new(seconds, last.head, last.inputs)) {
+                say_event(event, None, args.json);
+            }
         }
         let head = replay.head();
         for (name, event) in stage_link.share(&mut replay.stage, seconds, head) {

@@ -123,9 +123,9 @@ fn a_fit_aims_a_gun_however_its_model_is_turned() {
     let place = Trs { rotation, translation: Vec3::new(0.3, -0.1, 0.2), ..Trs::default() };
     model.append(&Model::load(&repository("assets/pistol.glb")).unwrap(), "turned", place);
     folder.write("gun.glb", model.to_glb().unwrap());
-    ["new LIB", "add-prop LIB gun.glb", "fit LIB gun/main"]
-        .iter()
-        .for_each(|line| drop(folder.ok(line)));
+    for line in &["new LIB", "add-prop LIB gun.glb", "fit LIB gun/main"] {
+        folder.ok(line);
+    }
     for side in Side::ALL {
         for axis in [Vec3::NEG_Z, Vec3::Y] {
             let degrees =
@@ -140,9 +140,11 @@ fn an_aim_that_the_author_set_or_cleared_outlasts_every_fit() {
     let folder = Folder::with_starter();
     folder.ok("aim LIB pistol/main --forward 0,1,-1");
     folder.ok("aim LIB flashlight/main --clear");
-    ["fit LIB pistol/main --kind pistol", "fit LIB flashlight/main --roll 10", "aim LIB"]
-        .iter()
-        .for_each(|line| drop(folder.ok(line)));
+    for line in
+        &["fit LIB pistol/main --kind pistol", "fit LIB flashlight/main --roll 10", "aim LIB"]
+    {
+        folder.ok(line);
+    }
     let axis = Vec3::new(0.0, 1.0, -1.0);
     assert!(
         degrees_off(&folder, "pistol/main --controller wmr", Side::Left, axis, Vec3::NEG_Z) < 0.01

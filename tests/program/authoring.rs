@@ -71,7 +71,8 @@ fn a_side_that_no_model_holds_is_the_other_reflected() {
 
 #[test]
 fn a_hand_in_centimetres_is_noticed_and_can_be_resized() {
-    let (folder, plain) = (Folder::with_prop("ball"), Folder::with_prop("ball"));
+    let folder = Folder::with_prop("ball");
+    let plain = Folder::with_prop("ball");
     folder.write("cm.glb", resized("hand-right", 100.0));
     let report = folder.ok("inspect builtin:hand-right@1 --json").json();
     for line in [
@@ -171,7 +172,8 @@ fn mirror_reflects_either_side_in_each_named_plane() {
 
 #[test]
 fn mirror_finds_the_plane_of_a_prop_that_is_turned_and_off_the_origin() {
-    let (rotation, shift) = (Quat::from_rotation_y(0.6), Vec3::new(0.3, -0.1, 0.2));
+    let rotation = Quat::from_rotation_y(0.6);
+    let shift = Vec3::new(0.3, -0.1, 0.2);
     for from in Side::ALL {
         let folder = Folder::empty();
         folder.write("pistol.glb", asset("pistol", 1.0, rotation, shift));

@@ -26,7 +26,8 @@ fn plays_its_own_left_hand(folder: &Folder, model: &str) {
     for scene in [exported.played(&hand), folder.bake("bottle/main", Side::Left)] {
         let off = scene.joints(Side::Left).millimetres_from(&both.joints(Side::Left));
         assert!(off < 0.1, "the joints are {off} mm off");
-        let (skin, expected) = (scene.0.soup().positions, both.0.soup().positions);
+        let skin = scene.0.soup().positions;
+        let expected = both.0.soup().positions;
         let off = skin.iter().zip(expected).map(|(a, b)| a.distance(b)).fold(0.0, f32::max);
         assert!(!skin.is_empty() && off < 1e-4, "the skin is {off} m off");
     }
@@ -34,7 +35,8 @@ fn plays_its_own_left_hand(folder: &Folder, model: &str) {
 
 #[test]
 fn a_pair_listed_with_one_side_plays_its_own_other_hand() {
-    let (folder, mut pair) = (Folder::empty(), Model::default());
+    let folder = Folder::empty();
+    let mut pair = Model::default();
     for (side, x) in Side::ALL.into_iter().zip([-0.3, 0.3]) {
         let hand = Model::load(&repository(&format!("assets/hand-{side}.glb"))).unwrap();
         pair.append(&hand, side.name(), Trs { translation: Vec3::X * x, ..Trs::default() });

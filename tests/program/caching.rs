@@ -76,7 +76,8 @@ fn a_model_that_changes_under_its_old_size_and_time_is_checked_again() {
     let file = || fs::File::options().write(true).open(folder.path("bottle.glb")).unwrap();
     let then = std::time::SystemTime::now() - std::time::Duration::from_secs(60);
     file().set_modified(then).unwrap();
-    let (before, length) = (run(&folder, "check LIB").stdout, folder.read("bottle.glb").len());
+    let before = run(&folder, "check LIB").stdout;
+    let length = folder.read("bottle.glb").len();
     fs::remove_file(folder.path("bottle.glb")).unwrap();
     folder.write("bottle.glb", resized("bottle", 1.53125));
     file().set_modified(then).unwrap();

@@ -83,8 +83,8 @@ fn a_capture_in_any_layout_gives_its_side_shape_and_place() {
                 folder.ok(&format!("import LIB capture.json 'bottle/{layout} {side}'")).stderr;
             let found = folder.bake(&format!("'bottle/{layout} {side}'"), side).joints(side);
             // A capture cannot say how its metacarpals differ from their rest.
-            let (degrees, millimetres) =
-                (found.degrees_from(&wanted), found.millimetres_from(&wanted));
+            let degrees = found.degrees_from(&wanted);
+            let millimetres = found.millimetres_from(&wanted);
             assert!(
                 degrees < 0.5 && millimetres < 5.0 && said.is_empty(),
                 "{layout}, {side}: {degrees}°, {millimetres} mm, {said}"
@@ -108,7 +108,9 @@ fn fingertips_that_meet_in_a_capture_are_noted_as_touching() {
         let reach = Vec3::splat(meeting.distance(pivot) / end.distance(pivot));
         let swing = Mat4::from_scale_rotation_translation(reach, turn, pivot)
             * Mat4::from_translation(-pivot);
-        hand[first..=tip].iter_mut().for_each(|joint| joint.1 = swing * joint.1);
+        for joint in &mut hand[first..=tip] {
+            joint.1 = swing * joint.1;
+        }
     }
     folder.write(
         "pinch.json",
@@ -143,7 +145,8 @@ fn a_capture_of_several_poses_is_read_whole_or_by_name() {
     folder.write("timed.json", json!({ "swipe left": timed, "swipe right": point[0] }).to_string());
     assert_eq!(folder.ok("import LIB timed.json --all").stdout, "swipe left\nswipe right\n");
     assert!(folder.ok("import LIB log.jsonl --all").stderr.contains("several frames"));
-    let (left, right) = (Side::Left, Side::Right);
+    let left = Side::Left;
+    let right = Side::Right;
     for (side, pose, like) in [
         (left, "Rock", "fist"),
         (right, "Rock", "point"),

@@ -69,7 +69,8 @@ fn artists_left_poses_come_from_mirroring_their_right_ones() {
             }
             folder.write(&format!("{side}.glb"), model.to_glb().unwrap());
         }
-        let (from, to) = (Side::ALL[index % 2], Side::ALL[index % 2].other());
+        let from = Side::ALL[index % 2];
+        let to = Side::ALL[index % 2].other();
         folder.ok(&format!("import LIB {from}.glb pair"));
         folder.ok(&format!("mirror LIB pair --from {from}"));
         let artists = Scene::load(&folder.path(&format!("{to}.glb"))).joints(to);
@@ -82,7 +83,8 @@ fn artists_left_poses_come_from_mirroring_their_right_ones() {
 #[ignore = "needs the corpus"]
 fn each_a_frame_animation_is_imported_at_its_last_frame() {
     for side in Side::ALL {
-        let (folder, file) = (Folder::empty(), format!("hands/aframe/{side}Hand.glb"));
+        let folder = Folder::empty();
+        let file = format!("hands/aframe/{side}Hand.glb");
         folder.ok(&format!("new LIB --hand corpus:{file}"));
         let mut scene = Scene::load(&corpus(&file));
         let model = scene.0.model.clone();
@@ -139,7 +141,8 @@ fn a_grip_is_baked_on_every_hand_and_read_back_from_it() {
 #[test]
 #[ignore = "needs the corpus"]
 fn a_refit_holds_the_bottle_on_every_human_hand_and_is_baked_on_the_rest() {
-    let (folder, mut faults) = (Folder::with_starter(), Vec::new());
+    let folder = Folder::with_starter();
+    let mut faults = Vec::new();
     for (file, side, record) in hands() {
         let baked = folder.bake(&format!("bottle/main --hand corpus:{file} --refit"), side);
         if is_one_of_several(&record) || file.contains("no-skin") {

@@ -23,13 +23,15 @@ pub fn with_every_feature() -> Folder {
         for (prop, form) in library["props"].as_array_mut().unwrap().iter_mut().zip(forms) {
             prop["grips"][0]["right"]["surface"] = json!({ "form": form, "turn_deg": [-20, 30] });
         }
-        (library["props"][4]["fixed"], library["props"][5]["ray"]) = (true.into(), false.into());
+        library["props"][4]["fixed"] = true.into();
+library["props"][5]["ray"] = false.into();
 
         let sword = &mut library["props"][3];
         sword["parts"] = json!([{ "node": "sword", "pivot_m": [0, 0, 0], "shift_m": [0, 0, 0.001] }]);
         sword["grips"].as_array_mut().unwrap().truncate(1);
         let mut support = sword["grips"][0].clone();
-        (support["id"], support["name"]) = ("0000abcd".into(), "pommel".into());
+        support["id"] = "0000abcd".into();
+support["name"] = "pommel".into();
         support["settings"] = json!({ "supports": true, "priority": -2, "fingers": { "thumb": "free" }, "tracking": 0.25 });
         support["right"].as_object_mut().unwrap().remove("surface");
         let layer = |name: &str, driver: &str, finger: &str, range: [f32; 2]| {
@@ -69,7 +71,8 @@ fn each_format_lists_just_the_features_that_it_drops() {
         stderr.lines().filter(|line| line.contains(" drops ")).collect::<Vec<_>>().join("\n")
     };
     assert_eq!([said("pack"), said("json")], ["", ""]);
-    let (gltf, godot) = (said("gltf"), said("godot"));
+    let gltf = said("gltf");
+    let godot = said("godot");
     for feature in
         ["priority", "surfaces", "fixed", "follow", "tracked", "layers", "parts", "/touch"]
     {
@@ -83,7 +86,8 @@ fn each_format_lists_just_the_features_that_it_drops() {
 
 #[test]
 fn a_layer_is_an_animation_of_the_gltf_export() {
-    let (folder, side) = (with_every_feature(), Side::Left);
+    let folder = with_every_feature();
+    let side = Side::Left;
     folder.ok("export LIB --format gltf -o out");
     let model = Model::load(&folder.path("out/hand_left.glb")).unwrap();
     let animation =
@@ -101,7 +105,8 @@ fn json_holds_what_the_library_says_of_grabbing() {
     let folder = with_every_feature();
     folder.ok("export LIB --format json -o out.json");
     let json = read_json(&folder.path("out.json"));
-    let (sword, forms) = (&json["props"][3], ["axis", "sphere", "curve", "line", "box"]);
+    let sword = &json["props"][3];
+    let forms = ["axis", "sphere", "curve", "line", "box"];
     for (prop, form) in json["props"].as_array().unwrap().iter().zip(forms) {
         let surfaces = &prop["grips"][0]["surfaces"];
         assert_eq!([&surfaces["left"]["form"], &surfaces["right"]["form"]], [form; 2]);
@@ -158,8 +163,8 @@ fn webxr_joints_are_the_bones_of_webxrs_generic_hand() {
     folder.ok("fit LIB mug/main --side left");
     folder.ok("export LIB --format json --webxr -o out.json");
     let hand = read_json(&folder.path("out.json"))["props"][0]["grips"][0]["left"].take();
-    let (baked, joints) =
-        (folder.bake("mug/main", Side::Left).0, hand["joints"].as_object().unwrap());
+    let baked = folder.bake("mug/main", Side::Left).0;
+    let joints = hand["joints"].as_object().unwrap();
     assert_eq!(joints.len(), 25);
     for (name, joint) in joints {
         let bone = baked.model.nodes.iter().position(|node| node.name == *name).unwrap();

@@ -55,7 +55,8 @@ pub fn exported(folder: &Path, format: &str) -> BTreeMap<String, String> {
 }
 
 pub fn tree(root: &Path) -> BTreeMap<String, Vec<u8>> {
-    let (mut files, mut folders) = (BTreeMap::new(), vec![root.to_owned()]);
+    let mut files = BTreeMap::new();
+    let mut folders = vec![root.to_owned()];
     while let Some(folder) = folders.pop() {
         for path in fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
             let name = path.strip_prefix(root).unwrap().to_str().unwrap().replace('\\', "/");
@@ -178,7 +179,8 @@ fn an_export_says_what_its_engine_drops_and_what_was_resized() {
     folder.ok("fit LIB ball/main");
     let said =
         |format: &str| folder.ok(&format!("export LIB --format {format} -o {format}")).stderr;
-    let (godot, pack) = (said("godot"), said("pack"));
+    let godot = said("godot");
+    let pack = said("pack");
     assert!(godot.contains("Godot drops transitions") && godot.contains("ball/main"), "{godot}");
     assert!(godot.contains("resized") && pack.contains("resized") && !pack.contains("drops"));
 }

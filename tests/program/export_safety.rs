@@ -158,7 +158,8 @@ fn a_layer_keeps_its_uid_when_it_is_renamed() {
         folder.ok("export LIB --format godot -o out");
         first_line(&folder, &format!("out/animations/sword_main_left+{name}.tres"))
     };
-    let (before, mut library) = (uid("fire"), Library::open(&folder.path(LIBRARY)).unwrap());
+    let before = uid("fire");
+    let mut library = Library::open(&folder.path(LIBRARY)).unwrap();
     let grip = library.props[3].grips[0].clone();
     let renamed = GripLayer { name: "pull".into(), ..grip.layers[1].clone() };
     library.apply(Edit::Grip(grip.id, GripEdit::SetLayer(1, renamed))).unwrap();
@@ -176,7 +177,8 @@ fn a_new_pose_with_a_like_name_renames_no_file() {
     let before = files();
     folder.edit_library(|library| {
         let mut pose: Value = library["poses"][1].clone();
-        (pose["id"], pose["name"]) = ("00000001".into(), "Fist".into());
+        pose["id"] = "00000001".into();
+        pose["name"] = "Fist".into();
         library["poses"].as_array_mut().unwrap().push(pose);
     });
     let after = files();

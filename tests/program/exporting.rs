@@ -55,7 +55,8 @@ fn a_game_plays_a_pack_as_bake_shows_it() {
 fn the_json_export_holds_the_packs_items_with_unit_rotations() {
     let folder = Folder::with_starter();
     folder.ok("export LIB --format json -o out.json");
-    let (json, library) = (crate::support::read_json(&folder.path("out.json")), folder.library());
+    let json = crate::support::read_json(&folder.path("out.json"));
+    let library = folder.library();
     for list in ["rigs", "poses", "props"] {
         let ids = |of: &serde_json::Value| -> Vec<_> {
             of[list].as_array().unwrap().iter().map(|item| item["id"].clone()).collect()
@@ -72,7 +73,8 @@ fn the_json_export_holds_the_packs_items_with_unit_rotations() {
 
 #[test]
 fn a_pack_plays_each_listed_rigs_refit_and_gives_an_unknown_rig_the_plain_pose() {
-    let (folder, side) = (Folder::empty(), Side::Right);
+    let folder = Folder::empty();
+    let side = Side::Right;
     folder.write("large.glb", resized("hand-right", 1.25));
     folder.write("unknown.glb", resized("hand-right", 1.15));
     folder.ok("new LIB --hand builtin:hand-right@1 --hand large.glb");

@@ -80,7 +80,8 @@ fn the_hand_goes_to_the_point_that_is_asked_for() {
 #[test]
 fn a_mirror_image_follows_a_fit_of_its_source_and_is_detached_by_a_fit_of_its_own() {
     for source in Side::ALL {
-        let (folder, image) = (with_rods(&["rod"]), source.other());
+        let folder = with_rods(&["rod"]);
+        let image = source.other();
         folder.ok(&format!("fit LIB rod/main --side {source}"));
         assert!(first_grip(&folder, 0)[image.name()].is_null());
         folder.ok(&format!("mirror LIB rod/main --from {source}"));
@@ -163,7 +164,8 @@ fn check_agrees_with_brute_force_and_obeys_the_tolerances() {
     folder.ok("fit LIB rod/main --side right");
     folder.write("rod.obj", rod(|_, _| 0.019));
     let ran = folder.run("check LIB --json");
-    let (report, touch) = (ran.json(), folder.bake("rod/main", Side::Right).touch(Side::Right));
+    let report = ran.json();
+    let touch = folder.bake("rod/main", Side::Right).touch(Side::Right);
     assert_eq!((ran.code, &report["ok"]), (Some(1), &json!(false)));
     let grip = &report["grips"][0];
     assert!((grip["penetration_mm"].as_f64().unwrap() as f32 - touch.sunk).abs() < 0.5, "{grip}");

@@ -48,7 +48,7 @@ fn packs_and_behaviours() {
         data.rigs.push(Model::plain(Side::Right).listed(7, BindOptions::default()));
         let grip = &mut data.props[0].grips[0];
         grip.surfaces[1] = Some(Surface { form, turn: [-90.0, 90.0], slides: true });
-        grip.manner.priority = 1;
+        grip.grab_settings.priority = 1;
         grip.fitted.push((Id(7), grip.sides));
         packs.push(data);
     }
@@ -58,7 +58,8 @@ fn packs_and_behaviours() {
     let section = &starter.section(b"bhvr").unwrap()[8..];
     let mut json: Value =
         serde_json::Deserializer::from_slice(section).into_iter().next().unwrap().unwrap();
-    let (mut keys, characters) = (Vec::new(), json["characters"].as_array_mut().unwrap());
+    let mut keys = Vec::new();
+    let characters = json["characters"].as_array_mut().unwrap();
     characters.truncate(1);
     for clip in characters[0]["clips"].as_array_mut().unwrap() {
         let tracks = clip["tracks"].as_array_mut().unwrap();
@@ -72,7 +73,8 @@ fn packs_and_behaviours() {
     let keys: Vec<u8> = keys.into_iter().flat_map(f32::to_le_bytes).collect();
     let look = &starter.section(b"look").unwrap()[4..];
     let seeds = json["behaviors"].as_array().unwrap().iter().map(|behavior| {
-        let (mut json, mut behavior) = (json.clone(), behavior.clone());
+        let mut json = json.clone();
+        let mut behavior = behavior.clone();
         behavior["script"] = Value::Null;
         json["behaviors"] = vec![behavior].into();
         [json.to_string().as_bytes(), look, &keys].join(&0)
@@ -85,7 +87,8 @@ fn frames_and_takes() {
     let pack = fixture::load(&fixture::data());
     let mut hands = Hands::new(&pack, Side::ALL.map(|side| Model::plain(side).bind(&pack)));
     let mut props = [Prop::new(&pack, "mug", 0).unwrap()];
-    let (mut packets, mut writer) = (Vec::new(), TakeWriter::new(Vec::new()).unwrap());
+    let mut packets = Vec::new();
+    let mut writer = TakeWriter::new(Vec::new()).unwrap();
     writer.write_prop(&props[0]).unwrap();
     for step in 0..6_u8 {
         let place = Rigid::new(Vec3::X * 0.01 * f32::from(step), glam::Quat::IDENTITY).transform();
@@ -106,11 +109,13 @@ fn frames_and_takes() {
 
     // A take's first records, as the target wants them: with a length of one byte, and no check.
     let unchecked = |take: Vec<u8>| {
-        let (mut rest, mut seed) = (&take[12..], Vec::new());
+        let mut rest = &take[12..];
+        let mut seed = Vec::new();
         while seed.len() < 1500
             && let [tag, low, high, ..] = *rest
         {
-            let (low, high) = (usize::from(low), usize::from(high));
+            let low = usize::from(low);
+            let high = usize::from(high);
             let (start, length) = if low < 0x80 { (2, low) } else { (3, low - 0x80 + (high << 7)) };
             let body = &rest[start..][..length.min(255)];
             seed.extend([tag, body.len() as u8].iter().chain(body));

@@ -40,10 +40,13 @@ fn glove(share: fn(f32, f32) -> [f32; 2]) -> Model {
                 let taken = share(a, b);
                 if taken[0] + taken[1] > 0.0 {
                     for (place, taken) in places.into_iter().zip(taken) {
-                        place.into_iter().for_each(|place| weights[place] -= taken);
+                        if let Some(place) = place {
+                            weights[place] -= taken;
+                        }
                     }
                     let least = glam::Vec4::from(*weights).min_position();
-                    (joints[least], weights[least]) = (pad, weights[least] + taken[0] + taken[1]);
+                    joints[least] = pad;
+                    weights[least] = weights[least] + taken[0] + taken[1];
                 }
             }
         }

@@ -21,7 +21,9 @@ fn expect(preview: &Preview, event: &str, side: Side, prop: &str) {
 }
 
 fn squeeze_at(monado: &Monado, side: Side, point: Vec3, rotation: Quat) {
-    let (position, axis, w) = (triple(point), triple(rotation.xyz()), rotation.w);
+    let position = triple(point);
+    let axis = triple(rotation.xyz());
+    let w = rotation.w;
     monado
         .set(&format!("{side}.position={position} {side}.orientation={axis},{w} {side}.squeeze=1 {side}.squeeze_force=1"));
 }
@@ -29,7 +31,8 @@ fn squeeze_at(monado: &Monado, side: Side, point: Vec3, rotation: Quat) {
 #[test]
 #[ignore = "needs Monado"]
 fn either_hand_grabs_each_starter_prop_however_it_is_turned() {
-    let (monado, folder) = (Monado::of_this_run(), Folder::empty());
+    let monado = Monado::of_this_run();
+    let folder = Folder::empty();
     let preview = Preview::start(&mut folder.command("xr --json"));
     assert!(preview.props.iter().map(|prop| &prop.0).eq(PROPS));
     let mut turn = Quat::IDENTITY;
@@ -48,9 +51,11 @@ fn either_hand_grabs_each_starter_prop_however_it_is_turned() {
 #[test]
 #[ignore = "needs Monado"]
 fn an_index_handle_that_is_merely_held_grabs_nothing() {
-    let (monado, folder) = (Monado::of_this_run(), Folder::empty());
+    let monado = Monado::of_this_run();
+    let folder = Folder::empty();
     let preview = Preview::start(&mut folder.command("xr --json"));
-    let (held, forced) = (&preview.props[0], &preview.props[1]);
+    let held = &preview.props[0];
+    let forced = &preview.props[1];
     monado.set(&format!("left.position={} left.squeeze=1", triple(held.1)));
     squeeze_at(&monado, Side::Right, forced.1, Quat::IDENTITY);
     expect(&preview, "grab", Side::Right, &forced.0);
@@ -63,7 +68,8 @@ fn an_index_handle_that_is_merely_held_grabs_nothing() {
 #[test]
 #[ignore = "needs Monado"]
 fn a_session_that_starts_on_the_desk_is_ready_again_when_the_headset_is_put_on() {
-    let (monado, folder) = (Monado::of_this_run(), Folder::empty());
+    let monado = Monado::of_this_run();
+    let folder = Folder::empty();
     monado.set("head.position=1,0.8,0");
     let preview = Preview::start(&mut folder.command("xr --json"));
     monado.set("head.position=-1,1.7,0.5 head.orientation=0,1,0,0");
@@ -78,7 +84,8 @@ fn a_session_that_starts_on_the_desk_is_ready_again_when_the_headset_is_put_on()
 #[test]
 #[ignore = "needs Monado"]
 fn a_tracked_hand_grabs_by_closing_and_lets_go_by_opening() {
-    let (monado, folder) = (Monado::of_this_run(), Folder::empty());
+    let monado = Monado::of_this_run();
+    let folder = Folder::empty();
     monado.set("left.active=0 right.active=0 left.position=0,0,2 right.position=0,0,2");
     let preview = Preview::start(&mut folder.command("xr --json"));
     for (side, (name, point)) in Side::ALL.into_iter().zip(&preview.props) {
@@ -94,7 +101,8 @@ fn a_tracked_hand_grabs_by_closing_and_lets_go_by_opening() {
 #[test]
 #[ignore = "needs Monado"]
 fn a_ray_pulls_in_the_far_prop_that_it_points_at() {
-    let (monado, folder) = (Monado::of_this_run(), Folder::empty());
+    let monado = Monado::of_this_run();
+    let folder = Folder::empty();
     let preview = Preview::start(&mut folder.command("xr --json"));
     let from = Vec3::new(0.0, 1.9, 0.8);
     for (name, point) in [&preview.props[3], &preview.props[5]] {
@@ -151,7 +159,8 @@ fn assert_captured(folder: &Folder, file: &str) {
 #[test]
 #[ignore = "needs Monado"]
 fn xr_saves_a_captured_grip_in_a_new_file_and_leaves_the_library_alone() {
-    let (monado, folder) = (Monado::of_this_run(), Folder::with_starter());
+    let monado = Monado::of_this_run();
+    let folder = Folder::with_starter();
     let before = folder.read(LIBRARY);
     let preview = Preview::start(&mut folder.command("xr LIB --json"));
     capture_the_pistol(&monado);
@@ -168,7 +177,8 @@ fn xr_saves_a_captured_grip_in_a_new_file_and_leaves_the_library_alone() {
 #[test]
 #[ignore = "needs a display and Monado"]
 fn a_capture_arrives_in_the_editor_which_shows_the_headsets_view() {
-    let (monado, folder) = (Monado::of_this_run(), Folder::with_starter());
+    let monado = Monado::of_this_run();
+    let folder = Folder::with_starter();
     let editor = desktop::Editor::start(&folder, "LIB");
     editor.look_for("the library", desktop::curl_slider);
     editor.press("h shift+h");
@@ -191,7 +201,8 @@ fn a_capture_arrives_in_the_editor_which_shows_the_headsets_view() {
 #[test]
 #[ignore = "needs Monado"]
 fn a_prop_let_go_far_away_is_at_its_point_a_second_later() {
-    let (monado, folder) = (Monado::of_this_run(), Folder::with_prop("ball"));
+    let monado = Monado::of_this_run();
+    let folder = Folder::with_prop("ball");
     folder.ok("fit LIB ball/main");
     let preview = Preview::start(&mut folder.command("xr LIB --json"));
     for side in Side::ALL.into_iter().cycle().take(3) {
@@ -207,7 +218,8 @@ fn a_prop_let_go_far_away_is_at_its_point_a_second_later() {
 #[test]
 #[ignore = "needs Monado"]
 fn a_timed_session_exits_with_0_and_the_validation_layer_is_silent() {
-    let (monado, folder) = (Monado::of_this_run(), Folder::empty());
+    let monado = Monado::of_this_run();
+    let folder = Folder::empty();
     let mut command = folder.command("xr --json --seconds 10");
     command
         .env("XR_ENABLE_API_LAYERS", "XR_APILAYER_LUNARG_core_validation")
@@ -230,7 +242,8 @@ fn a_timed_session_exits_with_0_and_the_validation_layer_is_silent() {
 #[test]
 #[ignore = "needs Monado"]
 fn xr_exits_with_1_when_the_runtime_dies() {
-    let (monado, folder) = (Monado::of_this_run(), Folder::empty());
+    let monado = Monado::of_this_run();
+    let folder = Folder::empty();
     let stderr = File::create(folder.path("stderr.txt")).unwrap();
     let mut preview = Preview::start(folder.command("xr --json").stderr(stderr));
     monado.kill();
@@ -242,7 +255,8 @@ fn xr_exits_with_1_when_the_runtime_dies() {
 #[test]
 #[ignore = "needs Monado"]
 fn the_doctor_names_the_runtime_and_says_how_to_start_a_dead_one() {
-    let (monado, folder) = (Monado::of_this_run(), Folder::empty());
+    let monado = Monado::of_this_run();
+    let folder = Folder::empty();
     let ran = Ran::of(&mut folder.command("doctor"));
     assert_eq!(ran.code, Some(0), "{ran:?}");
     for wanted in ["ok   OpenGL", "Monado", "XR_KHR_opengl_enable", "XR_EXT_hand_tracking"] {
@@ -257,7 +271,8 @@ fn the_doctor_names_the_runtime_and_says_how_to_start_a_dead_one() {
 #[test]
 #[ignore = "needs Monado"]
 fn the_stick_drives_the_mannequin() {
-    let (monado, folder) = (Monado::of_this_run(), Folder::empty());
+    let monado = Monado::of_this_run();
+    let folder = Folder::empty();
     let preview = Preview::start(&mut folder.command("xr --json --drive mannequin"));
     let reaches = |state: &str| {
         let mut events = std::iter::repeat_with(|| preview.event());

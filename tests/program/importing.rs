@@ -37,7 +37,8 @@ fn assert_plays_as(folder: &Folder, side: Side, pose: &str, like: &str) {
 
 #[test]
 fn an_fbx_hand_maps_imports_and_bakes_as_its_gltf_twin() {
-    let (folder, mut model) = (Folder::with_starter(), our_hand(Side::Left));
+    let folder = Folder::with_starter();
+    let mut model = our_hand(Side::Left);
     animate(&folder, &mut model, "Punch", &[(Side::Left, "fist")]);
     folder.write("hand.glb", model.to_glb().unwrap());
     folder.write("hand.fbx", fbx::ascii(&model));
@@ -75,9 +76,11 @@ fn an_fbx_hand_maps_imports_and_bakes_as_its_gltf_twin() {
 
 #[test]
 fn all_clips_become_poses_and_those_of_either_hand_pair_up() {
-    let (folder, mut model) = (Folder::with_starter(), our_hand(Side::Left));
+    let folder = Folder::with_starter();
+    let mut model = our_hand(Side::Left);
     model.append(&our_hand(Side::Right), "other", Trs { translation: Vec3::X, ..Trs::default() });
-    let (left, right) = (Side::Left, Side::Right);
+    let left = Side::Left;
+    let right = Side::Right;
     for (name, poses) in [
         ("Aim_L", &[(left, "point")][..]),
         ("fist", &[(left, "point")]),
@@ -111,7 +114,8 @@ fn all_clips_become_poses_and_those_of_either_hand_pair_up() {
 
 #[test]
 fn on_one_hand_only_clips_of_a_like_shape_are_the_two_sides_of_a_pose() {
-    let (folder, mut model) = (Folder::with_starter(), our_hand(Side::Right));
+    let folder = Folder::with_starter();
+    let mut model = our_hand(Side::Right);
     for (name, pose) in
         [("ASL_L", "point"), ("ASL_R", "fist"), ("L_Grab", "fist"), ("R_Grab", "fist")]
     {

@@ -162,7 +162,9 @@ fn too_many_triangles_are_refused_before_they_are_built() {
 
 #[test]
 fn an_stl_file_with_too_many_triangles_is_refused_and_a_binary_one_unread() {
-    let (folder, count, limit) = (Folder::empty(), 10_000_001_u32, "10,000,000 triangles");
+    let folder = Folder::empty();
+    let count = 10_000_001_u32;
+    let limit = "10,000,000 triangles";
     // As it should be, with bytes to spare, and streamed with no count.
     for (name, declared, spare) in [("a.bin", count, 0), ("a.stl", count, 7), ("a.STL", 0, 0)] {
         let start = [&[1; 80][..], &declared.to_le_bytes()].concat();
@@ -205,7 +207,8 @@ fn too_many_vertices_bones_or_numbers_are_refused() {
 #[test]
 fn an_animation_with_too_many_keys_is_left_out() {
     // A spline's key counts eight times.
-    let (folder, keys) = (Folder::empty(), 6_250_001);
+    let folder = Folder::empty();
+    let keys = 6_250_001;
     write_long(&folder, "data.bin", data(), 36 + 9 * keys);
     let animated = gltf(|json| {
         let accessor = |kind, count| json!({ "bufferView": 1, "type": kind, "componentType": 5121, "count": count });
@@ -246,7 +249,8 @@ fn too_many_nodes_materials_or_values_are_refused() {
     let libraries: String = (0..1001).map(|number| format!("mtllib {number}.mtl\n")).collect();
     assert_model_refused("a.obj", libraries + CORNERS, "1,000 MTL files");
 
-    let (folder, limit) = (Folder::with_starter(), "10,000,000 JSON values");
+    let folder = Folder::with_starter();
+    let limit = "10,000,000 JSON values";
     folder.write("a.mtl", (0..10_001).map(|it| format!("newmtl {it}\n")).collect::<String>());
     folder.write("a.obj", format!("mtllib a.mtl\n{CORNERS}f 1 2 3"));
     assert_warns(&folder, "a.obj", "10,000 materials");
@@ -275,7 +279,8 @@ fn as_many_nodes_as_are_allowed_are_searched_for_hands_within_the_caps() {
 
 /// So many rigged hands side by side, each with a skin of its own.
 fn crowd(hands: usize) -> String {
-    let (mut nodes, mut skins) = (Vec::new(), Vec::new());
+    let mut nodes = Vec::new();
+    let mut skins = Vec::new();
     for hand in 0..hands {
         let wrist = nodes.len();
         let knuckles = Vec::from_iter((wrist + 1..wrist + 16).step_by(3));
@@ -296,7 +301,8 @@ fn crowd(hands: usize) -> String {
             .push(json!({ "joints": Vec::from_iter(wrist..wrist + 16), "inverseBindMatrices": 1 }));
     }
     gltf(|json| {
-        (json["nodes"], json["skins"]) = (nodes.into(), skins.into());
+        json["nodes"] = nodes.into();
+        json["skins"] = skins.into();
         json["accessors"][1] =
             json!({ "bufferView": 1, "type": "MAT4", "componentType": 5126, "count": 16 });
     })
@@ -307,7 +313,8 @@ fn of_as_many_hands_as_the_nodes_allow_the_first_are_listed_whole_within_the_cap
     let folder = Folder::empty();
     // The bind pose is the rest pose of the first hand.
     let first: Value = serde_json::from_str(&crowd(1)).unwrap();
-    let (mut bytes, mut place) = (data()[..36].to_vec(), Vec3::ZERO);
+    let mut bytes = data()[..36].to_vec();
+    let mut place = Vec3::ZERO;
     for (index, node) in first["nodes"].as_array().unwrap().iter().enumerate() {
         let offset: [f32; 3] = serde_json::from_value(node["translation"].clone()).unwrap();
         place = Vec3::from(offset) + if index % 3 == 1 { Vec3::ZERO } else { place };
@@ -416,7 +423,8 @@ fn textures_take_no_memory_and_those_past_the_limit_on_all_pixels_are_left_out()
 
 #[test]
 fn a_model_opens_no_pipe_device_or_url() {
-    let (folder, listener) = (Folder::with_starter(), TcpListener::bind("127.0.0.1:0").unwrap());
+    let folder = Folder::with_starter();
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
     listener.set_nonblocking(true).unwrap();
     let address = listener.local_addr().unwrap();
     let pipes = ["pipe", "pipe.glb", "pipe.griptake", "pipe.json"].map(|name| folder.path(name));
@@ -427,7 +435,9 @@ fn a_model_opens_no_pipe_device_or_url() {
     }
 
     // These exist here, and on Windows would be the console and a serial port.
-    ["data.bin", "con", "COM1.bin"].into_iter().for_each(|name| folder.write(name, data()));
+    for name in ["data.bin", "con", "COM1.bin"] {
+        folder.write(name, data());
+    }
     let square = fs::read_to_string(repository("crates/model/tests/reading/square.fbx")).unwrap();
     let (url, share) = (format!("http://{address}/a"), format!(r"\\{address}\share\a"));
     let absolute = folder.path("pipe").display().to_string();
@@ -451,7 +461,8 @@ fn a_model_opens_no_pipe_device_or_url() {
 
 #[test]
 fn a_take_with_too_many_notes_is_refused_and_one_with_wild_numbers_plays() {
-    let (folder, mut writer) = (Folder::with_starter(), TakeWriter::new(Vec::new()).unwrap());
+    let folder = Folder::with_starter();
+    let mut writer = TakeWriter::new(Vec::new()).unwrap();
     for wild in [f32::NAN, f32::INFINITY, f32::MAX] {
         let player_state = PlayerState { origin: [wild; 3], yaw: wild, ..PlayerState::default() };
         writer.write_note(&TakeEvent::Stand(player_state)).unwrap();

@@ -45,19 +45,20 @@ fn a_bad_setting_is_refused_by_its_name() {
 fn starter(scale: f32, walk_speed: f32) -> Arc<CompiledLibrary> {
     let mut library = Library::open(&repository("poses/starter.grips.json")).unwrap();
     let settings = &mut library.locomotion.settings;
-    (settings.scale, settings.walk_speed) = (scale, walk_speed);
+    settings.scale = scale;
+    settings.walk_speed = walk_speed;
     Arc::new(CompiledLibrary::compile(&library, &models(), None).unwrap())
 }
 
 #[test]
 fn a_take_that_begins_half_way_up_the_wall_goes_the_same_way_with_other_settings() {
-    let (folder, head) =
-        (Folder::empty(), Rigid::new(Vec3::new(1.0, 1.5, -2.0), Quat::from_rotation_y(2.0)));
+    let folder = Folder::empty();
+    let head = Rigid::new(Vec3::new(1.0, 1.5, -2.0), Quat::from_rotation_y(2.0));
     let mut stage = Stage::new(starter(2.0, 1.5), StageOrigin::at_head(head));
     let hold =
         stage.world_from_tracking().inverse().transform_point3(stage.handles().last().unwrap());
-    let (recorder, mut stage_link) =
-        (Arc::new(Recorder::create(&folder.path("a.griptake")).unwrap()), StageLink::default());
+    let recorder = Arc::new(Recorder::create(&folder.path("a.griptake")).unwrap());
+    let mut stage_link = StageLink::default();
     let mut seen = Vec::new();
     for frame in 0..300 {
         if frame == 30 {
@@ -91,9 +92,10 @@ fn a_take_that_begins_half_way_up_the_wall_goes_the_same_way_with_other_settings
 
 #[test]
 fn a_take_that_begins_in_mid_flick_turns_only_for_the_next_one() {
-    let (folder, compiled) = (Folder::empty(), starter(1.0, 1.5));
-    let (mut stage, mut stage_link) =
-        (Stage::new(compiled.clone(), StageOrigin::default()), StageLink::default());
+    let folder = Folder::empty();
+    let compiled = starter(1.0, 1.5);
+    let mut stage = Stage::new(compiled.clone(), StageOrigin::default());
+    let mut stage_link = StageLink::default();
     let recorder = Arc::new(Recorder::create(&folder.path("a.griptake")).unwrap());
     for x in [-1.0, -1.0, 0.0, -1.0] {
         let mut sample = Sample::new(0.01, None, Default::default());

@@ -63,7 +63,9 @@ fn a_save_clears_what_killed_saves_left_and_nothing_else() {
         ".gripwright-godot.json",
         ".gripwright-my-notes",
     ];
-    names.iter().for_each(|name| folder.write(name, "x"));
+    for name in &names {
+        folder.write(name, "x");
+    }
     let in_use = fs::File::open(folder.path(names[1])).unwrap();
     in_use.lock().unwrap();
     folder.ok("add-prop LIB builtin:ball@1");
@@ -94,8 +96,8 @@ fn an_export_of_any_size_names_every_grip_that_fails_and_every_model_that_it_can
     folder.ok("add-prop LIB mug.glb");
     folder.write("mug.glb", "version https://git-lfs.github.com/spec/v1\n");
     let (mut file, mut library) = LibraryFile::open(&folder.path(LIBRARY)).unwrap();
-    let (grip, mut placed) =
-        (library.props[0].grips[0].id, library.props[0].grips[0].placed(Side::Right).unwrap());
+    let grip = library.props[0].grips[0].id;
+    let mut placed = library.props[0].grips[0].placed(Side::Right).unwrap();
     placed.prop_from_palm.position *= 0.7;
     library.apply(Edit::SetPlaced { grip, side: Side::Right, placed }).unwrap();
     (0..39).for_each(|_| _ = library.apply(Edit::Duplicate { item: grip, prop: None }).unwrap());

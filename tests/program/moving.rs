@@ -21,7 +21,8 @@ struct Session {
 
 impl Session {
     fn at_scale(scale: f32) -> Self {
-        let (monado, folder) = (Monado::of_this_run(), Folder::with_starter());
+        let monado = Monado::of_this_run();
+        let folder = Folder::with_starter();
         folder.edit_library(|library| library["locomotion"]["scale"] = scale.into());
         monado.set(&format!("head.position={}", triple(HEAD)));
         let preview = Preview::start(&mut folder.command("xr LIB --json --seconds 20"));

@@ -14,9 +14,9 @@ fn hands_in(glb: &Glb) -> Vec<Value> {
 }
 
 fn rename(glb: &mut Glb, new: impl Fn(&str) -> String) {
-    glb.nodes()
-        .iter_mut()
-        .for_each(|node| node["name"] = new(node["name"].as_str().unwrap()).into());
+    for node in glb.nodes().iter_mut() {
+        node["name"] = new(node["name"].as_str().unwrap()).into();
+    }
 }
 
 /// A library with this hand and a grip on our bottle.
@@ -93,18 +93,16 @@ fn a_glove_with_its_own_armature_follows_the_hand_here_and_in_a_game() {
     assert_eq!(hands_in(&hand).len(), 1);
 
     let assert_on_hand = |scene: &Scene| {
-        let (positions, count) =
-            (scene.0.soup().positions, bare.primitives().map(|(_, it)| it.positions.len()).sum());
+        let positions = scene.0.soup().positions;
+        let count = bare.primitives().map(|(_, it)| it.positions.len()).sum();
         let (hand, glove) = positions.split_at(count);
         assert!(glove.len() >= count && hand.iter().zip(glove).all(|(a, b)| a.distance(*b) < 1e-4));
     };
     let folder = holding_a_bottle(&hand, "");
     assert_on_hand(&folder.bake("fist", Side::Right));
     folder.ok("export LIB --format pack -o a.gripack");
-    let (pack, model) = (
-        Pack::from_bytes(&folder.read("a.gripack")).unwrap(),
-        Scene::load(&folder.path("hand.glb")),
-    );
+    let pack = Pack::from_bytes(&folder.read("a.gripack")).unwrap();
+    let model = Scene::load(&folder.path("hand.glb"));
     let mut played = Hand::bind(&pack, &model.skeleton(), Side::Right).unwrap();
     played.play(pack.pose("fist").unwrap(), Transition::INSTANT);
     assert_on_hand(&model.played(&played));
@@ -123,7 +121,8 @@ fn a_glove_that_is_a_little_larger_is_known_by_its_bones_names() {
 
 #[test]
 fn a_fingers_word_after_every_name_misleads_nothing() {
-    let (plain, mut hand) = (Glb::asset("hand-right"), Glb::asset("hand-right"));
+    let plain = Glb::asset("hand-right");
+    let mut hand = Glb::asset("hand-right");
     rename(&mut hand, |name| format!("{name}_small"));
     let joints = |hand| hands_in(hand)[0]["joints"].to_string();
     assert_eq!(joints(&hand).replace("_small", ""), joints(&plain));
@@ -132,7 +131,8 @@ fn a_fingers_word_after_every_name_misleads_nothing() {
 #[test]
 #[ignore = "needs the corpus"]
 fn a_skeleton_that_lies_beside_its_skin_gives_straight_fingertips() {
-    let (folder, corpus) = (Folder::empty(), std::env::var("GRIPWRIGHT_CORPUS").unwrap());
+    let folder = Folder::empty();
+    let corpus = std::env::var("GRIPWRIGHT_CORPUS").unwrap();
     folder.ok("new LIB");
     folder
         .ok(&format!("import LIB '{corpus}/hands/aframe/leftHandHigh.glb' open --animation Open"));
@@ -176,7 +176,8 @@ fn colliders_lower_details_and_hidden_nodes_are_left_out_until_they_are_taken_ba
         ("case", hidden),
     ];
     for (name, extensions) in nodes {
-        let (folder, mut prop) = (Folder::empty(), Glb::asset("bottle"));
+        let folder = Folder::empty();
+        let mut prop = Glb::asset("bottle");
         prop.add_root(
             json!({ "name": name, "mesh": 0, "scale": [2, 2, 2], "extensions": extensions }),
         );
@@ -218,7 +219,8 @@ fn parts_that_only_sound_like_colliders_stay_and_so_does_a_mesh_that_hangs_from_
 
 #[test]
 fn a_node_that_was_left_out_and_is_renamed_fails_the_check() {
-    let (folder, mut prop) = (Folder::empty(), Glb::asset("bottle"));
+    let folder = Folder::empty();
+    let mut prop = Glb::asset("bottle");
     prop.add_root(json!({ "name": "stand", "mesh": 0, "translation": [1, 0, 0] }));
     folder.write("bottle.glb", prop.bytes());
     folder.ok("new LIB");
@@ -290,7 +292,8 @@ fn a_clip_with_no_mesh_and_no_tips_keeps_its_last_joints() {
     let source = Folder::with_starter();
     source.bake("fist", Side::Right);
     let angles = |has_tips: bool| {
-        let (folder, mut clip) = (Folder::empty(), Glb::parse(&source.read("baked.glb")));
+        let folder = Folder::empty();
+        let mut clip = Glb::parse(&source.read("baked.glb"));
         for node in clip.nodes() {
             let is_last = node["name"].as_str().unwrap().ends_with("distal");
             node.as_object_mut().unwrap().retain(|key, _| {

@@ -27,7 +27,9 @@ fn frozen(name: &str) -> Vec<u8> {
 
 fn copied() -> Folder {
     let folder = Folder::empty();
-    FILES.iter().for_each(|name| folder.write(name, frozen(name)));
+    for name in &FILES {
+        folder.write(name, frozen(name));
+    }
     folder
 }
 
@@ -179,7 +181,9 @@ pub fn contents(pack: &Pack) -> Value {
     let mut refits = 0;
     for grip in data.props.iter_mut().flat_map(|prop| &mut prop.grips) {
         refits += std::mem::take(&mut grip.fitted).len();
-        grip.layers.iter_mut().for_each(|layer| layer.fitted.clear());
+        for layer in &mut grip.layers {
+            layer.fitted.clear();
+        }
     }
     let text = format!("{:?}", (data.rigs, data.poses, data.input, data.props, data.controllers));
     let words =

@@ -28,7 +28,8 @@ struct Member {
 impl Member {
     fn start(folder: &Folder, line: &str) -> Self {
         let mut child = folder.command(line).stdout(Stdio::piped()).spawn().unwrap();
-        let (stdout, (sender, lines)) = (child.stdout.take().unwrap(), mpsc::channel());
+        let stdout = child.stdout.take().unwrap();
+        let (sender, lines) = mpsc::channel();
         thread::spawn(move || {
             BufReader::new(stdout)
                 .lines()
@@ -98,7 +99,8 @@ fn a_guest_sees_the_hosts_prop_cannot_take_it_and_lets_go_of_its_own_when_killed
 #[test]
 #[ignore = "needs Monado"]
 fn a_headset_that_stands_elsewhere_joins_grabs_records_and_is_killed() {
-    let (monado, folder) = (Monado::of_this_run(), with_pistol_take());
+    let monado = Monado::of_this_run();
+    let folder = with_pistol_take();
     monado.set("head.position=1.5,1.4,-2 head.orientation=0,0.6,0,0.8");
     let (host, join) = Member::host(&folder, "replay pistol.griptake");
     let mut guest = Member::start(&folder, &format!("xr --record b.griptake {join}"));
@@ -121,7 +123,8 @@ fn a_headset_that_stands_elsewhere_joins_grabs_records_and_is_killed() {
 #[test]
 #[ignore = "needs Monado"]
 fn tracked_hands_in_a_headset_are_recorded_in_200_bytes_a_frame() {
-    let (monado, folder) = (Monado::of_this_run(), Folder::empty());
+    let monado = Monado::of_this_run();
+    let folder = Folder::empty();
     monado.set("left.active=0 right.active=0 left.position=-0.2,1.2,0 right.position=0.2,1.2,0");
     let mut player = Member::start(&folder, "xr --json --seconds 8 --record a.griptake");
     player.hears(json!({ "event": "ready" }));

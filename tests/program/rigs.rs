@@ -13,9 +13,9 @@ fn with_two_rigs() -> Folder {
     folder.edit_library(|library| {
         library["props"].as_array_mut().unwrap().truncate(1);
         let keys = library.as_object_mut().unwrap();
-        ["behaviors", "characters", "locomotion", "pointing"]
-            .iter()
-            .for_each(|key| drop(keys.remove(*key)));
+        for key in &["behaviors", "characters", "locomotion", "pointing"] {
+            keys.remove(*key);
+        }
     });
     let before = folder.library();
     folder.ok("add-rig LIB builtin:hand-left@1 builtin:hand-right@1 --name large --hand-size 0.21");
@@ -41,7 +41,8 @@ fn baked(folder: &Folder, item: &str) -> Vec<u8> {
 #[test]
 fn a_fit_on_a_further_rig_is_its_own_version_and_can_be_reset() {
     let folder = with_two_rigs();
-    let (source, first) = (folder.library(), baked(&folder, "pistol/main --layer fire=1"));
+    let source = folder.library();
+    let first = baked(&folder, "pistol/main --layer fire=1");
     let automatic = baked(&folder, "pistol/main --rig large");
     assert_eq!(states(&folder, "pistol/main"), ["automatic"; 2]);
 

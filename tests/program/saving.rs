@@ -28,7 +28,8 @@ fn with_own_models() -> Folder {
 #[test]
 fn a_library_that_windows_tools_saved_again_gives_the_same_pack_and_keeps_its_form() {
     let folder = with_own_models();
-    let (expected, mut sorted) = (pack(&folder), folder.library());
+    let expected = pack(&folder);
+    let mut sorted = folder.library();
     sorted.sort_all_objects();
     let text = format!("\u{feff}{sorted:#}").replace('\n', "\r\n").replace('/', "\\\\");
     let utf16 = |text: &str| text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>();
@@ -74,7 +75,8 @@ fn commands_that_run_at_once_either_save_their_work_or_say_that_they_did_not() {
 #[test]
 fn moved_models_are_relinked_and_the_pack_is_as_it_was() {
     let folder = with_own_models();
-    let (expected, grips) = (pack(&folder), folder.library()["props"][0]["grips"].clone());
+    let expected = pack(&folder);
+    let grips = folder.library()["props"][0]["grips"].clone();
     fs::rename(folder.path("art"), folder.path("moved")).unwrap();
     folder.write("empty/readme", "");
     folder.refuses("relink LIB empty", &["still lacks", "hand.glb", "mug.glb"]);

@@ -102,7 +102,8 @@ fn only_a_new_squeeze_near_a_prop_grabs_it() {
 
 #[test]
 fn a_released_prop_glides_home_within_a_second() {
-    let (home, mut play) = (Play::new().pistol(), Play::carrying_the_pistol());
+    let home = Play::new().pistol();
+    let mut play = Play::carrying_the_pistol();
     assert_eq!(play.act(Side::Right, AWAY, 0.0), ["right releases pistol/main"]);
     let midway = play.pistol().position;
     assert!(midway.distance(AWAY) > 0.15 && midway.distance(home.position) > 0.15);
@@ -156,7 +157,8 @@ fn an_edit_shows_at_once_and_the_hand_keeps_its_hold() {
     let tip = |play: &Play| {
         Vec3::from(play.stage.hand(Side::Right).world_from_joint(Joint::MiddleTip).position)
     };
-    let (before, grip) = (tip(&play), play.library.props[0].grips[0].clone());
+    let before = tip(&play);
+    let grip = play.library.props[0].grips[0].clone();
     let mut placed = grip.placed(Side::Right).unwrap();
     placed.posture = gripwright_posing::Preset::RELAXED.shape().into();
     play.edit(Edit::SetPlaced { grip: grip.id, side: Side::Right, placed });
@@ -205,10 +207,12 @@ fn a_cast_that_follows_edits_has_the_pack_of_one_made_afresh() {
 #[test]
 fn a_trouble_follows_the_names_of_its_prop_and_grip() {
     let mut play = Play::new();
-    let (prop, grip) = (play.library.props[0].id, play.library.props[0].grips[0].id);
+    let prop = play.library.props[0].id;
+    let grip = play.library.props[0].grips[0].id;
     let on_grip = |behavior: &&Arc<Behavior>| behavior.plays_on == PlaysOn::Grip(grip);
     let mut second = Behavior::clone(play.library.behaviors.iter().find(on_grip).unwrap());
-    (second.id, second.name) = (gripwright_runtime::Id(1), "second".into());
+    second.name = "second".into();
+    second.id = gripwright_runtime::Id(1);
     play.library.behaviors.push(second.into());
     play.reload(None);
     for (item, name, named) in [(prop, "gun", "gun/main"), (grip, "butt", "gun/butt")] {
@@ -242,7 +246,8 @@ fn an_edit_makes_none_of_the_many_props_from_one_file_again() {
 #[test]
 fn large_props_float_clear_of_each_other_and_of_the_players_face() {
     use crate::support::{Folder, shapes::asset};
-    let (mut play, folder) = (Play::with(&["ball"]), Folder::empty());
+    let mut play = Play::with(&["ball"]);
+    let folder = Folder::empty();
     let turns = [Quat::IDENTITY, Quat::from_rotation_z(1.57), Quat::from_rotation_x(1.57)];
     for index in 0..12 {
         let (name, size) = [("sword", 0.7), ("ball", 1.0), ("mug", 1.0), ("ball", 4.5)][index % 4];
@@ -294,7 +299,8 @@ fn each_of_sixty_props_has_a_point_of_its_own_and_the_selected_one_comes_within_
 
 /// How deep the right hand's skin is in the first prop, in millimetres.
 fn sunk(play: &Play, solid: &gripwright_fit::CollisionMesh) -> f32 {
-    let (hand, model) = (play.stage.hand(Side::Right), play.compiled.hand_model(Side::Right));
+    let hand = play.stage.hand(Side::Right);
+    let model = play.compiled.hand_model(Side::Right);
     let transforms = model.node_transforms(hand.bones().iter().copied());
     let prop_from_palm =
         play.pistol().inverse() * Rigid::checked(hand.world_from_joint(Joint::Palm)).unwrap();
@@ -332,7 +338,8 @@ fn the_trigger_moves_under_the_finger_all_the_way() {
 #[test]
 fn fingers_do_not_sweep_through_a_bottle_that_turns_to_another_grip() {
     let mut play = Play::with(&["bottle"]);
-    let (first, before) = (play.library.props[0].grips[0].id, play.library.clone());
+    let first = play.library.props[0].grips[0].id;
+    let before = play.library.clone();
     let second = play.library.apply(Edit::Duplicate { item: first, prop: None }).unwrap().unwrap();
     let mut placed = before.props[0].grips[0].placed(Side::Right).unwrap();
     // Upside down, so that the bottle turns end over end in the hand.
@@ -354,7 +361,8 @@ fn fingers_do_not_sweep_through_a_bottle_that_turns_to_another_grip() {
 
 #[test]
 fn a_thrown_prop_flies_on_and_is_still_home_within_a_second() {
-    let (home, mut play) = (Play::new().pistol(), Play::carrying_the_pistol());
+    let home = Play::new().pistol();
+    let mut play = Play::carrying_the_pistol();
     for step in 1..=10 {
         let pose =
             Rigid::new(AWAY + Vec3::X * 0.04 * step as f32, Quat::from_rotation_z(2.0)).transform();

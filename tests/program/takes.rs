@@ -134,14 +134,16 @@ fn a_recorder_that_gets_no_frame_leaves_the_disk_as_it_was() {
 
 #[test]
 fn a_take_does_what_the_player_did_wherever_they_stood_at_any_rate_and_in_any_order() {
-    let (folder, compiled) = (with_take(), starter(|_| ()));
+    let folder = with_take();
+    let compiled = starter(|_| ());
     let head = Rigid::new(Vec3::new(2.5, 1.3, -1.7), Quat::from_rotation_y(2.2));
-    let (mut stage, mut stage_link) =
-        (Stage::new(compiled.clone(), StageOrigin::at_head(head)), StageLink::default());
+    let mut stage = Stage::new(compiled.clone(), StageOrigin::at_head(head));
+    let mut stage_link = StageLink::default();
     let recorder = Arc::new(Recorder::create(&folder.path("a.griptake")).unwrap());
     stage_link.live.recorder = Arc::downgrade(&recorder);
     let points: Vec<_> = stage.grab_points().map(|(_, point)| point).collect();
-    let (mut events, mut tips) = (Vec::new(), Vec::new());
+    let mut events = Vec::new();
+    let mut tips = Vec::new();
     for frame in 0..800 {
         let lift = Vec3::Y * 0.002 * (frame % 100) as f32;
         let inputs =
@@ -190,12 +192,10 @@ fn an_edit_shows_in_a_paused_replay() {
 #[test]
 fn the_clone_faces_the_player_and_takes_the_prop_as_late_as_the_network_makes_it() {
     let mut stage = Stage::new(starter(|_| ()), StageOrigin::default());
-    let (point, head) =
-        (stage.grab_points().next().unwrap().1, stage.stage_origin().world_from_own());
-    let (mut loopback, conditions) = (
-        LoopbackPeer::new(&stage),
-        NetworkConditions { delay: 0.3, loss: 0.1, ..NetworkConditions::default() },
-    );
+    let point = stage.grab_points().next().unwrap().1;
+    let head = stage.stage_origin().world_from_origin();
+    let mut loopback = LoopbackPeer::new(&stage);
+    let conditions = NetworkConditions { delay: 0.3, loss: 0.1, ..NetworkConditions::default() };
     let mut counts = Vec::new();
     for frame in 0..180 {
         stage.step(&Sample::new(DT, None, squeezing(point, f32::from(frame >= 90))));

@@ -133,7 +133,8 @@ fn where_both_changed_one_thing_both_versions_are_kept_and_named() {
             && ran.stderr.contains("tolerances/sink_mm"),
         "{ran:?}"
     );
-    let (library, theirs) = (folder.library(), read_json(&folder.path("git/B")));
+    let library = folder.library();
+    let theirs = read_json(&folder.path("git/B"));
     let grips = &library["props"][2]["grips"];
     assert_eq!(names(grips), ["main", "main (theirs)"]);
     assert!(

@@ -25,7 +25,8 @@ fn a_grip_is_copied_to_other_props_and_fits_them_but_replaces_no_approved_one() 
 
     let tools = GripTools::new(AssetCache::new(&[]));
     let mut library = Library::open(&folder.path(LIBRARY)).unwrap();
-    let (grip, [thin, far]) = (library.props[0].grips[0].id, [1, 2].map(|i| library.props[i].id));
+    let grip = library.props[0].grips[0].id;
+    let [thin, far] = [1, 2].map(|i| library.props[i].id);
     let copy = tools.copy_grip(&mut library, grip, thin).unwrap().unwrap();
     tools.copy_grip(&mut library, grip, far).unwrap().unwrap();
     assert_eq!(tools.copy_grip(&mut library, grip, thin).unwrap(), Some(copy));

@@ -124,7 +124,9 @@ fn every_command_refuses_a_missing_damaged_or_newer_library() {
     let newer = starter.replacen("\"version\": 1", "\"version\": 99", 1);
     for (text, cause) in [(None, ""), (Some(&starter[..900]), "line"), (Some(&newer), "version 99")]
     {
-        text.into_iter().for_each(|text| folder.write(LIBRARY, text));
+        if let Some(text) = text {
+            folder.write(LIBRARY, text);
+        }
         for line in [
             "LIB",
             "add-prop LIB builtin:mug@1 --name cup",

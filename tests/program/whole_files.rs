@@ -36,7 +36,8 @@ fn dressed(name: &str) -> Glb {
 }
 
 fn with_dressed_models() -> (Folder, [Glb; 2]) {
-    let (folder, models) = (Folder::empty(), ["bottle", "hand-right"].map(dressed));
+    let folder = Folder::empty();
+    let models = ["bottle", "hand-right"].map(dressed);
     folder.write("bottle.glb", models[0].bytes());
     folder.write("hand.glb", models[1].bytes());
     folder.write("side car.png", noisy_png(8));
@@ -89,7 +90,8 @@ fn two_hands_in_one_file_each_keep_their_own_textures() {
 #[test]
 fn a_missing_or_damaged_texture_fails_the_export_and_leaves_the_previous_one() {
     let (folder, _) = with_dressed_models();
-    let (mut prop, picture) = (dressed("bottle"), noisy_png(8));
+    let mut prop = dressed("bottle");
+    let picture = noisy_png(8);
     prop.json["images"][0] = json!({ "uri": "skin.png" });
     folder.write("bottle.glb", prop.bytes());
     folder.write("skin.png", &picture);
@@ -107,7 +109,8 @@ fn a_missing_or_damaged_texture_fails_the_export_and_leaves_the_previous_one() {
 
 #[test]
 fn a_props_scene_data_and_the_meshes_of_its_physics_are_kept() {
-    let (folder, mut prop) = (Folder::empty(), Glb::asset("bottle"));
+    let folder = Folder::empty();
+    let mut prop = Glb::asset("bottle");
     let hulls = [
         prop.add_root(json!({ "name": "UCX_bottle", "mesh": 0 })),
         prop.push("nodes", json!({ "name": "hull", "mesh": 0 })),

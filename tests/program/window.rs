@@ -21,7 +21,8 @@ fn grip(folder: &Folder) -> Value {
 #[test]
 #[ignore = "needs the corpus, a display and Monado"]
 fn a_grip_is_authored_mirrored_tried_in_the_headset_and_played_on_another_rig() {
-    let (monado, folder) = (Monado::of_this_run(), Folder::empty());
+    let monado = Monado::of_this_run();
+    let folder = Folder::empty();
     let editor = Editor::start(&folder, "");
     load_hands_and_racket(&editor, &folder);
     pose_and_mirror(&editor, &folder);
@@ -92,7 +93,8 @@ fn pose_and_mirror(editor: &Editor, folder: &Folder) {
 /// with a character on it never does.
 #[track_caller]
 fn next_view(what: &str, before: &RgbImage) -> RgbImage {
-    let (mut last, mut repeats) = (before.clone(), 0);
+    let mut last = before.clone();
+    let mut repeats = 0;
     eventually(what, || {
         let now = compositor().filter(|now| difference(now, before) > 100)?;
         repeats = if difference(&now, &last) == 0 { repeats + 1 } else { 0 };
@@ -179,7 +181,8 @@ fn play_on_the_godot_hand(folder: &Folder) {
 #[test]
 #[ignore = "needs a display and Monado"]
 fn the_editor_keeps_unsaved_work_when_the_runtime_dies() {
-    let (monado, folder) = (Monado::of_this_run(), Folder::with_starter());
+    let monado = Monado::of_this_run();
+    let folder = Folder::with_starter();
     let editor = Editor::start(&folder, "LIB");
     start_headset(&editor, &monado);
     editor.press("ctrl+d");

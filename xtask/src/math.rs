@@ -67,9 +67,11 @@ where
 {
     let last = keys.len() - 1;
     let next = keys.partition_point(|key| key.0 < x).clamp(1, last);
-    let ((x0, a), (x1, b)) = (keys[next - 1], keys[next]);
+    let (x0, a) = keys[next - 1];
+    let (x1, b) = keys[next];
     let tangent = |index: usize| {
-        let (before, after) = (keys[index.saturating_sub(1)], keys[(index + 1).min(last)]);
+        let before = keys[index.saturating_sub(1)];
+        let after = keys[(index + 1).min(last)];
         (after.1 - before.1) * ((x1 - x0) / (after.0 - before.0))
     };
     let t = ((x - x0) / (x1 - x0)).clamp(0.0, 1.0);

@@ -34,7 +34,8 @@ fn ease(share: f32) -> f32 {
 
 fn between(keys: &[Key], time: f32) -> Key {
     let next = keys.partition_point(|key| key.0 <= time).clamp(1, keys.len() - 1);
-    let (from, to) = (keys[next - 1], keys[next]);
+    let from = keys[next - 1];
+    let to = keys[next];
     let share = ease((time - from.0) / (to.0 - from.0));
     let mix = |from: f32, to: f32| from + (to - from) * share;
     Key(time, from.1.blend_about(to.1, Vec3::ZERO, share), mix(from.2, to.2), mix(from.3, to.3))
@@ -57,7 +58,8 @@ fn script(library: &Library, stage: &Stage, side: Side) -> Result<Vec<Key>> {
             let turn = Quat::from_rotation_y(turn * reflection(side).x);
             Rigid::new(Vec3::new(0.17, 1.4, -0.22) * reflection(side), turn * on.rotation)
         };
-        let (first, turned) = (shown(0.2), shown(0.9));
+        let first = shown(0.2);
+        let turned = shown(0.9);
         let last =
             if name == "ball" { on.position + Vec3::new(0.1, 0.55, -0.2) } else { on.position };
         let last = Rigid::new(last, on.rotation);
@@ -106,10 +108,8 @@ pub fn write() -> Result<()> {
     }
     let compiled =
         Arc::new(CompiledLibrary::compile(&library, &AssetCache::new(builtins.leak()), None)?);
-    let (stage, anatomy) = (
-        Stage::new(compiled.clone(), StageOrigin::default()),
-        compiled.hand_model(Side::Right).anatomy(),
-    );
+    let stage = Stage::new(compiled.clone(), StageOrigin::default());
+    let anatomy = compiled.hand_model(Side::Right).anatomy();
     let scripts = [script(&library, &stage, Side::Left)?, script(&library, &stage, Side::Right)?];
     let shapes = [0, 1].map(|index| {
         let pose = library.poses.iter().find(|pose| pose.id == library.input[index]);
@@ -133,7 +133,8 @@ pub fn write() -> Result<()> {
         let head = Rigid::new(stage.stage_origin().eyes, glance).transform();
         writer.write(&Sample::new(1.0 / RATE, Some(head), inputs))?;
     }
-    let (path, bytes) = (poses.join("starter.griptake"), writer.into_inner());
+    let path = poses.join("starter.griptake");
+    let bytes = writer.into_inner();
     println!("starter.griptake: {SECONDS} s, {} kB", bytes.len() / 1000);
     std::fs::write(&path, bytes).with_context(|| format!("cannot write {}", path.display()))
 }

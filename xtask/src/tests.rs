@@ -51,7 +51,9 @@ fn pieces(soup: &Soup) -> Vec<Solid> {
     while triangles.iter().any(|&[a, b, c]| labels[a] != labels[b] || labels[b] != labels[c]) {
         for triangle in &triangles {
             let least = triangle.iter().map(|&corner| labels[corner]).min().unwrap();
-            triangle.iter().for_each(|&corner| labels[corner] = least);
+            for &corner in triangle {
+                labels[corner] = least;
+            }
         }
     }
     let points: Vec<Vec3> = soup.positions.iter().map(|p| p * 1000.0).collect();
@@ -95,8 +97,8 @@ fn the_committed_files_are_what_the_generator_makes() {
     };
     for (name, made) in crate::models() {
         let stale = format!("{name}.glb is out of date: run `cargo xtask assets`");
-        let (made, kept) =
-            (Model::from_bytes(&made.to_glb().unwrap(), name).unwrap(), committed(name).model);
+        let made = Model::from_bytes(&made.to_glb().unwrap(), name).unwrap();
+        let kept = committed(name).model;
         assert_eq!(made.primitives().count(), kept.primitives().count(), "{stale}");
         for ((_, a), (_, b)) in made.primitives().zip(kept.primitives()) {
             assert!(a.triangles == b.triangles && a.joints == b.joints, "{stale}");
@@ -241,7 +243,9 @@ fn props_are_closed_parts_symmetric_in_x() {
     for (name, _) in PROPS {
         let soup = committed(name).soup();
         assert!((1_000..=6_000).contains(&soup.triangles.len()), "{name}");
-        pieces(&soup).iter().for_each(|piece| assert_closed_and_outward(name, piece));
+        for piece in &pieces(&soup) {
+            assert_closed_and_outward(name, piece);
+        }
         for p in soup.positions.iter().step_by(7) {
             assert!(
                 soup.positions.iter().any(|q| q.distance(p.with_x(-p.x)) < 2e-5),

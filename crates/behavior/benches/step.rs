@@ -61,10 +61,14 @@ fn character() -> Character {
         let rest = BonePose { translation: [0.0, 0.2, 0.0], ..BonePose::IDENTITY };
         character.add_bone(&name, parent, rest);
         let keys = (0..KEYS).map(|at| (at as f32 / (KEYS - 1) as f32, key(bone, at).into()));
-        clips.iter_mut().for_each(|clip| clip.add_rotations(&name, keys.clone()));
+        for clip in &mut clips {
+            clip.add_rotations(&name, keys.clone());
+        }
     }
     clips[2].add_translations("0", [(0.0, [0.0; 3]), (1.0, [0.0, 0.0, 3.0])]);
-    clips.into_iter().for_each(|clip| character.add_clip(clip));
+    for clip in clips {
+        character.add_clip(clip);
+    }
     character.set_root_bone(Some(0));
     character
 }
@@ -73,7 +77,9 @@ fn character() -> Character {
 fn baseline() -> Work<'static> {
     let keys: Vec<Vec<Quat>> =
         (0..BONES).map(|bone| (0..KEYS).map(|at| key(bone, at)).collect()).collect();
-    let (mut pose, mut time, mut place) = ([Quat::IDENTITY; BONES], 0.0, Rigid::IDENTITY);
+    let mut pose = [Quat::IDENTITY; BONES];
+    let mut time = 0.0;
+    let mut place = Rigid::IDENTITY;
     work(move |_| {
         time = (time + DT) % 1.0;
         let at = time * (KEYS - 1) as f32;
@@ -87,7 +93,8 @@ fn baseline() -> Work<'static> {
 
 fn running(script: Option<&str>) -> (Player, Input) {
     let behavior = behavior(&fixture::load(&fixture::data()), starter(1, script));
-    let (mut player, mut input) = (Player::on_character(&behavior, &character()), Input::default());
+    let mut player = Player::on_character(&behavior, &character());
+    let mut input = Input::default();
     input.set_camera_forward([0.0, 0.0, 1.0]);
     input.set_pad(PadControl::LeftY, 1.0);
     player.set_variable("push", 1.0);
@@ -108,15 +115,16 @@ fn weaving(script: Option<&str>) -> Work<'static> {
 
 /// The trigger goes through a whole pull in every 64 steps.
 fn shooting(script: Option<&str>) -> Work<'static> {
-    let (pack, mut data) = (fixture::load(&fixture::data()), starter(0, script));
+    let pack = fixture::load(&fixture::data());
+    let mut data = starter(0, script);
     data.graph.change_nodes(|node| match &mut node.plays {
         Plays::Pose { id, .. } => *id = Id(3),
         Plays::Grip { id, .. } => *id = fixture::GRIP,
         _ => {}
     });
     let mut hand = fixture::holding(&fixture::Model::plain(Side::Right), &pack, Mat4::IDENTITY);
-    let (mut player, mut input) =
-        (Player::on_hand(&behavior(&pack, data), &hand), Input::default());
+    let mut player = Player::on_hand(&behavior(&pack, data), &hand);
+    let mut input = Input::default();
     work(move |call| {
         let trigger = ((call % 64) as f32 / 32.0 - 1.0).max(0.0);
         input.set_controls(Side::Right, Controls::new(1.0, trigger, false));

@@ -84,15 +84,15 @@ impl Character {
     /// Adds a bone and returns its index. Parents come first: one that has not been added counts as
     /// none. A pose that is not finite counts as [`BonePose::IDENTITY`].
     pub fn add_bone(&mut self, name: &str, parent: Option<usize>, rest: BonePose) -> usize {
-        let own = Arc::make_mut(&mut self.0);
+        let data = Arc::make_mut(&mut self.0);
         let rotation = crate::clip::unit(rest.rotation.into())
             .filter(|_| is_bounded(rest.translation.into()) && is_bounded(rest.scale.into()));
-        own.parents.push(parent.filter(|&parent| parent < own.names.len()));
-        own.rest.push(
+        data.parents.push(parent.filter(|&parent| parent < data.names.len()));
+        data.rest.push(
             rotation.map_or(BonePose::IDENTITY, |unit| BonePose { rotation: unit.into(), ..rest }),
         );
-        own.names.push(name.into());
-        own.names.len() - 1
+        data.names.push(name.into());
+        data.names.len() - 1
     }
 
     /// Adds a clip, in place of any other of its name.
@@ -105,8 +105,8 @@ impl Character {
     /// Names the bone whose travel over the floor, and turn about +Y, move the character. With none,
     /// or one that has not been added, clips play as they are and the character stays where it is.
     pub fn set_root_bone(&mut self, bone: Option<usize>) {
-        let own = Arc::make_mut(&mut self.0);
-        own.root_bone = bone.filter(|&bone| bone < own.names.len());
+        let data = Arc::make_mut(&mut self.0);
+        data.root_bone = bone.filter(|&bone| bone < data.names.len());
     }
 
     /// Sets the column-major matrix that scales the file to metres and turns it to face +Z. One that

@@ -100,10 +100,12 @@ impl Track {
     /// Sets its channel of `pose`.
     pub fn sample(&self, time: f32, pose: &mut BonePose) {
         let next = self.times.partition_point(|&other| other <= time);
-        let (before, after) = (next.saturating_sub(1), next.min(self.times.len() - 1));
+        let before = next.saturating_sub(1);
+        let after = next.min(self.times.len() - 1);
         let span = self.times[after] - self.times[before];
         let weight = if span > 0.0 { (time - self.times[before]) / span } else { 0.0 };
-        let (from, to) = (self.values[before], self.values[after]);
+        let from = self.values[before];
+        let to = self.values[after];
         match self.channel {
             Channel::Translation => pose.translation = from.lerp(to, weight).truncate().into(),
             Channel::Scale => pose.scale = from.lerp(to, weight).truncate().into(),

@@ -125,9 +125,13 @@ impl Input {
     }
 
     fn xr(&self, side: Side, control: XrControl) -> f32 {
-        let own = &self.xr[side as usize];
-        let is_pulled = own[XrControl::Trigger as usize] > PULLED;
-        if control == XrControl::TriggerTouch && is_pulled { 1.0 } else { own[control as usize] }
+        let readings = &self.xr[side as usize];
+        let is_pulled = readings[XrControl::Trigger as usize] > PULLED;
+        if control == XrControl::TriggerTouch && is_pulled {
+            1.0
+        } else {
+            readings[control as usize]
+        }
     }
 
     fn key(&self, name: &str) -> f32 {

@@ -55,18 +55,18 @@ mod clip;
 mod graph;
 mod input;
 mod look;
+mod pack;
 mod player;
 mod script;
-mod section;
 
 pub use behavior::{Behavior, PlaysOn};
 pub use character::{BonePose, Character};
 pub use clip::Clip;
 pub use input::{Input, PadControl, XrControl};
 pub use look::{LookAt, Pointing};
+pub use pack::Behaviors;
 pub use player::Player;
 pub use script::ScriptError;
-pub use section::Behaviors;
 
 /// What Gripwright's own editor and exporter share with this crate. It is not part of the public
 /// interface, and changes in any release.
@@ -76,8 +76,8 @@ pub mod internal {
         behavior::{BehaviorData, behavior, behavior_data},
         graph::*,
         look::internal::*,
+        pack::{SECTION, encode},
         player::{Blend, DebugNode, DebugState, on_same_character, watch},
         script::{Script, functions},
-        section::{SECTION, encode},
     };
 }

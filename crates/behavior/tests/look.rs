@@ -159,13 +159,16 @@ fn the_aim_is_true_on_scaled_mirrored_and_oddly_turned_skeletons() {
             rotation: Quat::from_scaled_axis(vector() * 3.0).into(),
             scale: (vector().signum() * (vector() * 0.4 + 1.0) * size).into(),
         });
-        let (aim, target) = (vector(), vector().normalize() * 5.0);
-        let (yaw_deg, pitch_deg) = ([-180.0, 180.0], [-90.0, 90.0]);
+        let aim = vector();
+        let target = vector().normalize() * 5.0;
+        let yaw_deg = [-180.0, 180.0];
+        let pitch_deg = [-90.0, 90.0];
         let up = aim.any_orthogonal_vector().into();
         let head = AimBone { aim: aim.into(), up, yaw_deg, pitch_deg, ..bone("head") };
         let mut scene = Scene::with(Look { bones: vec![head], ..plain() }, poses);
         scene.settle_on("a", target.into());
-        let (head, to) = (scene.place(HEAD), target - scene.place(HEAD).w_axis.truncate());
+        let head = scene.place(HEAD);
+        let to = target - scene.place(HEAD).w_axis.truncate();
         let off = head.transform_vector3(aim).normalize().distance(to.normalize());
         assert!(off < 1e-4, "{off} with {poses:?}");
     }
@@ -247,7 +250,8 @@ fn the_next_glance_goes_on_from_wherever_the_last_had_got_to() {
 
 #[test]
 fn a_flurry_of_glances_stays_smooth_and_allocates_nothing() {
-    let (mut scene, mut random) = (Scene::new(plain()), fastrand::Rng::with_seed(3));
+    let mut scene = Scene::new(plain());
+    let mut random = fastrand::Rng::with_seed(3);
     let counted = allocation_counter::measure(|| {
         for _ in 0..200 {
             scene.look.glance(around(random.f32() * 120.0 - 60.0, 0.0));

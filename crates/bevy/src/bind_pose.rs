@@ -44,16 +44,16 @@ pub(crate) fn bind_pose(nodes: &[Node], model_from_root: DMat4, skins: &[Skin]) 
     for (index, node) in nodes.iter().take_while(|node| !node.is_primitive).enumerate() {
         let at_rest = |parent: usize| placed[parent] * node.rest.to_matrix().as_dmat4();
         placed.push(node.parent.map_or(model_from_root, at_rest));
-        let Some(own) = skins.iter().position(|skin| skin.contains_key(&node.entity)) else {
+        let Some(skin_index) = skins.iter().position(|skin| skin.contains_key(&node.entity)) else {
             continue;
         };
-        let skin = &skins[own];
-        if model_from_mesh[own].is_none() {
+        let skin = &skins[skin_index];
+        if model_from_mesh[skin_index].is_none() {
             let mut anchors = lineage(nodes, index).skip(1).chain([index]);
-            model_from_mesh[own] =
+            model_from_mesh[skin_index] =
                 anchors.find_map(|bone| Some(placed[bone] * *skin.get(&nodes[bone].entity)?));
         }
-        if let Some(model_from_mesh) = model_from_mesh[own] {
+        if let Some(model_from_mesh) = model_from_mesh[skin_index] {
             placed[index] = model_from_mesh * skin[&node.entity].inverse();
         }
     }

@@ -101,10 +101,14 @@ pub(crate) fn report(
 
     for hold @ (hand, prop, grip) in holds() {
         if told.iter().all(|told| hold_of(told) != hold) {
-            let own =
+            let outgoing =
                 props.get(prop).and_then(|prop| prop.grips().find(|other| other.id() == grip));
-            let grabbed =
-                Grabbed { prop, hand, grip, grip_name: own.map_or("", |grip| grip.name()).into() };
+            let grabbed = Grabbed {
+                prop,
+                hand,
+                grip,
+                grip_name: outgoing.map_or("", |grip| grip.name()).into(),
+            };
             commands.entity(prop).try_insert(Held);
             commands.trigger(grabbed.clone());
             told.push(Told { grabbed, is_fixed: props.is_fixed(prop) });
@@ -116,6 +120,7 @@ fn throw(players: &Players, props: &Props, tree: &Tree, entity: Entity) -> Optio
     let &(_, Velocity { linear, angular, .. }) =
         players.throws.iter().find(|throw| throw.0 == entity)?;
     let origin = affine_of(props.get(entity)?.world_from_prop()).translation;
-    let (angular, arm) = (Vec3::from(angular), tree.within(None, entity).translation - origin);
+    let angular = Vec3::from(angular);
+    let arm = tree.within(None, entity).translation - origin;
     Some(Throw { linear: Vec3::from(linear) + angular.cross(arm.into()), angular })
 }

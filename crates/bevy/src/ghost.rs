@@ -33,7 +33,8 @@ pub(crate) fn draw(
     for (entity, &Ghost(hand), mut visibility) in &mut ghosts {
         let mut show = || {
             let (seat, hands) = players.bound().find(|(seat, _)| seat.entity == hand)?;
-            let (ghost, binding) = (hands.ghost(seat.setup.side)?, (hand, seat.generation));
+            let ghost = hands.ghost(seat.setup.side)?;
+            let binding = (hand, seat.generation);
             if matched.get(&entity).is_none_or(|hand| hand.binding != binding) {
                 let rigging = seat.rigging.as_ref()?.copy(&models, entity)?;
                 rigging.prepare(&mut models, false);

@@ -18,8 +18,8 @@ pub enum NameOrId {
 impl NameOrId {
     pub(crate) fn is(&self, name: &str, id: Id) -> bool {
         match self {
-            Self::Name(own) => own == name,
-            Self::Id(own) => *own == id.0,
+            Self::Name(expected) => expected == name,
+            Self::Id(expected) => *expected == id.0,
         }
     }
 }

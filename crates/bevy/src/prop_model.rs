@@ -84,9 +84,9 @@ fn named<'a>(nodes: &'a [Node], root: usize, name: &str) -> Vec<(&'a Node, usize
     let with_parent = |node: &'a Node| {
         let parent = node.parent?;
         // A mesh often has its parent's name, and must not move twice.
-        let is_echo = parent != root && nodes[parent].name == name;
+        let repeats_parent = parent != root && nodes[parent].name == name;
         let is_inside = lineage(nodes, parent).any(|above| above == root);
-        (node.name == name && is_inside && !is_echo).then_some((node, parent))
+        (node.name == name && is_inside && !repeats_parent).then_some((node, parent))
     };
     let mut named: Vec<_> = nodes.iter().filter_map(with_parent).collect();
     if named.iter().any(|(node, _)| !node.is_primitive) {

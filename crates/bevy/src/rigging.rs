@@ -161,7 +161,8 @@ impl Rigging {
 
     pub fn pose(&self, tree: &mut Tree, bones: impl Iterator<Item = BoneTransform>) {
         for BoneTransform { bone, translation, rotation, scale, .. } in bones {
-            let (translation, scale) = (translation.into(), scale.into());
+            let translation = translation.into();
+            let scale = scale.into();
             let rotation = Quat::from_array(rotation);
             tree.set(self.nodes[bone].entity, Transform { translation, rotation, scale });
         }

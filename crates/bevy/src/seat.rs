@@ -102,7 +102,8 @@ impl Seat {
             }
         }
         rigging.prepare(models, self.setup.body.is_some());
-        (self.rigging, self.generation) = (Some(rigging), self.generation + 1);
+        self.rigging = Some(rigging);
+        self.generation = self.generation + 1;
         Ok(())
     }
 

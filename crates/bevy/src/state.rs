@@ -90,8 +90,10 @@ impl HandState {
 
     pub(crate) fn read(&mut self, hands: &Hands, side: Side, wrist: Option<Entity>) {
         let hand = hands.hand(side);
-        (self.wrist, self.rig) = (wrist, hand.rig_id());
-        (self.controls, self.is_tracked) = (hand.controls(), hand.is_tracked());
+        self.wrist = wrist;
+        self.rig = hand.rig_id();
+        self.controls = hand.controls();
+        self.is_tracked = hand.is_tracked();
         self.held = hands.held(side).map(entity_of).zip(hand.held());
         self.choice = hands.choice(side).map(|choice| Choice {
             prop: entity_of(choice.prop),

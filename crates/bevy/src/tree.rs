@@ -78,7 +78,8 @@ impl Tree<'_, '_> {
 
     /// `root` and its model: parents before children, and primitives last.
     pub fn nodes(&self, root: Entity) -> Vec<Node> {
-        let (mut nodes, mut primitives) = (Vec::new(), Vec::new());
+        let mut nodes = Vec::new();
+        let mut primitives = Vec::new();
         let mut waiting = vec![(root, None)];
         while let Some((entity, parent)) = waiting.pop() {
             let children = self.children.get(entity).map_or(&[][..], |children| &children[..]);
@@ -87,8 +88,8 @@ impl Tree<'_, '_> {
                 && self.meshes.contains(entity)
                 && children.is_empty()
                 && rest.translation == Vec3::ZERO;
-            let own = children.iter().rev().filter(|&&child| !self.roots.contains(child));
-            waiting.extend(own.map(|&child| (child, Some(nodes.len()))));
+            let kept_children = children.iter().rev().filter(|&&child| !self.roots.contains(child));
+            waiting.extend(kept_children.map(|&child| (child, Some(nodes.len()))));
             // The root's name is the game's, and says nothing of the model.
             let name = self.names.get(entity).ok().filter(|_| entity != root);
             let name = name.map_or("", Name::as_str).into();
@@ -106,10 +107,10 @@ impl Tree<'_, '_> {
 
     /// A transform that is not finite, as under a parent with no size, is left out.
     pub fn set(&mut self, entity: Entity, transform: Transform) {
-        if let Ok(mut own) = self.transforms.get_mut(entity)
+        if let Ok(mut current) = self.transforms.get_mut(entity)
             && transform.is_finite()
         {
-            own.set_if_neq(transform);
+            current.set_if_neq(transform);
         }
     }
 

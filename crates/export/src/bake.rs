@@ -62,7 +62,8 @@ pub fn bake(
     pack: &Pack,
     models: &AssetCache,
     rig: &Rig,
-    (item, side): (Item<'_>, Side),
+    item: Item<'_>,
+    side: Side,
     options: &BakeOptions,
 ) -> Result<Vec<u8>, ExportError> {
     let bind = |side| -> Result<Hand, ExportError> {

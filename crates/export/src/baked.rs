@@ -68,7 +68,7 @@ impl<'a> BakedLibrary<'a> {
             Item::Grip(prop, grip) => (grip.id, vec![prop.name.as_str(), grip.name.as_str()]),
         }));
         let [left, right] =
-            Side::ALL.map(|side| BakedHand::new((library, models, &pack), rig, side, &item_stems));
+            Side::ALL.map(|side| BakedHand::new(library, models, &pack, rig, side, &item_stems));
         let prop_stems = stems(library.props.iter().map(|prop| (prop.id, vec![&*prop.name])));
         let props = library.props.iter();
         let props = props.map(|prop| BakedProp { prop, stem: prop_stems[&prop.id].clone() });
@@ -78,7 +78,9 @@ impl<'a> BakedLibrary<'a> {
 
 impl BakedHand {
     fn new(
-        (library, models, pack): (&Library, &AssetCache, &Pack),
+        library: &Library,
+        models: &AssetCache,
+        pack: &Pack,
         rig: &Rig,
         side: Side,
         stems: &HashMap<Id, String>,
@@ -86,14 +88,15 @@ impl BakedHand {
         let model = models.hand(rig, side)?;
         let free = Hand::bind_as(pack, &model.skin.skeleton, side, rig.id)?;
         let (_, listed) = rig.playing(side).ok_or(ExportError::NoRig(rig.id))?;
-        let (size, source) = (listed.scale, listed.model.clone());
+        let size = listed.scale;
+        let source = listed.model.clone();
         let reflection = if model.skin.map.side == side { 1.0 } else { -1.0 };
         let scale = Vec3::new(reflection, 1.0, 1.0) * size;
         let (tracks, clips, clip_indices) = Default::default();
         let mut played = Self { side, model, source, scale, tracks, clips, clip_indices };
         for item in library.items().filter(|item| item.has(side)) {
             played.clip_indices.insert(item.id(), played.clips.len());
-            played.clips.push(played.play((pack, free.clone()), item, &stems[&item.id()])?);
+            played.clips.push(played.play(pack, free.clone(), item, &stems[&item.id()])?);
         }
         played.tracks = played.tracks_of(&free);
         Ok(played)

@@ -63,7 +63,8 @@ impl BakedHand {
     /// `hand` is free, and bound to this model.
     pub(crate) fn play(
         &self,
-        (pack, mut hand): (&Pack, Hand),
+        pack: &Pack,
+        mut hand: Hand,
         item: Item<'_>,
         stem: &str,
     ) -> Result<Clip, ExportError> {
@@ -154,7 +155,8 @@ fn palm_from_joint(hand: &Hand) -> [Rigid; Joint::COUNT] {
 /// The motions of prop space that take the authored hand to places along its surface's path.
 fn spots(pack: &Pack, grip: Id, side: Side, rig: Option<Id>) -> Option<Vec<Rigid>> {
     let entry = grip_entry(pack.grip_by_id(grip)?);
-    let (surface, hold) = (entry.surfaces[side as usize].clone()?, entry.hold(side, rig)?);
+    let surface = entry.surfaces[side as usize].clone()?;
+    let hold = entry.hold(side, rig)?;
     let track = BoundSurface::new(&Surface { turn: [0.0; 2], ..surface }, &hold, side);
     let length: f32 = track.pieces().map(|[from, to]| from.distance(to)).sum();
     let steps = (length / SPOT_SPACING).round().clamp(1.0, MAX_STEPS);
@@ -165,7 +167,8 @@ fn spots(pack: &Pack, grip: Id, side: Side, rig: Option<Id>) -> Option<Vec<Rigid
         })
     };
     let points = (0..=steps as u8).filter_map(|step| along(length * f32::from(step) / steps));
-    let (centre, mut spots) = (hold.centre(side), vec![Rigid::IDENTITY]);
+    let centre = hold.centre(side);
+    let mut spots = vec![Rigid::IDENTITY];
     for spot in points.map(|point| track.nearest(point, hold.prop_from_palm.rotation)) {
         let is_apart =
             |known: &Rigid| (*known * centre).distance(spot * centre) > SPOT_SPACING / 2.0;

@@ -66,11 +66,12 @@ impl Export<'_> {
         if format.is_folder(output) && is_named_as_a_model(output) && !output.is_dir() {
             return Err(ExportError::NotAFolder { path: output.clone(), format: *format });
         }
-        let (contents, mut warnings) = (self.contents()?, Vec::new());
+        let contents = self.contents()?;
+        let mut warnings = Vec::new();
         match &contents {
             Contents::Folder(folder, _) => warnings = self.warnings(folder),
             Contents::Files(files) => files.iter().try_for_each(|(path, _)| {
-                may_replace((self.library, self.path), &self.tools.models, path)
+                may_replace(self.library, self.path, &self.tools.models, path)
             })?,
         }
         Ok(Prepared { contents, inputs: inputs(self.library, self.path), warnings })
@@ -83,13 +84,13 @@ impl Export<'_> {
         let origin = format!("{}\n{}", owner.as_ref().map_or("", |owner| &owner.id), rig.id);
         let mut folder = Folder::open(output, *format, &origin)?;
         if let Some(previous) = folder.owner() {
-            previous.admits((self.library, self.path), &folder)?;
+            previous.admits(self.library, self.path, &folder)?;
         }
         if let Some((path, owner)) =
             self.path.zip(owner.as_ref()).filter(|_| folder.is_new() && *format != Format::Gltf)
         {
             let is_twins = |other: &Folder| {
-                other.owner().is_some_and(|owner| owner.twin((self.library, path), other).is_some())
+                other.owner().is_some_and(|owner| owner.twin(self.library, path, other).is_some())
             };
             if folder.sharing_ids().iter().any(is_twins) {
                 let place = output.file_name().unwrap_or_default().to_string_lossy();
@@ -141,7 +142,8 @@ impl Export<'_> {
 
     /// It is made from the pack as it is read back, and so holds what a game's runtime would play.
     fn json(&self) -> Result<Contents, ExportError> {
-        let (Settings { output, webxr, with_schema, .. }, library) = (self.settings, self.library);
+        let Settings { output, webxr, with_schema, .. } = self.settings;
+        let library = self.library;
         let pack = load(&self.compile_whole()?)?;
         let models = &self.tools.models;
         let baked = webxr

@@ -24,7 +24,7 @@ const FEATURES: &[Feature] = &[
     ("priority, reach and angle in choosing a grip", ENGINES, |_, grip| {
         let choice =
             |settings: GrabSettings| (settings.priority, settings.reach, settings.widest_angle);
-        choice(grip.manner) != choice(GrabSettings::default())
+        choice(grip.grab_settings) != choice(GrabSettings::default())
     }),
     ("surfaces, so the hand sits where it was authored", &[Gltf, Unity], |_, grip| {
         Side::ALL.into_iter().any(|side| grip.surface(side).is_some())
@@ -37,21 +37,21 @@ const FEATURES: &[Feature] = &[
     }),
     ("fixed props, to which the hand goes", ENGINES, |prop, _| prop.fixed),
     ("steering by a second hand", &[Gltf, Unity], |prop, grip| {
-        grip.manner.supports || takes_two_hands(prop)
+        grip.grab_settings.supports || takes_two_hands(prop)
     }),
     ("turning onto the aim; each aim is in `extras`", &[Gltf], |_, grip| {
         grip.aims.sides != [None; 2]
     }),
     ("which grip a supporting grip goes with", &[Godot], |prop, grip| {
         grip.partner.is_some()
-            && prop.grips.iter().filter(|other| !other.manner.supports).count() > 1
+            && prop.grips.iter().filter(|other| !other.grab_settings.supports).count() > 1
     }),
     ("the ban on ray grabs", &[Gltf, Unity], |prop, _| !prop.ray && !prop.fixed),
     ("fingers that follow the player's", ENGINES, |_, grip| {
-        grip.manner.freedom != GrabSettings::default().freedom
+        grip.grab_settings.finger_modes != GrabSettings::default().finger_modes
     }),
     ("the blend with the tracked hand", ENGINES, |_, grip| {
-        grip.manner.tracking != GrabSettings::default().tracking
+        grip.grab_settings.tracking != GrabSettings::default().tracking
     }),
     ("layers", &[Unity], |_, grip| !grip.layers.is_empty()),
     ("what drives layers; each is an animation", &[Gltf], |_, grip| !grip.layers.is_empty()),
@@ -96,9 +96,10 @@ pub fn dropped(library: &Library, format: Format) -> Vec<String> {
 
 /// The keys of those that are not the defaults.
 fn changed_locomotion(library: &Library) -> Vec<String> {
-    let (own, usual) = (library.locomotion.settings, Default::default());
-    let numbers = NUMBERS.iter().filter(|number| number.get(own) != number.get(usual));
-    let climb = (own.climb != usual.climb).then_some("climb");
+    let current = library.locomotion.settings;
+    let usual = Default::default();
+    let numbers = NUMBERS.iter().filter(|number| number.get(current) != number.get(usual));
+    let climb = (current.climb != usual.climb).then_some("climb");
     numbers.map(|number| number.key).chain(climb).map(String::from).collect()
 }
 
@@ -159,7 +160,7 @@ fn exported_rigs<'a>(library: &'a Library, settings: &Settings) -> Vec<&'a Rig> 
 }
 
 /// What the models' own files mean for an export. It may read them.
-pub fn model_remarks(library: &Library, models: &AssetCache, settings: &Settings) -> Vec<String> {
+pub fn model_warnings(library: &Library, models: &AssetCache, settings: &Settings) -> Vec<String> {
     let Settings { format, output, with_props, .. } = settings;
     let rigs = exported_rigs(library, settings);
     let hands =

@@ -34,7 +34,8 @@ pub fn files(played: &BakedLibrary<'_>, with_props: bool) -> Result<Vec<File>, E
 /// that is not the prop's.
 pub fn prop_files(played: &BakedLibrary<'_>) -> Result<Vec<File>, ExportError> {
     let file = |crate::BakedProp { prop, stem }: &crate::BakedProp<'_>| {
-        let (model, source) = (played.models.prop(prop)?.posed.model.clone(), prop.model.clone());
+        let model = played.models.prop(prop)?.posed.model.clone();
+        let source = prop.model.clone();
         played.models.ensure_parts_are_known(prop)?;
         let scale = Trs { scale: Vec3::splat(prop.scale), ..Trs::default() };
         Ok(File::deferred(model_key(prop), format!("props/{stem}.glb"), move || {
@@ -74,7 +75,8 @@ fn add_hand(
     played: &BakedLibrary<'_>,
     hand: &BakedHand,
 ) -> Result<(), ExportError> {
-    let (side, failed) = (hand.side, ExportError::of_model(&hand.source));
+    let side = hand.side;
+    let failed = ExportError::of_model(&hand.source);
     let mut model = hand.model.skin.cropped.hand_document().map_err(&failed)?;
     model.wrap(&format!("{side} model"), Trs { scale: hand.scale, ..Trs::default() });
     let root = model.wrap(&format!("{side} hand"), Trs::default());

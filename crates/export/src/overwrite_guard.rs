@@ -18,18 +18,20 @@ pub(crate) type Inputs = HashSet<PathBuf>;
 /// Writes a file whole or leaves the previous one, but never over a library, or over a file that one of
 /// this library's models is read from.
 pub fn write(
-    (library, library_path): (&Library, &Path),
+    library: &Library,
+    library_path: &Path,
     models: &AssetCache,
     path: &Path,
     bytes: &[u8],
 ) -> Result<(), ExportError> {
-    may_replace((library, Some(library_path)), models, path)?;
+    may_replace(library, Some(library_path), models, path)?;
     write_atomically(path, bytes).map_err(ExportError::writing(path))
 }
 
 /// For a file that the user named.
 pub(crate) fn may_replace(
-    (library, library_path): (&Library, Option<&Path>),
+    library: &Library,
+    library_path: Option<&Path>,
     models: &AssetCache,
     path: &Path,
 ) -> Result<(), ExportError> {

@@ -28,21 +28,23 @@ impl Owner {
     /// file that was renamed or moved is, and a copy or a namesake of one that is still there is not.
     pub fn admits(
         &self,
-        (library, path): (&Library, Option<&Path>),
+        library: &Library,
+        path: Option<&Path>,
         folder: &Folder,
     ) -> Result<(), ExportError> {
-        let (root, Self { id, file, .. }) = (folder.root().to_owned(), self.clone());
+        let root = folder.root().to_owned();
+        let Self { id, file, .. } = self.clone();
         let Some(path) = path.filter(|path| library.id_at(path).to_string() == id) else {
             return Err(ExportError::OtherLibrary { folder: root, file, id });
         };
-        match self.twin((library, path), folder) {
+        match self.twin(library, path, folder) {
             Some(file) => Err(ExportError::Twin { folder: root, file }),
             None => Ok(()),
         }
     }
 
     /// The owner's file, if that is another library with the same id as this one.
-    pub fn twin(&self, (library, path): (&Library, &Path), folder: &Folder) -> Option<String> {
+    pub fn twin(&self, library: &Library, path: &Path, folder: &Folder) -> Option<String> {
         let beside = path.with_file_name(&self.file);
         let other: PathBuf = self.path.as_ref().map_or(beside, |way| folder.root().join(way));
         let real = other.canonicalize().ok();

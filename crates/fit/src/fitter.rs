@@ -63,9 +63,9 @@ impl Fitter {
             let turns = [(false, 70.0), (false, -70.0), (false, 180.0), (true, 0.0)];
             seeds.extend(turns.map(|(flip, roll)| {
                 let mut turned = best.seed.turned(&solver.field.prop, flip, roll);
-                turned.iter_mut().for_each(|seed| {
+                for seed in &mut turned {
                     seed.penalty += best.seed.penalty + if flip { 90.0 } else { 50.0 }
-                });
+                }
                 turned
             }));
             let mut trials = results.spare;
@@ -237,7 +237,8 @@ fn search(solver: &Solver, request: &Request) -> Result<(Results, Vec<Plan>), Fi
         return Err(cannot_hold("the place or the roll is not a finite number"));
     }
     let prop = &solver.field.prop;
-    let (plans, mut results) = (plans(solver, request), Results::default());
+    let plans = plans(solver, request);
+    let mut results = Results::default();
     solver.try_plans(&plans, &mut results);
     if request.kind.is_none() {
         widen(solver, request.at.map(|at| prop.point_in_work(at)), &mut results);
@@ -245,8 +246,8 @@ fn search(solver: &Solver, request: &Request) -> Result<(Results, Vec<Plan>), Fi
     match results.best().filter(|_| request.flip || request.roll != 0.0) {
         Some(default) => {
             // A left hand's work space is reflected, so the same roll is the mirrored one there.
-            let (seeds, mut turned) =
-                (default.trial.seed.turned(prop, request.flip, request.roll), Results::default());
+            let seeds = default.trial.seed.turned(prop, request.flip, request.roll);
+            let mut turned = Results::default();
             solver.try_seeds(&seeds, &mut turned);
             Ok((turned, Vec::new()))
         }

@@ -54,7 +54,8 @@ pub(crate) fn outer(vector: Vec3) -> Mat3 {
 pub(crate) fn eigen(mut matrix: Mat3) -> [(f32, Vec3); 3] {
     let mut vectors = Mat3::IDENTITY;
     for axis in (0..3).cycle().take(15) {
-        let (p, q) = ((axis + 1) % 3, (axis + 2) % 3);
+        let p = (axis + 1) % 3;
+        let q = (axis + 2) % 3;
         // Only turns of under 45° converge: larger ones swap axes, and an entry can be passed over.
         let slope = 2.0 * matrix.col(p)[q] / (matrix.col(p)[p] - matrix.col(q)[q]);
         let angle = if slope.is_nan() { 0.0 } else { 0.5 * slope.atan() };

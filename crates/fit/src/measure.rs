@@ -67,7 +67,8 @@ pub fn measure(
     solid: &CollisionMesh,
     ignore_cuff: bool,
 ) -> Contact {
-    let (anatomy, flesh) = (hand.anatomy(), JointSkin::new(hand));
+    let anatomy = hand.anatomy();
+    let flesh = JointSkin::new(hand);
     let joints = in_work_units(&anatomy.solve(&grasp.shape.pose()), anatomy);
     let spots = spots(hand, &flesh, &joints, side, grasp, ignore_cuff);
     let mut tally = Tally {
@@ -79,10 +80,8 @@ pub fn measure(
     };
     let mut skin: Vec<f32> = spots.iter().map(|spot| tally.add(spot)).collect();
     for triangle in &flesh.triangles {
-        let (corners, gaps) = (
-            triangle.map(|corner| spots[corner as usize]),
-            triangle.map(|corner| skin[corner as usize]),
-        );
+        let corners = triangle.map(|corner| spots[corner as usize]);
+        let gaps = triangle.map(|corner| skin[corner as usize]);
         tally.add_between(corners, gaps, 2.0 * unit(anatomy));
     }
     tally.add_sharp_vertices(|| {

@@ -49,7 +49,8 @@ impl Solver<'_> {
 
     /// Closes the free digits onto the prop. One whose tip is there already stays near where it is.
     pub fn fit_fingers(&self, mut config: HandConfig, free: [bool; 5]) -> HandConfig {
-        let (gaps, template) = (self.patch_gaps(&config), Template::wrap(45.0));
+        let gaps = self.patch_gaps(&config);
+        let template = Template::wrap(45.0);
         let gap = |patch: Patch| gaps[patch.index()].distance;
         let mut goal = Goal { stiffness: 0.6, ..self.keeping(&config, free, None) };
         let lost = Finger::ALL.map(|finger| {
@@ -143,7 +144,8 @@ impl Solver<'_> {
     /// only near the prop closes altogether, unless it is a pinch of a few digits.
     fn refit_goal(&self, config: &HandConfig, free: [bool; 5], meant: [bool; 5]) -> Goal {
         let count = meant.iter().filter(|&&meant| meant).count();
-        let (gaps, template) = (self.patch_gaps(config), Template::wrap(45.0));
+        let gaps = self.patch_gaps(config);
+        let template = Template::wrap(45.0);
         let mut goal = self.keeping(config, free, Some(0.05));
         if !(2..=3).contains(&count) && !self.was_a_grasp(&gaps) {
             Finger::ALL

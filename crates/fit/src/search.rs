@@ -93,7 +93,8 @@ impl Solver<'_> {
     }
 
     fn sketch(&self, seed: &Seed) -> Attempt {
-        let (mut seed, mut config) = (seed.clone(), seed.goal.config());
+        let mut config = seed.goal.config();
+        let mut seed = seed.clone();
         if seed.seated {
             self.seat(&mut config);
             seed.goal.work_from_palm = config.work_from_palm;
@@ -105,7 +106,8 @@ impl Solver<'_> {
 
     /// Once the palm has settled, closing the fingers again may find them a better way round.
     fn develop(&self, trial: &Attempt) -> Attempt {
-        let (seed, mut config) = (&trial.seed, trial.config);
+        let seed = &trial.seed;
+        let mut config = trial.config;
         self.descend(&seed.goal, &mut config, Effort::new(Detail::Rough, 1.0, 5));
         let mut reclosed = config;
         self.close(&seed.goal, &mut reclosed, [true; 5]);
@@ -118,7 +120,8 @@ impl Solver<'_> {
     }
 
     pub fn finish(&self, trial: &Attempt) -> Outcome {
-        let (seed, mut config) = (&trial.seed, trial.config);
+        let seed = &trial.seed;
+        let mut config = trial.config;
         let findings = self.polish(&seed.goal, &mut config);
         let evaluation = self.evaluate(&seed.goal, &config, Effort::new(Detail::Fine, 1.0, 0));
         let holds = findings.is_clear(self.body)

@@ -103,7 +103,8 @@ impl<'a> Prop<'a> {
     }
 
     pub fn cast(&self, origin: Vec3, direction: Vec3, limit: f32) -> Option<Hit> {
-        let (origin, direction) = (origin * self.prop_from_work, direction * reflection(self.side));
+        let origin = origin * self.prop_from_work;
+        let direction = direction * reflection(self.side);
         self.solid.cast(origin, direction, limit * self.unit).map(|hit| self.hit_in_work(hit))
     }
 

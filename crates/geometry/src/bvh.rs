@@ -78,15 +78,18 @@ impl Bvh {
     fn summarise(&mut self, index: usize, lane: usize, triangles: &[Triangle]) {
         let corners = || triangles.iter().flatten().copied();
         let (min, max) = bounds(corners());
-        let (mut moment, mut area, mut normal) = (Vec3::ZERO, f32::MIN_POSITIVE, Vec3::ZERO);
+        let mut moment = Vec3::ZERO;
+        let mut area = f32::MIN_POSITIVE;
+        let mut normal = Vec3::ZERO;
         for triangle in triangles {
-            let own = area_normal(triangle);
-            moment += (triangle.iter().sum::<Vec3>() / 3.0 - min) * own.length();
-            area += own.length();
-            normal += own;
+            let triangle_normal = area_normal(triangle);
+            moment += (triangle.iter().sum::<Vec3>() / 3.0 - min) * triangle_normal.length();
+            area += triangle_normal.length();
+            normal += triangle_normal;
         }
         let centre = min + moment / area;
-        let (node, dipoles) = (&mut self.nodes[index], &mut self.dipoles[index]);
+        let node = &mut self.nodes[index];
+        let dipoles = &mut self.dipoles[index];
         node.min.set_lane(lane, min);
         node.max.set_lane(lane, max);
         dipoles.centre.set_lane(lane, centre);
@@ -98,7 +101,9 @@ impl Bvh {
     /// keeps the cost from growing with the mesh's density.
     pub fn nearest(&self, point: Vec3, limit: f32, slack: f32) -> Option<Hit> {
         let wide = Vec3x4::splat(point);
-        let (mut best, mut best_square, mut reach_square) = (None, limit * limit, limit * limit);
+        let mut best = None;
+        let mut best_square = limit * limit;
+        let mut reach_square = limit * limit;
         let mut pending = Pending::root();
         while let Some(child) = pending.next_below(reach_square) {
             match child {
@@ -132,8 +137,10 @@ impl Bvh {
     pub fn cast(&self, origin: Vec3, direction: Vec3, mut limit: f32) -> Option<Hit> {
         let inverse =
             Vec3x4::splat(direction.map(|d| if d.abs() < 1e-12 { 1e12 } else { 1.0 / d }));
-        let (start, along) = (Vec3x4::splat(origin), Vec3x4::splat(direction));
-        let (mut best, mut pending) = (None, Pending::root());
+        let start = Vec3x4::splat(origin);
+        let along = Vec3x4::splat(direction);
+        let mut best = None;
+        let mut pending = Pending::root();
         while let Some(child) = pending.next_below(limit) {
             match child {
                 Child::Node(index) => {
@@ -142,7 +149,8 @@ impl Bvh {
                     let margin = Vec3x4::splat(Vec3::splat(1e-6));
                     let [a, b] = [node.min - margin, node.max + margin]
                         .map(|side| (side - start).zip(inverse, |gap, inverse| gap * inverse));
-                    let (near, far) = (a.zip(b, Vec4::min), a.zip(b, Vec4::max));
+                    let near = a.zip(b, Vec4::min);
+                    let far = a.zip(b, Vec4::max);
                     let enter = near.x.max(near.y).max(near.z).max(Vec4::ZERO);
                     let crosses = enter.cmple(far.x.min(far.y).min(far.z));
                     pending.push(node, Vec4::select(crosses, enter, Vec4::INFINITY), limit);
@@ -222,7 +230,8 @@ impl Pending {
 
     /// Adds the children that are below `limit`, so that the nearest comes off first.
     fn push(&mut self, node: &Node, least: Vec4, limit: f32) {
-        let (first, values) = (self.count, least.to_array());
+        let first = self.count;
+        let values = least.to_array();
         let mut lanes = least.cmplt(Vec4::splat(limit)).bitmask();
         while lanes != 0 {
             let lane = lanes.trailing_zeros() as usize;

@@ -50,7 +50,8 @@ impl Packet {
 
         let normal = self.ab.cross(self.ac);
         let square = normal.length_squared();
-        let (u, v) = (ap.cross(self.ac).dot(normal), self.ab.cross(ap).dot(normal));
+        let u = ap.cross(self.ac).dot(normal);
+        let v = self.ab.cross(ap).dot(normal);
         let over_face = u.cmpgt(Vec4::ZERO) & v.cmpgt(Vec4::ZERO) & (u + v).cmplt(square);
         Vec3x4::select(over_face, normal * (ap.dot(normal) / square.max(TINY)), rim)
     }
@@ -59,9 +60,12 @@ impl Packet {
     pub fn hits(&self, origin: Vec3x4, direction: Vec3x4) -> Vec4 {
         // Triangles overlap by this share, so that no ray slips between two.
         const SEAM: f32 = 1e-5;
-        let (across, ao) = (direction.cross(self.ac), origin - self.a);
-        let (inverse, up) = (self.ab.dot(across).recip(), ao.cross(self.ab));
-        let (u, v) = (ao.dot(across) * inverse, direction.dot(up) * inverse);
+        let across = direction.cross(self.ac);
+        let ao = origin - self.a;
+        let inverse = self.ab.dot(across).recip();
+        let up = ao.cross(self.ab);
+        let u = ao.dot(across) * inverse;
+        let v = direction.dot(up) * inverse;
         let distance = self.ac.dot(up) * inverse;
         let within = u.cmpge(Vec4::splat(-SEAM)) & v.cmpge(Vec4::splat(-SEAM));
         let hit = within & (u + v).cmple(Vec4::splat(1.0 + SEAM)) & distance.cmpge(Vec4::ZERO);
@@ -71,7 +75,8 @@ impl Packet {
     /// Positive where `point` is behind the triangle.
     pub fn solid_angles(&self, point: Vec3x4) -> Vec4 {
         let a = self.a - point;
-        let (b, c) = (a + self.ab, a + self.ac);
+        let b = a + self.ab;
+        let c = a + self.ac;
         let [la, lb, lc] = [a, b, c].map(|corner| corner.length_squared().sqrt());
         let below = la * lb * lc + a.dot(b) * lc + b.dot(c) * la + c.dot(a) * lb;
         2.0 * atan2(a.dot(self.ab.cross(self.ac)), below)

@@ -79,7 +79,8 @@ pub(super) const TINY: Vec4 = Vec4::splat(1e-30);
 
 /// Good to 0.005 radians, which is plenty for telling inside from outside.
 pub(super) fn atan2(y: Vec4, x: Vec4) -> Vec4 {
-    let (rise, run) = (y.abs(), x.abs());
+    let rise = y.abs();
+    let run = x.abs();
     let ratio = rise.min(run) / rise.max(run).max(TINY);
     let angle = ratio / (1.0 + 0.28 * ratio * ratio);
     let angle = Vec4::select(rise.cmpgt(run), FRAC_PI_2 - angle, angle);

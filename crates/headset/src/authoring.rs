@@ -22,7 +22,7 @@ use crate::{
 const MAX_PREVIEW_SECONDS: f32 = 2.0;
 
 pub struct Authoring {
-    senses: [HandInput; 2],
+    hand_inputs: [HandInput; 2],
     pointers: [Pointer; 2],
     head: Rigid,
     wrist: Wrist,
@@ -31,15 +31,15 @@ pub struct Authoring {
     kept: Option<(Tool, f32)>,
     /// The wrist panel or the tool's card, as it is shown.
     panel: Option<Panel>,
-    lettering: TextRasterizer,
+    rasterizer: TextRasterizer,
     choice: Option<Choice>,
     /// The stage's, until the panel changes it.
     steered: Option<Id>,
     /// How many commands have been made, and the count at the last one that was an edit.
-    proposed: u64,
+    commands_sent: u64,
     edited: u64,
     /// The hand that gets the chosen grip, once no edit is on its way.
-    taker: Option<Side>,
+    receiving_hand: Option<Side>,
     /// The hands whose squeeze was meant for a panel or a tool, and must not grab.
     muted: [bool; 2],
     /// In this frame.
@@ -53,19 +53,19 @@ pub struct Authoring {
 impl Authoring {
     pub(super) fn new(snapshot: &HeadsetSnapshot) -> Self {
         Self {
-            senses: Side::ALL.map(|side| HandInput::new(&snapshot.compiled, side)),
+            hand_inputs: Side::ALL.map(|side| HandInput::new(&snapshot.compiled, side)),
             pointers: Default::default(),
             head: Rigid::IDENTITY,
             wrist: Wrist::default(),
             tool: None,
             kept: None,
             panel: None,
-            lettering: TextRasterizer::new(),
+            rasterizer: TextRasterizer::new(),
             choice: None,
             steered: None,
-            proposed: snapshot.answers.count,
+            commands_sent: snapshot.answers.count,
             edited: 0,
-            taker: None,
+            receiving_hand: None,
             muted: [false; 2],
             tool_ended: false,
             commands: Vec::new(),
@@ -81,18 +81,19 @@ impl Authoring {
         snapshot: &HeadsetSnapshot,
         frame: &Frame,
     ) -> [Input; 2] {
-        for (sense, controller) in self.senses.iter_mut().zip(&frame.controllers) {
+        for (sense, controller) in self.hand_inputs.iter_mut().zip(&frame.controllers) {
             sense.update(&snapshot.compiled, frame.seconds, controller);
         }
-        (self.head, self.tool_ended) = (frame.head.map_or(self.head, rigid), false);
+        self.head = frame.head.map_or(self.head, rigid);
+        self.tool_ended = false;
         self.steered = stage.steered();
         self.follow_selection(snapshot);
-        self.tool.take_if(|tool| !tool.can_go_on(snapshot));
+        self.tool.take_if(|tool| !tool.can_continue(snapshot));
         self.follow_kept(frame.seconds, snapshot);
 
         if self.tool.is_none() {
             let is_near = self.pointers.iter().any(|pointer| pointer.is_near);
-            self.wrist.follow(frame.seconds, self.head, &self.senses, stage.hands(), is_near);
+            self.wrist.follow(frame.seconds, self.head, &self.hand_inputs, stage.hands(), is_near);
         }
         self.panel = self.lay_out(snapshot);
         if let Some((side, action)) = self.pressed(frame.seconds) {
@@ -103,8 +104,8 @@ impl Authoring {
 
         stage.steer(self.steered);
         stage.reload(&snapshot.compiled, self.choice.map(|choice| choice.prop));
-        let taker = self.taker.take_if(|_| snapshot.answers.count >= self.edited);
-        if let Some(side) = taker {
+        let receiving_hand = self.receiving_hand.take_if(|_| snapshot.answers.count >= self.edited);
+        if let Some(side) = receiving_hand {
             let grip = self.choice.and_then(|choice| choice.grip);
             if !grip.is_some_and(|grip| stage.take(side, grip)) {
                 stage.release(side);
@@ -123,7 +124,7 @@ impl Authoring {
     fn follow_kept(&mut self, seconds: f32, snapshot: &HeadsetSnapshot) {
         let Some((tool, waited)) = &mut self.kept else { return };
         *waited += seconds;
-        tool.ease(seconds, &self.senses[tool.side as usize]);
+        tool.ease(seconds, &self.hand_inputs[tool.side as usize]);
         let is_made = snapshot.answers.count >= self.edited;
         if is_made && tool.meet_stage(seconds, snapshot) || *waited > MAX_PREVIEW_SECONDS {
             self.kept = None;
@@ -138,10 +139,11 @@ impl Authoring {
     /// While commands are on their way, the editor's selection is older than the headset's.
     fn follow_selection(&mut self, snapshot: &HeadsetSnapshot) {
         // An earlier session's last commands are counted too.
-        self.proposed = self.proposed.max(snapshot.answers.count);
-        let (library, is_current) = (&snapshot.library, snapshot.answers.count >= self.proposed);
-        let own = self.choice.into_iter().flat_map(|choice| [choice.id(), choice.prop]);
-        let mut ids = snapshot.selected.filter(|_| is_current).into_iter().chain(own);
+        self.commands_sent = self.commands_sent.max(snapshot.answers.count);
+        let library = &snapshot.library;
+        let is_current = snapshot.answers.count >= self.commands_sent;
+        let chosen = self.choice.into_iter().flat_map(|choice| [choice.id(), choice.prop]);
+        let mut ids = snapshot.selected.filter(|_| is_current).into_iter().chain(chosen);
         self.choice = ids
             .find_map(|id| Choice::of(library, id))
             .or_else(|| library.props.first().map(|prop| Choice::first_of(prop)));
@@ -149,7 +151,7 @@ impl Authoring {
 
     fn lay_out(&self, snapshot: &HeadsetSnapshot) -> Option<Panel> {
         if let Some(tool) = &self.tool {
-            return Some(tool.card(&self.senses));
+            return Some(tool.card(&self.hand_inputs));
         }
         let (side, world_from_panel) = self.wrist.open?;
         let note = match snapshot.answers.status.as_str() {
@@ -157,7 +159,7 @@ impl Authoring {
             "" => format!("Press with your {} finger or ray.", side.other()),
             said => said.into(),
         };
-        let user = &self.senses[side.other() as usize];
+        let user = &self.hand_inputs[side.other() as usize];
         let menu = menu(Panel::new(world_from_panel), snapshot, self.choice, user);
         Some(with_steering(menu, snapshot, self.steered).note(note, 3))
     }
@@ -171,15 +173,15 @@ impl Authoring {
                 *pointer = Pointer::default();
                 return None;
             };
-            Some((side, pointer.follow(panel, &self.senses[side as usize])?))
+            Some((side, pointer.follow(panel, &self.hand_inputs[side as usize])?))
         });
         let by_control = match (&mut self.tool, wearer) {
             (Some(tool), _) => {
                 let helper = tool.side.other();
                 let on_card = self.pointers[helper as usize].is_on_panel();
-                tool.follow(seconds, &self.senses, on_card).map(|action| (helper, action))
+                tool.follow(seconds, &self.hand_inputs, on_card).map(|action| (helper, action))
             }
-            (None, Some(side)) => self.senses[side as usize].flicked().map(|stick| {
+            (None, Some(side)) => self.hand_inputs[side as usize].flicked().map(|stick| {
                 let action = match stick.x.abs() > stick.y.abs() {
                     true => Action::StepProp(stick.x.signum() as isize),
                     false => Action::StepGrip(-stick.y.signum() as isize),
@@ -192,7 +194,8 @@ impl Authoring {
     }
 
     fn act(&mut self, action: Action, side: Side, snapshot: &HeadsetSnapshot) {
-        let (choice, library) = (self.choice, &snapshot.library);
+        let choice = self.choice;
+        let library = &snapshot.library;
         match (action, &mut self.tool) {
             (Action::StepProp(by), _) => {
                 self.try_on(choice.and_then(|now| now.stepped_by_props(library, by)), side);
@@ -202,8 +205,13 @@ impl Authoring {
             }
             (Action::StepSteered(by), _) => self.steered = next_steered(snapshot, self.steered, by),
             (Action::Begin(kind), _) => {
-                let tool =
-                    Tool::begin(kind, &self.senses[side as usize], choice, snapshot, self.head);
+                let tool = Tool::begin(
+                    kind,
+                    &self.hand_inputs[side as usize],
+                    choice,
+                    snapshot,
+                    self.head,
+                );
                 self.set_tool(tool);
             }
             (Action::Mirror, _) => {
@@ -217,10 +225,12 @@ impl Authoring {
             (Action::Countdown, Some(tool)) => tool.count_down(),
             (Action::Reset, Some(tool)) => tool.reset(),
             (Action::Keep | Action::KeepBoth, Some(tool)) => {
-                let (side, both) = (tool.side, action == Action::KeepBoth);
-                if let Some(change) = tool.keep(&self.senses[side as usize], snapshot, both) {
+                let side = tool.side;
+                let both = action == Action::KeepBoth;
+                if let Some(change) = tool.keep(&self.hand_inputs[side as usize], snapshot, both) {
                     let is_in_hand = tool.carried_grip(snapshot).is_some();
-                    self.taker = (!is_in_hand && tool.kind != Kind::Calibrate).then_some(side);
+                    self.receiving_hand =
+                        (!is_in_hand && tool.kind != Kind::Calibrate).then_some(side);
                     self.edit(HeadsetCommand::Run(Command::from(change)));
                     let kept = self.tool.take_if(|tool| tool.kind != Kind::Capture);
                     self.set_tool(None);
@@ -233,8 +243,10 @@ impl Authoring {
     }
 
     fn set_tool(&mut self, tool: Option<Tool>) {
-        self.taker.take_if(|_| tool.is_some());
-        (self.tool, self.wrist, self.pointers) = (tool, Wrist::default(), Default::default());
+        self.receiving_hand.take_if(|_| tool.is_some());
+        self.tool = tool;
+        self.wrist = Wrist::default();
+        self.pointers = Default::default();
         self.tool_ended = self.tool.is_none();
         self.kept = None;
     }
@@ -242,18 +254,19 @@ impl Authoring {
     fn try_on(&mut self, choice: Option<Choice>, side: Side) {
         if let Some(choice) = choice {
             self.select(choice, side);
-            self.taker = Some(side);
+            self.receiving_hand = Some(side);
         }
     }
 
     fn select(&mut self, choice: Choice, side: Side) {
-        (self.choice, self.proposed) = (Some(choice), self.proposed + 1);
+        self.choice = Some(choice);
+        self.commands_sent += 1;
         self.commands.push(HeadsetCommand::Select(choice.id(), side));
     }
 
     fn edit(&mut self, command: HeadsetCommand) {
-        self.proposed += 1;
-        self.edited = self.proposed;
+        self.commands_sent += 1;
+        self.edited = self.commands_sent;
         self.commands.push(command);
     }
 
@@ -261,14 +274,15 @@ impl Authoring {
     pub(super) fn notice_grab(&mut self, side: Side, grip: Id, snapshot: &HeadsetSnapshot) {
         self.ticks[side as usize] = true;
         let is_new = self.choice.is_none_or(|choice| choice.grip != Some(grip))
-            || snapshot.answers.count >= self.proposed && snapshot.selected != Some(grip);
+            || snapshot.answers.count >= self.commands_sent && snapshot.selected != Some(grip);
         if let Some(choice) = Choice::of(&snapshot.library, grip).filter(|_| is_new) {
             self.select(choice, side);
         }
     }
 
     fn input_for_stage(&mut self, side: Side, holds: bool) -> Input {
-        let (sense, muted) = (&self.senses[side as usize], &mut self.muted[side as usize]);
+        let sense = &self.hand_inputs[side as usize];
+        let muted = &mut self.muted[side as usize];
         // A bare hand closes three fingers to point, well before it gets to the panel.
         let is_pressing = self.pointers[side as usize].is_on_panel()
             || sense.is_bare && self.wrist.open.is_some_and(|(wearer, _)| wearer != side);
@@ -313,18 +327,20 @@ impl Authoring {
         world_from_tracking: Mat4,
     ) {
         if let Some(tool) = self.shown_tool() {
-            let mut objects = tool.objects(&self.senses, snapshot);
+            let mut objects = tool.objects(&self.hand_inputs, snapshot);
             let nodes = objects.iter_mut().flat_map(|object| &mut object.posed.world_from_node);
             nodes.for_each(|node| *node = world_from_tracking * *node);
             *scene = Scene { objects, ground: scene.ground, ..Scene::default() };
         }
         let Some(panel) = &self.panel else { return };
         let hovered = self.pointers.each_ref().map(|pointer| pointer.hovered);
-        let first = scene.signs.len();
-        scene.signs.extend(panel.signs(&mut self.lettering, &hovered));
-        scene.signs.extend(self.pointers.iter().flat_map(|it| it.signs(panel, self.head.position)));
-        for sign in &mut scene.signs[first..] {
-            sign.world_from_sign = world_from_tracking * sign.world_from_sign;
+        let first = scene.ui_quads.len();
+        scene.ui_quads.extend(panel.ui_quads(&mut self.rasterizer, &hovered));
+        scene
+            .ui_quads
+            .extend(self.pointers.iter().flat_map(|it| it.ui_quads(panel, self.head.position)));
+        for sign in &mut scene.ui_quads[first..] {
+            sign.world_from_quad = world_from_tracking * sign.world_from_quad;
         }
     }
 
@@ -341,6 +357,6 @@ impl Authoring {
     /// Where the prop is that is being captured, nudged or aimed.
     pub fn world_from_prop(&self) -> Option<Rigid> {
         let tool = self.shown_tool()?;
-        tool.world_from_prop(&self.senses[tool.side as usize])
+        tool.world_from_prop(&self.hand_inputs[tool.side as usize])
     }
 }

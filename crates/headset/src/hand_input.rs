@@ -104,19 +104,24 @@ impl HandInput {
         controller: &Controller,
     ) {
         if !Arc::ptr_eq(compiled, &self.compiled) {
-            (self.compiled, self.hand) = (compiled.clone(), compiled.hand(self.hand.side()));
+            self.compiled = compiled.clone();
+            self.hand = compiled.hand(self.hand.side());
         }
         if std::mem::replace(&mut self.profile, controller.profile) != controller.profile {
             self.grip_from_aim = None;
         }
-        self.profile.into_iter().for_each(|profile| self.hand.set_controller(profile));
+        if let Some(profile) = self.profile {
+            self.hand.set_controller(profile);
+        }
         self.input = input(controller);
         self.hand.update(seconds, &self.input);
-        (self.world_from_grip, self.aim) = (controller.grip.map(rigid), controller.aim.map(rigid));
+        self.world_from_grip = controller.grip.map(rigid);
+        self.aim = controller.aim.map(rigid);
         self.is_bare = controller.joints.is_some() || self.is_bare && controller.grip.is_none();
         self.follow_aim();
 
-        let (controls, raw) = (self.hand.controls(), controller.controls.unwrap_or_default());
+        let controls = self.hand.controls();
+        let raw = controller.controls.unwrap_or_default();
         let pinch = controller.joints.map(|joints| {
             let [thumb, index] = [Joint::ThumbTip, Joint::IndexTip].map(|tip| joints[tip as usize]);
             (APART - thumb.position.distance(index.position)) / (APART - PINCHED)

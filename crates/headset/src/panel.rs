@@ -164,14 +164,19 @@ impl Panel {
     }
 
     pub fn shape(&self, centre: Vec2, size: Vec2, rounding: f32, color: Color) -> UiQuad {
-        let world_from_sign =
+        let world_from_quad =
             self.world_from_panel.matrix() * Mat4::from_translation(centre.extend(0.0));
-        UiQuad { world_from_sign, size, rounding, color, mask: None }
+        UiQuad { world_from_quad, size, rounding, color, mask: None }
     }
 
-    pub fn signs(&self, lettering: &mut TextRasterizer, hovered: &[Option<Action>]) -> Vec<UiQuad> {
-        let (size, middle) = (self.size(), Vec2::NEG_Y * self.size().y / 2.0);
-        let mut signs = vec![
+    pub fn ui_quads(
+        &self,
+        rasterizer: &mut TextRasterizer,
+        hovered: &[Option<Action>],
+    ) -> Vec<UiQuad> {
+        let size = self.size();
+        let middle = Vec2::NEG_Y * self.size().y / 2.0;
+        let mut ui_quads = vec![
             self.shape(middle, size + 0.0016, 0.0098, RIM),
             self.shape(middle, size, 0.009, PLATE),
         ];
@@ -180,22 +185,22 @@ impl Panel {
                 Content::Title(text) => (text.as_str(), 1.1 * LINE, 1, INK),
                 Content::Note(text, lines) => (text.as_str(), NOTE_LINE, *lines, INK_NOTE),
                 Content::Button(button) => {
-                    signs.push(self.shape(cell.centre, cell.size, 0.005, fill(button, hovered)));
+                    ui_quads.push(self.shape(cell.centre, cell.size, 0.005, fill(button, hovered)));
                     let (text, height) = face(button);
                     (text, height, 1, if button.enabled { INK } else { INK_OFF })
                 }
             };
-            lettering.learn_aside(text);
-            let lines = lettering.wrap(text, cell.size.x / height, most);
+            rasterizer.learn_aside(text);
+            let lines = rasterizer.wrap(text, cell.size.x / height, most);
             for (index, line) in lines.iter().enumerate() {
-                let mask = lettering.mask(line);
+                let mask = rasterizer.mask(line);
                 let size = Vec2::new(mask.width() as f32 / mask.height() as f32, 1.0) * height;
                 let rise = ((lines.len() - 1) as f32 / 2.0 - index as f32) * height;
                 let shape = self.shape(cell.centre + Vec2::Y * rise, size, 0.0, ink);
-                signs.push(UiQuad { mask: Some(mask), ..shape });
+                ui_quads.push(UiQuad { mask: Some(mask), ..shape });
             }
         }
-        signs
+        ui_quads
     }
 }
 

@@ -73,15 +73,16 @@ impl Placement {
             return None;
         }
         self.is_settled = self.seems_worn(frame, head);
-        let worn_at = StageOrigin::at_head(head).world_from_own();
-        let (metres, degrees) = gap(worn_at, standing.world_from_own());
+        let worn_at = StageOrigin::at_head(head).world_from_origin();
+        let (metres, degrees) = gap(worn_at, standing.world_from_origin());
         let is_elsewhere = metres > MAX_OFFSET_METRES || degrees > MAX_OFFSET_DEGREES;
         (self.is_settled && is_elsewhere).then_some(head)
     }
 
     fn seems_worn(&mut self, frame: &Frame, head: Rigid) -> bool {
         if !frame.is_worn || !is_wearable(head) {
-            (self.interval, self.worn_intervals) = (None, 0);
+            self.interval = None;
+            self.worn_intervals = 0;
             return false;
         }
         let (start, seconds) = self.interval.get_or_insert((head, 0.0));

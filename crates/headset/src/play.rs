@@ -98,7 +98,9 @@ impl HeadsetPlay {
         }
         let Self { stage, authoring, stage_link, placement } = self;
         for (side, controller) in Side::ALL.into_iter().zip(&frame.controllers) {
-            controller.profile.into_iter().for_each(|profile| stage.set_controller(side, profile));
+            if let Some(profile) = controller.profile {
+                stage.set_controller(side, profile);
+            }
             // The secondary button stands in for a game.
             stage.set_game_value(side, stage.hand(side).controls().secondary.into());
         }
@@ -158,10 +160,13 @@ impl HeadsetPreview {
     ) -> Self {
         let newest = Arc::new(Mutex::new(Arc::new(snapshot)));
         let live = Arc::new(Mutex::new(live));
-        let (inbox, wanted, report_status) = (newest.clone(), live.clone(), report.clone());
+        let inbox = newest.clone();
+        let wanted = live.clone();
+        let report_status = report.clone();
         let base = Arc::new(Mutex::new(Vec3::ZERO));
         let last_base = base.clone();
-        let (mut play, mut waited): (Option<HeadsetPlay>, f32) = (None, 0.0);
+        let mut play: Option<HeadsetPlay> = None;
+        let mut waited: f32 = 0.0;
         let remote = Arc::new(Mutex::new(Remote::default()));
         let remote_there = remote.clone();
         let step = move |frame: &Frame| {
@@ -221,8 +226,8 @@ impl HeadsetPreview {
         self.remote().devices = devices;
     }
 
-    pub fn order(&self, behavior: Id, order: BehaviorCommand) {
-        self.remote().order(behavior, order);
+    pub fn send_command(&self, behavior: Id, command: BehaviorCommand) {
+        self.remote().send_command(behavior, command);
     }
 
     /// One behaviour is watched at a time, so asking for another gives `None` until the next frame.

@@ -65,15 +65,16 @@ impl Pointer {
         self.cursor.is_some()
     }
 
-    pub fn signs(&self, panel: &Panel, eyes: Vec3) -> Vec<UiQuad> {
+    pub fn ui_quads(&self, panel: &Panel, eyes: Vec3) -> Vec<UiQuad> {
         let Some((point, start)) = self.cursor else { return Vec::new() };
         let beam = start.map(|start| {
             let end = panel.world_from_panel * point.extend(0.0);
-            let (along, middle) = ((end - start).normalize_or(Vec3::X), start.midpoint(end));
+            let along = (end - start).normalize_or(Vec3::X);
+            let middle = start.midpoint(end);
             let across = along.cross(eyes - middle).normalize_or(Vec3::Y);
             let [x, y, z] = [along, across, along.cross(across)].map(|axis| axis.extend(0.0));
             UiQuad {
-                world_from_sign: Mat4::from_cols(x, y, z, middle.extend(1.0)),
+                world_from_quad: Mat4::from_cols(x, y, z, middle.extend(1.0)),
                 size: Vec2::new(start.distance(end), 0.002),
                 rounding: 0.001,
                 color: BEAM,

@@ -5,7 +5,7 @@ use gripwright_stage::{BehaviorCommand, DebugState, Devices};
 
 use crate::HeadsetPlay;
 
-/// Orders wait while the headset shows nothing, and only so many are kept.
+/// Commands wait while the headset shows nothing, and only so many are kept.
 const MAX_COMMANDS: usize = 64;
 
 #[derive(Default)]
@@ -13,7 +13,7 @@ pub(super) struct Remote {
     pub recentre: bool,
     pub steer: Option<Option<Id>>,
     pub devices: Devices,
-    orders: Vec<(Id, BehaviorCommand)>,
+    commands: Vec<(Id, BehaviorCommand)>,
     pub watched: Option<Id>,
     /// These are as of the last frame.
     pub watch: Option<(Id, DebugState)>,
@@ -22,9 +22,9 @@ pub(super) struct Remote {
 }
 
 impl Remote {
-    pub fn order(&mut self, behavior: Id, order: BehaviorCommand) {
-        self.orders.drain(..self.orders.len().saturating_sub(MAX_COMMANDS - 1));
-        self.orders.push((behavior, order));
+    pub fn send_command(&mut self, behavior: Id, command: BehaviorCommand) {
+        self.commands.drain(..self.commands.len().saturating_sub(MAX_COMMANDS - 1));
+        self.commands.push((behavior, command));
     }
 
     pub fn exchange(&mut self, play: &mut HeadsetPlay) {
@@ -32,9 +32,13 @@ impl Remote {
             play.recentre();
         }
         let stage = &mut play.stage;
-        self.steer.take().into_iter().for_each(|character| stage.steer(character));
+        if let Some(character) = self.steer.take() {
+            stage.steer(character);
+        }
         stage.set_devices(Devices { camera: None, ..self.devices.clone() });
-        self.orders.drain(..).for_each(|(behavior, order)| stage.order(behavior, order));
+        self.commands
+            .drain(..)
+            .for_each(|(behavior, command)| stage.send_command(behavior, command));
         self.watch = self.watched.and_then(|id| Some((id, stage.watch(id)?)));
         self.steered = stage.steered().and_then(|id| Some((id, stage.world_from_character(id)?)));
         self.stopped = stage.stopped().collect();

@@ -52,7 +52,7 @@ pub(super) struct Tool {
     /// Seconds to go.
     countdown: Option<f32>,
     /// Why the last try failed.
-    complaint: Option<String>,
+    refusal: Option<String>,
     /// The author's head, levelled, when the card and the prop were put in front of it.
     world_from_eyes: Rigid,
 }
@@ -64,7 +64,8 @@ fn levelled(head: Rigid) -> Rigid {
 
 /// The shape that a hand is shown in.
 fn shape_of(sense: &HandInput, snapshot: &HeadsetSnapshot) -> JointAngles {
-    let (side, palm_from_world) = (sense.hand.side(), sense.world_from(Joint::Palm).inverse());
+    let side = sense.hand.side();
+    let palm_from_world = sense.world_from(Joint::Palm).inverse();
     let joints =
         Joints(Joint::ALL.map(|joint| (palm_from_world * sense.world_from(joint)).on(side)));
     JointAngles::from_pose(&snapshot.compiled.hand_model(side).anatomy().read(&joints))
@@ -146,7 +147,7 @@ impl Tool {
             helper_from_thing: None,
             grip_side,
             countdown: None,
-            complaint: None,
+            refusal: None,
             world_from_eyes,
         })
     }
@@ -167,7 +168,7 @@ impl Tool {
     }
 
     /// Whether what it works on is still there.
-    pub fn can_go_on(&self, snapshot: &HeadsetSnapshot) -> bool {
+    pub fn can_continue(&self, snapshot: &HeadsetSnapshot) -> bool {
         let choice =
             self.choice.filter(|choice| snapshot.compiled.prop_model(choice.prop).is_some());
         match self.kind {
@@ -200,16 +201,17 @@ impl Tool {
     pub fn follow(
         &mut self,
         seconds: f32,
-        senses: &[HandInput; 2],
+        hand_inputs: &[HandInput; 2],
         on_card: bool,
     ) -> Option<Action> {
-        let (subject, helper) = (&senses[self.side as usize], &senses[self.side.other() as usize]);
+        let subject = &hand_inputs[self.side as usize];
+        let helper = &hand_inputs[self.side.other() as usize];
         self.drag(subject, helper, on_card);
         if self.helper_from_thing.is_none() {
             self.ease(seconds, subject);
         }
         self.countdown = self.countdown.map(|left| left - seconds);
-        if senses.iter().any(|sense| sense.secondary.began) {
+        if hand_inputs.iter().any(|sense| sense.secondary.began) {
             Some(Action::Cancel)
         } else {
             (self.countdown.take_if(|left| *left <= 0.0).is_some() || helper.primary.began)
@@ -260,7 +262,8 @@ impl Tool {
     }
 
     pub fn count_down(&mut self) {
-        (self.countdown, self.complaint) = (Some(COUNTDOWN), None);
+        self.countdown = Some(COUNTDOWN);
+        self.refusal = None;
     }
 
     /// Clears the aim, or the calibration.
@@ -279,7 +282,8 @@ impl Tool {
         snapshot: &HeadsetSnapshot,
         both: bool,
     ) -> Option<Task> {
-        let (side, thing) = (self.side, self.parent_from_thing);
+        let side = self.side;
+        let thing = self.parent_from_thing;
         match self.kind {
             Kind::Nudge => Some(Task::Nudge {
                 grip: self.choice?.grip?,
@@ -301,7 +305,7 @@ impl Tool {
                 let palm = prop_from_palm.position;
                 let reach =
                     MAX_CAPTURE_DISTANCE * snapshot.compiled.hand_model(side).anatomy().scale();
-                self.complaint = if !subject.hand.is_tracked() {
+                self.refusal = if !subject.hand.is_tracked() {
                     Some(format!("The headset cannot see your {side} hand. Try again."))
                 } else if palm.distance(palm.clamp(model.min, model.max)) > reach {
                     Some(format!("Your {side} hand was not on the prop. Try again."))
@@ -310,14 +314,15 @@ impl Tool {
                 };
                 let grasp = Grasp { shape: shape_of(subject, snapshot), prop_from_palm };
                 let is_bare = subject.is_bare;
-                self.complaint.is_none().then_some(Task::Capture { prop, side, grasp, is_bare })
+                self.refusal.is_none().then_some(Task::Capture { prop, side, grasp, is_bare })
             }
         }
     }
 
-    pub fn card(&self, senses: &[HandInput; 2]) -> Panel {
-        let (side, other) = (self.side, self.side.other());
-        let helper = &senses[other as usize];
+    pub fn card(&self, hand_inputs: &[HandInput; 2]) -> Panel {
+        let side = self.side;
+        let other = self.side.other();
+        let helper = &hand_inputs[other as usize];
         let pull = if helper.is_bare { "Pinch" } else { "Squeeze" };
         let (title, mut how, does) = match self.kind {
             Kind::Capture => (
@@ -346,7 +351,7 @@ impl Tool {
         }
         let card = Panel::new(self.world_from_card())
             .title(self.countdown.map_or(title, |left| format!("Hold still: {}", left.ceil())))
-            .note(self.complaint.clone().unwrap_or(how), NOTE_LINES);
+            .note(self.refusal.clone().unwrap_or(how), NOTE_LINES);
         let [keep, cancel] =
             [Button::new("Keep", Action::Keep), Button::new("Cancel", Action::Cancel)];
         match self.kind {
@@ -373,10 +378,10 @@ impl Tool {
     }
 
     /// The two hands and the one prop, and for an aim the controller with its ray.
-    pub fn objects(&self, senses: &[HandInput; 2], snapshot: &HeadsetSnapshot) -> Vec<Object> {
+    pub fn objects(&self, hand_inputs: &[HandInput; 2], snapshot: &HeadsetSnapshot) -> Vec<Object> {
         let mut objects: Vec<_> =
-            self.posed(senses, snapshot).into_iter().map(Object::solid).collect();
-        let controller = senses[self.side as usize].world_from_controller();
+            self.posed(hand_inputs, snapshot).into_iter().map(Object::solid).collect();
+        let controller = hand_inputs[self.side as usize].world_from_controller();
         if let Some([grip, aim]) = controller.filter(|_| self.kind == Kind::Aim) {
             let seat = ControllerSeat {
                 prop_from_grip: grip,
@@ -389,8 +394,9 @@ impl Tool {
         objects
     }
 
-    fn posed(&self, senses: &[HandInput; 2], snapshot: &HeadsetSnapshot) -> Vec<Posed> {
-        let (side, subject) = (self.side, &senses[self.side as usize]);
+    fn posed(&self, hand_inputs: &[HandInput; 2], snapshot: &HeadsetSnapshot) -> Vec<Posed> {
+        let side = self.side;
+        let subject = &hand_inputs[self.side as usize];
         let model = snapshot.compiled.hand_model(side);
         let as_it_is = |sense: &HandInput| {
             let model = snapshot.compiled.hand_model(sense.hand.side());
@@ -415,6 +421,6 @@ impl Tool {
         let prop = self.choice.and_then(|choice| snapshot.compiled.prop_model(choice.prop));
         let prop =
             prop.zip(self.world_from_prop(subject)).map(|(prop, at)| prop.at(at.matrix(), []));
-        [prop, hand, as_it_is(&senses[side.other() as usize])].into_iter().flatten().collect()
+        [prop, hand, as_it_is(&hand_inputs[side.other() as usize])].into_iter().flatten().collect()
     }
 }

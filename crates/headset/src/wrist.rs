@@ -55,12 +55,12 @@ impl Wrist {
         &mut self,
         seconds: f32,
         head: Rigid,
-        senses: &[HandInput; 2],
+        hand_inputs: &[HandInput; 2],
         hands: &Hands,
         is_near: bool,
     ) {
         let asks = |side: Side, angles| {
-            hands.held(side).is_none() && is_turned(&senses[side as usize], head, angles)
+            hands.held(side).is_none() && is_turned(&hand_inputs[side as usize], head, angles)
         };
         let wanted = match self.open {
             Some((side, _)) => (is_near || asks(side, STAYS)).then_some(side),
@@ -68,7 +68,7 @@ impl Wrist {
                 asks(side, OPENS) && hands.choice(side).is_none_or(|choice| choice.is_far)
             }),
         };
-        let goal = wanted.map(|side| (side, place(&senses[side as usize], head.position)));
+        let goal = wanted.map(|side| (side, place(&hand_inputs[side as usize], head.position)));
         self.waited =
             if goal.is_some() == self.open.is_some() { 0.0 } else { self.waited + seconds };
         match (&mut self.open, goal) {

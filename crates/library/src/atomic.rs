@@ -64,7 +64,9 @@ impl Target {
             }
             fs::create_dir_all(self.folder())?;
             let (mut file, path) = self.temporary_file()?;
-            self.existing.iter().for_each(|existing| take_after(&file, existing));
+            if let Some(existing) = &self.existing {
+                take_after(&file, existing);
+            }
             file.write_all(bytes)?;
             file.sync_all()?;
             Ok(Staged { path, _lock: file })

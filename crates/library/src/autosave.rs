@@ -104,7 +104,8 @@ pub struct Autosave {
 impl Autosave {
     /// `report` hears of the first of each run of failures.
     pub fn start(folder: PathBuf, report: impl Fn(LibraryError) + Send + 'static) -> Self {
-        let ((sender, orders), within) = (mpsc::channel(), folder.clone());
+        let (sender, orders) = mpsc::channel();
+        let within = folder.clone();
         let thread = thread::spawn(move || serve(&within, &orders, report));
         Self { folder, kept: None, thread: Some((sender, thread)) }
     }
@@ -161,9 +162,12 @@ impl Drop for Autosave {
 }
 
 fn serve(within: &Path, orders: &mpsc::Receiver<Order>, report: impl Fn(LibraryError)) {
-    let (mut slot, mut delay, mut is_failing) = (None::<Slot>, DELAY, false);
+    let mut slot = None::<Slot>;
+    let mut delay = DELAY;
+    let mut is_failing = false;
     while let Ok(first) = orders.recv() {
-        let (due, mut waiting) = (Instant::now() + delay, None);
+        let due = Instant::now() + delay;
+        let mut waiting = None;
         let later = || orders.recv_timeout(due.checked_duration_since(Instant::now())?).ok();
         for order in std::iter::once(first).chain(std::iter::from_fn(later)) {
             match order {
@@ -171,14 +175,16 @@ fn serve(within: &Path, orders: &mpsc::Receiver<Order>, report: impl Fn(LibraryE
                 Order::Adopt(adopted) => slot = Some(adopted),
                 Order::Discard => {
                     waiting = None;
-                    slot.take().into_iter().for_each(Slot::remove);
+                    if let Some(slot) = slot.take() {
+                        slot.remove();
+                    }
                 }
             }
         }
         let Some((library, origin)) = waiting else { continue };
         let start = Instant::now();
-        let own = slot.take().map_or_else(|| Slot::make(within, origin.as_ref()), Ok);
-        let outcome = own.and_then(|claimed| slot.insert(claimed).write(&library));
+        let file_slot = slot.take().map_or_else(|| Slot::make(within, origin.as_ref()), Ok);
+        let outcome = file_slot.and_then(|claimed| slot.insert(claimed).write(&library));
         delay = DELAY.max(start.elapsed() * REST);
         let was_failing = std::mem::replace(&mut is_failing, outcome.is_err());
         if let (Err(error), false) = (outcome, was_failing) {

@@ -87,9 +87,9 @@ impl Library {
         if self.behavior_named(&behavior.name).is_some_and(|other| other.id != behavior.id) {
             return Err(EditError::NameTaken(behavior.name));
         }
-        let own = self.behaviors.iter_mut().find(|other| other.id == behavior.id);
-        let own = own.ok_or(EditError::Missing(behavior.id))?;
-        *own = Arc::new(behavior);
+        let known = self.behaviors.iter_mut().find(|other| other.id == behavior.id);
+        let known = known.ok_or(EditError::Missing(behavior.id))?;
+        *known = Arc::new(behavior);
         Ok(())
     }
 }

@@ -155,9 +155,9 @@ impl Library {
         if self.character_named(&character.name).is_some_and(|other| other.id != character.id) {
             return Err(EditError::NameTaken(character.name));
         }
-        let own = self.characters.iter_mut().find(|other| other.id == character.id);
-        let own = own.ok_or(EditError::Missing(character.id))?;
-        *own = Arc::new(character);
+        let known = self.characters.iter_mut().find(|other| other.id == character.id);
+        let known = known.ok_or(EditError::Missing(character.id))?;
+        *known = Arc::new(character);
         Ok(())
     }
 }

@@ -324,8 +324,8 @@ impl Library {
 
     /// A hand's offset on the controller with this interaction profile.
     pub fn calibration(&self, profile: &str, side: Side) -> Rigid {
-        let own = self.controllers.iter().find(|controller| controller.profile == profile);
-        own.map_or(Rigid::IDENTITY, |controller| controller.offsets[side as usize])
+        let stored = self.controllers.iter().find(|controller| controller.profile == profile);
+        stored.map_or(Rigid::IDENTITY, |controller| controller.offsets[side as usize])
     }
 
     pub fn prop(&self, id: Id) -> Option<&Prop> {

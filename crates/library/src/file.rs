@@ -109,7 +109,9 @@ impl LibraryFile {
     fn replace(&mut self, old: Option<Vec<u8>>, library: &Library) -> Result<(), SaveError> {
         let path = self.path.as_path();
         let new = library.to_bytes(path, old.as_deref()).map_err(|cause| unsaved(path, cause))?;
-        Target::of(path).iter().for_each(Target::clear_leftovers);
+        if let Ok(target) = Target::of(path) {
+            target.clear_leftovers();
+        }
         // Saving twice must not put the same thing in the backup.
         if old.as_ref() != Some(&new) {
             let fail = |error| unsaved(path, error);

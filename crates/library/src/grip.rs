@@ -30,7 +30,7 @@ pub struct Grip {
     pub plane: Option<Plane>,
     /// Whether that is the prop's own plane, which is found again when the prop is remodelled.
     pub plane_was_found: bool,
-    pub manner: GrabSettings,
+    pub grab_settings: GrabSettings,
     /// The node of the moving part that it sits on. It is authored with that part at rest.
     pub part: Option<String>,
     pub layers: Vec<GripLayer>,
@@ -101,7 +101,7 @@ impl Grip {
             tolerances: None,
             plane: None,
             plane_was_found: false,
-            manner: GrabSettings::default(),
+            grab_settings: GrabSettings::default(),
             part: None,
             layers: Vec::new(),
             sides: Sides::only(side, GripSide { placed, surface: None, layers: Vec::new() }),
@@ -189,7 +189,8 @@ impl Grip {
         &self,
         prop: &Prop,
         index: usize,
-        (side, placed): (Side, AuthoredHold),
+        side: Side,
+        placed: AuthoredHold,
         posture: &AuthoredPose,
         anatomy: &Anatomy,
     ) -> AuthoredHold {
@@ -198,8 +199,8 @@ impl Grip {
         let placed = part.map_or(placed, |part| self.carried(placed, side, part));
         let posture = with_fingers(&placed.posture, posture, layer.fingers);
         // The grip's own pose says where this rig's palm goes, and a layer never moves it.
-        let (prop_from_palm, anchor) =
-            (placed.on(side, anatomy).1, anatomy.anchor(&posture.pose()));
+        let prop_from_palm = placed.on(side, anatomy).1;
+        let anchor = anatomy.anchor(&posture.pose());
         AuthoredHold { posture, prop_from_palm, anchor, ..placed }
     }
 
@@ -255,7 +256,8 @@ pub(crate) fn rounded_surface(mut surface: Surface) -> Surface {
         SurfaceShape::Sphere { swing, .. } => *swing = number(*swing, 2),
         SurfaceShape::Box { prop_from_box, size, margin } => {
             prop_from_box.rotation = rounded_rotation(Quat::normalize(prop_from_box.rotation));
-            (*size, *margin) = (Vec2::map(*size, |side| number(side, 6)), number(*margin, 6));
+            *size = Vec2::map(*size, |side| number(side, 6));
+            *margin = number(*margin, 6);
         }
         SurfaceShape::Line(_) | SurfaceShape::Curve { .. } => {}
     }

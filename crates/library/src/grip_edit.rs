@@ -19,7 +19,7 @@ use crate::{
 /// A linked other side follows those that name a side.
 #[derive(Clone, Debug)]
 pub enum GripEdit {
-    Manner(GrabSettings),
+    GrabSettings(GrabSettings),
     /// Seats the grip on a moving part, or on the prop itself.
     Part(Option<String>),
     Surface(Side, Option<Surface>),
@@ -55,7 +55,7 @@ impl GripEdit {
 
     pub(crate) fn label(&self) -> &'static str {
         match self {
-            Self::Manner(_) | Self::Part(_) => "grip setting",
+            Self::GrabSettings(_) | Self::Part(_) => "grip setting",
             Self::Surface(..) => "surface",
             Self::Aim(..) | Self::Aims(_) => "aim",
             Self::Partner(_) => "partner",
@@ -88,17 +88,21 @@ impl GripEdit {
         }
         let is_partner = prop.supports_of(grip.id).next().is_some();
         match self {
-            Self::Manner(manner) if manner.supports && is_partner => Err(EditError::BadPartner),
+            Self::GrabSettings(grab_settings) if grab_settings.supports && is_partner => {
+                Err(EditError::BadPartner)
+            }
             Self::Aim(_, aim) => usable("the aim", aim.is_none_or(aim::is_valid)),
             Self::Aims(aims) => {
                 usable("the aim", aims.sides.iter().flatten().copied().all(aim::is_valid))
             }
             Self::Partner(Some(id)) => {
-                let leads = prop.grip(*id).is_some_and(|partner| !partner.manner.supports);
+                let leads = prop.grip(*id).is_some_and(|partner| !partner.grab_settings.supports);
                 (leads && *id != grip.id && !is_partner).then_some(()).ok_or(EditError::BadPartner)
             }
             Self::Partner(None) | Self::ResetVersion(_) => Ok(()),
-            Self::Manner(manner) => usable("a grip's setting", manner.is_valid()),
+            Self::GrabSettings(grab_settings) => {
+                usable("a grip's setting", grab_settings.is_valid())
+            }
             Self::Part(node) => known(node),
             Self::Surface(_, surface) => {
                 usable("the surface", surface.as_ref().is_none_or(Surface::is_valid))
@@ -151,9 +155,9 @@ impl Grip {
     /// The edit must have passed its check.
     pub(crate) fn tune(&mut self, edit: GripEdit) {
         match edit {
-            GripEdit::Manner(manner) => {
-                self.manner = manner;
-                self.partner.take_if(|_| !manner.supports);
+            GripEdit::GrabSettings(grab_settings) => {
+                self.grab_settings = grab_settings;
+                self.partner.take_if(|_| !grab_settings.supports);
             }
             GripEdit::Aim(side, aim) => {
                 self.aims.set(side, aim);
@@ -170,7 +174,7 @@ impl Grip {
             }
             GripEdit::Partner(partner) => {
                 self.partner = partner;
-                self.manner.supports |= partner.is_some();
+                self.grab_settings.supports |= partner.is_some();
             }
             GripEdit::ResetVersion(rig) => self.versions.retain(|version| version.rig != rig),
             GripEdit::Part(node) => self.part = node,
@@ -193,7 +197,8 @@ impl Grip {
                 self.layers.push(GripLayer { id, name, ..new });
             }
             GripEdit::SetLayer(index, new) => {
-                let (before, after) = (self.layers[index].layer.fingers, new.layer.fingers);
+                let before = self.layers[index].layer.fingers;
+                let after = new.layer.fingers;
                 for hand in self.hands_mut() {
                     let whole = with_fingers(&hand.placed.posture, &hand.layers[index], before);
                     hand.layers[index] = only_fingers(&whole, after);
@@ -244,7 +249,7 @@ impl Prop {
         if !part.motion.is_valid() {
             return Err(EditError::BadNumber("the part's motion"));
         }
-        part.motion = tidy_motion(part.motion);
+        part.motion = rounded_motion(part.motion);
         match self.parts.iter().position(|other| other.node == part.node) {
             Some(index) => self.parts[index] = part,
             None if self.parts.len() >= MAX_PARTS => {
@@ -257,13 +262,13 @@ impl Prop {
 
     pub(crate) fn remove_part(&mut self, node: &str) {
         self.parts.retain(|part| part.node != node);
-        for own in self.grips.iter_mut().flat_map(Grip::parts_mut) {
-            own.take_if(|part| part == node);
+        for part_name in self.grips.iter_mut().flat_map(Grip::parts_mut) {
+            part_name.take_if(|part| part == node);
         }
     }
 }
 
-pub(crate) fn tidy_motion(motion: PartMotion) -> PartMotion {
+pub(crate) fn rounded_motion(motion: PartMotion) -> PartMotion {
     let [pivot, axis, shift, scale] =
         [motion.pivot, motion.axis, motion.shift, motion.scale].map(|vector| rounded(vector, 6));
     PartMotion { pivot, axis, shift, scale, ..motion }
@@ -285,8 +290,10 @@ impl Library {
             self.controllers
                 .push(Calibration { profile: profile.into(), offsets: [Rigid::IDENTITY; 2] });
         }
-        for own in self.controllers.iter_mut().filter(|controller| controller.profile == profile) {
-            own.offsets[side as usize] =
+        for calibration in
+            self.controllers.iter_mut().filter(|controller| controller.profile == profile)
+        {
+            calibration.offsets[side as usize] =
                 Rigid::new(rounded(offset.position, 6), rounded_rotation(offset.rotation));
         }
         self.controllers.retain(|controller| controller.offsets != [Rigid::IDENTITY; 2]);

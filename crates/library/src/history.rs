@@ -35,7 +35,8 @@ impl History {
     /// Makes an edit. It joins the step before it until [`end_step`](Self::end_step), so that a
     /// whole drag is undone at once.
     pub fn apply(&mut self, edit: Edit) -> Result<Option<Id>, EditError> {
-        let (label, mut library) = (edit.label(), Library::clone(&self.current));
+        let label = edit.label();
+        let mut library = Library::clone(&self.current);
         let added = library.apply(edit)?;
         self.replace(label, library);
         Ok(added)

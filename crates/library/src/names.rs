@@ -14,7 +14,8 @@ impl FromStr for ItemName {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let (mut prop, mut name) = (None, String::new());
+        let mut prop = None;
+        let mut name = String::new();
         let mut characters = text.chars().peekable();
         while let Some(character) = characters.next() {
             match character {

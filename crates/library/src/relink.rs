@@ -41,7 +41,8 @@ impl Library {
     pub fn found_with(&self, from: &Path, to: &Path) -> Vec<Move> {
         let to = whole(to);
         let [old, new] = [from, &to].map(|file| file.parent().unwrap_or(file).to_owned());
-        let (mut moves, mut rest) = (vec![Move { from: from.into(), to }], Vec::new());
+        let mut moves = vec![Move { from: from.into(), to }];
+        let mut rest = Vec::new();
         for file in self.missing_files().into_iter().filter(|file| file != from) {
             let way = pathdiff::diff_paths(&file, &old);
             match way.map(|way| without_dots(&new.join(way))) {
@@ -121,11 +122,13 @@ fn best<'a>(file: &Path, among: &'a [PathBuf]) -> Option<&'a PathBuf> {
 
 /// Hidden folders hold engines' caches and version control, and a linked one may lead in a circle.
 fn files_below(folder: &Path) -> Vec<PathBuf> {
-    let (mut folders, mut files) = (VecDeque::from([folder.to_owned()]), Vec::new());
+    let mut folders = VecDeque::from([folder.to_owned()]);
+    let mut files = Vec::new();
     let mut allowance = 0..MAX_SEARCHED;
     while let Some(folder) = folders.pop_front().filter(|_| !allowance.is_empty()) {
         for (entry, _) in fs::read_dir(folder).into_iter().flatten().flatten().zip(&mut allowance) {
-            let (path, kind) = (entry.path(), entry.file_type());
+            let path = entry.path();
+            let kind = entry.file_type();
             match kind {
                 Ok(kind) if kind.is_dir() && !name_of(&path).starts_with('.') => {
                     folders.push_back(path);

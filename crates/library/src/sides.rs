@@ -26,7 +26,7 @@ impl<T: Clone> Sides<T> {
     /// A side's value, unless it is absent or only a mirror image.
     pub fn stored(&self, side: Side) -> Option<&T> {
         match self {
-            Self::Linked(own, value) => (*own == side).then_some(value),
+            Self::Linked(stored_side, value) => (*stored_side == side).then_some(value),
             Self::Separate(values) => values[side as usize].as_ref(),
         }
     }
@@ -45,14 +45,14 @@ impl<T: Clone> Sides<T> {
     /// What is stored for a side, and whether the side is that value's mirror image.
     pub(crate) fn source(&self, side: Side) -> Option<(&T, bool)> {
         match self {
-            Self::Linked(own, value) => Some((value, *own != side)),
+            Self::Linked(stored_side, value) => Some((value, *stored_side != side)),
             Self::Separate(values) => Some((values[side as usize].as_ref()?, false)),
         }
     }
 
     pub(crate) fn source_mut(&mut self, side: Side) -> Option<(&mut T, bool)> {
         match self {
-            Self::Linked(own, value) => Some((value, *own != side)),
+            Self::Linked(stored_side, value) => Some((value, *stored_side != side)),
             Self::Separate(values) => Some((values[side as usize].as_mut()?, false)),
         }
     }
@@ -66,10 +66,10 @@ impl<T: Clone> Sides<T> {
     }
 
     pub(crate) fn detach(&mut self, mirror: impl Fn(&T) -> T) {
-        let own = |side| {
+        let detached_side = |side| {
             self.source(side)
                 .map(|(value, is_image)| if is_image { mirror(value) } else { value.clone() })
         };
-        *self = Self::Separate(Side::ALL.map(own));
+        *self = Self::Separate(Side::ALL.map(detached_side));
     }
 }

@@ -86,7 +86,8 @@ fn climbed(
     hands: &Hands,
     props: &[runtime::Prop],
 ) -> Option<(u64, Transform<World, Prop>)> {
-    let (key, hand) = (hands.held(side)?, hands.hand(side));
+    let key = hands.held(side)?;
+    let hand = hands.hand(side);
     let prop = props.iter().find(|prop| prop.key() == key).filter(|prop| prop.is_fixed())?;
     let grip = prop.grips().find(|grip| Some(grip.id()) == hand.held())?;
     // The hand that opens in this frame must not give the body a last tug.
@@ -115,22 +116,25 @@ impl Climb {
     /// Before the body moves: follows the hands and the holds that they still have.
     pub fn sense(
         &mut self,
-        (seconds, inputs): (f32, &[Input; 2]),
+        seconds: f32,
+        inputs: &[Input; 2],
         place: &Place,
         hands: &Hands,
         props: &[runtime::Prop],
     ) {
         let is_adrift = std::mem::take(&mut self.is_adrift);
-        for (side, (own, input)) in Side::ALL.into_iter().zip(self.holds.iter_mut().zip(inputs)) {
-            *own =
-                own.zip(climbed(side, input, hands, props)).and_then(|(mut hold, (key, now))| {
+        for (side, (current, input)) in Side::ALL.into_iter().zip(self.holds.iter_mut().zip(inputs))
+        {
+            *current = current.zip(climbed(side, input, hands, props)).and_then(
+                |(mut hold, (key, now))| {
                     hold.world_from_prop = now;
                     if is_adrift {
                         hold.anchor_at(place);
                     }
                     hold.see(seconds, Fist::of(input), place);
                     (key == hold.key).then_some(hold)
-                });
+                },
+            );
         }
     }
 
@@ -164,10 +168,14 @@ impl Climb {
         props: &[runtime::Prop],
     ) {
         for (index, (side, input)) in Side::ALL.into_iter().zip(inputs).enumerate() {
-            let (now, own) = (climbed(side, input, hands, props), &mut self.holds[index]);
-            own.take_if(|hold| now.is_none_or(|(key, _)| key != hold.key));
-            if let (None, Some((key, world_from_prop)), Some(fist)) = (&own, now, Fist::of(input)) {
-                let (anchor, slack) = (Point::ORIGIN, Vector::ZERO);
+            let now = climbed(side, input, hands, props);
+            let current = &mut self.holds[index];
+            current.take_if(|hold| now.is_none_or(|(key, _)| key != hold.key));
+            if let (None, Some((key, world_from_prop)), Some(fist)) =
+                (&current, now, Fist::of(input))
+            {
+                let anchor = Point::ORIGIN;
+                let slack = Vector::ZERO;
                 let new = Hold {
                     key,
                     world_from_prop,
@@ -177,7 +185,7 @@ impl Climb {
                     slack,
                     has_led: true,
                 };
-                own.insert(new).anchor_at(place);
+                current.insert(new).anchor_at(place);
                 self.newest = index;
             }
         }

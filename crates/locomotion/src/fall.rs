@@ -74,13 +74,15 @@ impl Fall {
     /// A character controller ends a fall a little above the ground, where no cast would find that.
     pub fn notice_slide(&mut self, wanted: Vector<World>, slid: Vector<World>) {
         if wanted.0.y < 0.0 && slid.0.y > wanted.0.y / 2.0 {
-            (self.speed, self.is_airborne) = (0.0, false);
+            self.speed = 0.0;
+            self.is_airborne = false;
         }
     }
 
     /// How far above and below the feet the terrain takes them, in the world's metres.
     fn reach(&self, place: &Place, sinks: bool) -> [f32; 2] {
-        let (step, sole) = (STEP * place.scale, SOLE * place.scale);
+        let step = STEP * place.scale;
+        let sole = SOLE * place.scale;
         let down = if sinks && !self.is_airborne { step } else { 0.0 };
         match self.bearing {
             Bearing::Feet => [step, down],
@@ -96,14 +98,17 @@ impl Fall {
     /// whether feet that were on the ground stay on it, down a slope or a stair.
     pub fn land(
         &mut self,
-        (from, place): (Point<World>, &Place),
+        from: Point<World>,
+        place: &Place,
         sinks: bool,
         terrain: &dyn Terrain,
     ) -> f32 {
-        let ([up, down], end) = (self.reach(place, sinks), place.base());
+        let [up, down] = self.reach(place, sinks);
+        let end = place.base();
         let strides = ((end - from).level().length() / (STRIDE * place.scale)).ceil();
         let strides = strides.clamp(1.0, MAX_STRIDES);
-        let (stride, mut height) = ((end - from) / strides, from.0.y);
+        let stride = (end - from) / strides;
+        let mut height = from.0.y;
         for left in (0..strides as u8).rev() {
             let at = |y| Point::of((end - stride * f32::from(left)).0.with_y(y));
             let top = height + stride.0.y.max(0.0) + up;
@@ -111,7 +116,8 @@ impl Fall {
             let hit = terrain.cast(at(top), at(height - down)).filter(Hit::is_valid);
             self.is_airborne = hit.is_none();
             if let Some(hit) = hit {
-                (height, self.speed) = (hit.point.0.y, 0.0);
+                height = hit.point.0.y;
+                self.speed = 0.0;
             }
         }
         height

@@ -47,11 +47,12 @@ impl Player {
         hands: &mut Hands,
         props: &mut [runtime::Prop],
     ) {
-        let (seconds, inputs) = (readings.usable_seconds(), &readings.inputs);
+        let seconds = readings.usable_seconds();
+        let inputs = &readings.inputs;
         if !self.settings.climb {
             self.climb = Climb::default();
         }
-        self.climb.sense((seconds, inputs), &self.place, hands, props);
+        self.climb.sense(seconds, inputs, &self.place, hands, props);
         if self.advance(readings, terrain) {
             // A hand on what stays behind lets go, be it a hold or a drawer.
             for side in Side::ALL {
@@ -66,7 +67,9 @@ impl Player {
         let tracking_from_world = Mat4::from(self.world_from_tracking().inverse().0);
         self.world_from_props.clear();
         self.world_from_props.extend(props.iter().map(matrix));
-        props.iter_mut().for_each(|prop| relocate(prop, tracking_from_world * matrix(prop)));
+        for prop in props.iter_mut() {
+            relocate(prop, tracking_from_world * matrix(prop));
+        }
         hands.update(seconds, &self.climb.without_slack(*inputs), props);
         for (prop, &before) in props.iter_mut().zip(&self.world_from_props) {
             // A prop that no hand has moved must not creep by rounding.

@@ -72,7 +72,8 @@ impl Player {
     /// [jump](Displacement::jump).
     pub fn set_play_space(&mut self, origin: Point<World>, yaw: f32) {
         if is_bounded(origin.0) && yaw.is_finite() {
-            (self.place.origin, self.place.yaw) = (origin, yaw);
+            self.place.origin = origin;
+            self.place.yaw = yaw;
             // The feet must not snap down to whatever is a step below.
             self.fall.is_airborne = true;
             self.fall.stop();
@@ -91,7 +92,8 @@ impl Player {
 
     /// Says whether the base jumped.
     pub(crate) fn advance(&mut self, readings: &Readings, terrain: &dyn Terrain) -> bool {
-        let (seconds, settings) = (readings.usable_seconds(), self.settings);
+        let seconds = readings.usable_seconds();
+        let settings = self.settings;
         let stood = self.place.base();
         let head = readings.head.and_then(Transform::from_pose);
         self.place.tracking_from_head = head.unwrap_or(self.place.tracking_from_head);
@@ -121,7 +123,7 @@ impl Player {
         self.fall.notice_slide(total.shift, slid.unwrap_or_default());
         total.shift = slid.unwrap_or_default();
         self.place = place.displaced(total);
-        self.place.origin.0.y = self.fall.land((from, &self.place), sinks, terrain);
+        self.place.origin.0.y = self.fall.land(from, &self.place, sinks, terrain);
         if seconds > 1e-6 {
             let moved = total.shift - swing;
             self.velocity = if self.is_grounded() { moved.level() } else { moved } / seconds;

@@ -137,7 +137,8 @@ pub fn from_bytes(mut bytes: &[u8]) -> Result<Settings, SettingsError> {
     let mut settings = Settings::default();
     for number in &NUMBERS {
         let (value, rest) = bytes.split_first_chunk().ok_or(SettingsError::Truncated)?;
-        (*(number.field)(&mut settings), bytes) = (f32::from_le_bytes(*value), rest);
+        bytes = rest;
+        *(number.field)(&mut settings) = f32::from_le_bytes(*value);
     }
     settings.climb = bytes.first().ok_or(SettingsError::Truncated)? & 1 == 1;
     check(settings)

@@ -47,7 +47,8 @@ impl Pointer {
     }
 
     pub fn spend(&mut self) {
-        (self.push, self.arc) = (Push::Cancelled, None);
+        self.push = Push::Cancelled;
+        self.arc = None;
     }
 
     pub fn is_spent(&self) -> bool {

@@ -34,10 +34,12 @@ impl TeleportArc {
         terrain: &dyn Terrain,
     ) -> Option<Self> {
         let aim = Rigid::checked(aim)?;
-        let (from, along) = (Point::<Tracking>::of(aim.position), aim.rotation * Vec3::NEG_Z);
+        let from = Point::<Tracking>::of(aim.position);
+        let along = aim.rotation * Vec3::NEG_Z;
         let vigour = vigour(range, aim.position.y);
         // It ends as far below the feet as it can go ahead.
-        let (rise, drop) = (along.y * vigour, aim.position.y.max(0.0) + range);
+        let rise = along.y * vigour;
+        let drop = aim.position.y.max(0.0) + range;
         let length = rise + (rise * rise + 2.0 * vigour * drop).sqrt();
         let world_from_tracking = place.world_from_tracking();
         let points = std::array::from_fn(|index| {
@@ -50,7 +52,9 @@ impl TeleportArc {
             Some((end, terrain.cast(points[end - 1], points[end]).filter(Hit::is_valid)?))
         };
         if let Some((end, hit)) = (1..points.len()).find_map(hit) {
-            (arc.points[end], arc.count, arc.can_land) = (hit.point, end + 1, hit.can_land);
+            arc.points[end] = hit.point;
+            arc.count = end + 1;
+            arc.can_land = hit.can_land;
         }
         Some(arc)
     }
@@ -72,7 +76,8 @@ pub(crate) fn aim_for(
     target: Point<Tracking>,
     range: f32,
 ) -> runtime::Transform {
-    let (way, vigour) = ((target - from).0, vigour(range, from.0.y));
+    let way = (target - from).0;
+    let vigour = vigour(range, from.0.y);
     let ahead = way.with_y(0.0).length();
     let spare = vigour * vigour - ahead * ahead - 2.0 * vigour * way.y;
     let pitch =

@@ -55,7 +55,8 @@ impl Floor {
 
 impl Terrain for Floor {
     fn cast(&self, from: Point<World>, to: Point<World>) -> Option<Hit> {
-        let (above, below) = (from.0.y - self.height, self.height - to.0.y);
+        let above = from.0.y - self.height;
+        let below = self.height - to.0.y;
         (above >= 0.0 && below >= 0.0).then(|| {
             let point = from.0.lerp(to.0, above / (above + below).max(f32::MIN_POSITIVE));
             Hit::new(Point::of(point.with_y(self.height)), Vector::UP)

@@ -38,7 +38,8 @@ impl Channel {
         if next == 0 || next == keys.len() || self.stepped {
             return keys[next.saturating_sub(1)];
         }
-        let (start, end) = (self.times[next - 1], self.times[next]);
+        let start = self.times[next - 1];
+        let end = self.times[next];
         blend(keys[next - 1], keys[next], (seconds - start) / (end - start))
     }
 }

@@ -118,7 +118,8 @@ impl Blob {
                 self.read_from(&File::open(path).map_err(describe)?).map(Cow::Owned)
             }
             Store::Base64(text) => {
-                let (first, last) = (self.range.start / 3, self.range.end.div_ceil(3));
+                let first = self.range.start / 3;
+                let last = self.range.end.div_ceil(3);
                 let text = text.at_most(4 * first, 4 * (last - first));
                 let decoded = STANDARD_NO_PAD.decode(text.read()?);
                 let mut bytes = decoded.map_err(|_| damaged!("a data URI is not valid base64"))?;

@@ -10,7 +10,8 @@ use crate::EXTENSIONS;
 /// Every model file in a folder and the folders within it, in order of path. Hidden entries and links
 /// to folders are passed over.
 pub fn model_files(folder: &Path) -> io::Result<Vec<PathBuf>> {
-    let (mut files, mut folders) = (Vec::new(), vec![folder.to_owned()]);
+    let mut files = Vec::new();
+    let mut folders = vec![folder.to_owned()];
     while let Some(folder) = folders.pop() {
         for entry in std::fs::read_dir(folder)? {
             let (entry, is_model) = entry.map(|entry| {

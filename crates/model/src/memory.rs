@@ -50,10 +50,10 @@ fn checked(pointer: *mut u8) -> *mut u8 {
             let colon = if model.is_empty() { "" } else { ": " };
             writeln!(std::io::stderr(), "error: {model}{colon}{}", Cause::OutOfMemory).ok()
         };
-        let own = MODEL.try_with(|model| {
+        let current_model = MODEL.try_with(|model| {
             model.try_borrow().ok().filter(|name| !name.is_empty()).map(|name| say(&name))
         });
-        if !matches!(own, Ok(Some(_))) {
+        if !matches!(current_model, Ok(Some(_))) {
             say(LAST_MODEL.try_lock().as_deref().map_or("", String::as_str));
         }
         std::process::exit(1);

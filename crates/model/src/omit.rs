@@ -37,12 +37,13 @@ impl Model {
     /// Completes what a reader has marked, by names and through the hierarchy, and takes those nodes'
     /// meshes away. A file with no other meshes keeps them all.
     pub(crate) fn omit_unseen(&mut self) {
-        let (own, carries_bones) = (self.own_omissions(), self.bone_ancestors());
-        let mut inherited = own.clone();
+        let direct = self.own_omissions();
+        let carries_bones = self.bone_ancestors();
+        let mut inherited = direct.clone();
         for (index, node) in self.nodes.iter().enumerate() {
             // An armature is hidden to be out of the animator's way, and its meshes are not.
             let parent = node.parent.filter(|&parent| !carries_bones[parent]);
-            inherited[index] = own[index].or(parent.and_then(|parent| inherited[parent]));
+            inherited[index] = direct[index].or(parent.and_then(|parent| inherited[parent]));
         }
         // What is seen may hang from its collider.
         let leaves_a_mesh = |omissions: &Vec<Option<Omission>>| {
@@ -51,7 +52,7 @@ impl Model {
                 .zip(omissions)
                 .any(|(node, omission)| node.mesh.is_some() && omission.is_none())
         };
-        let omissions = [inherited, own].into_iter().find(leaves_a_mesh).unwrap_or_default();
+        let omissions = [inherited, direct].into_iter().find(leaves_a_mesh).unwrap_or_default();
         for (index, node) in self.nodes.iter_mut().enumerate() {
             node.omission = omissions.get(index).copied().flatten();
             node.omitted_mesh = node.mesh.take_if(|_| node.omission.is_some());

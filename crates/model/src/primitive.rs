@@ -47,7 +47,9 @@ impl Primitive {
         let mut from_faces = vec![Vec3::ZERO; self.positions.len()];
         for triangle in &self.triangles {
             let [a, b, c] = triangle.map(|vertex| self.positions[vertex as usize]);
-            triangle.iter().for_each(|&v| from_faces[v as usize] += (b - a).cross(c - a));
+            for &v in triangle {
+                from_faces[v as usize] += (b - a).cross(c - a);
+            }
         }
         for (normal, from_faces) in self.normals.iter_mut().zip(from_faces) {
             // Leaving good normals alone lets a file be written back bit for bit.
@@ -147,6 +149,8 @@ pub(crate) fn normalize_influences(influences: &mut Vec<(u16, f32)>) {
     // The glTF validator allows a lone weight less.
     let rounding = if influences.len() > 1 { 2.0 * f32::EPSILON } else { 0.0 };
     if (sum - 1.0).abs() > rounding {
-        influences.iter_mut().for_each(|(_, weight)| *weight /= sum);
+        for (_, weight) in influences.iter_mut() {
+            *weight /= sum;
+        }
     }
 }

@@ -213,7 +213,9 @@ impl Model {
     pub(crate) fn children(&self) -> Vec<Vec<usize>> {
         let mut children = vec![Vec::new(); self.nodes.len()];
         for (index, node) in self.nodes.iter().enumerate() {
-            node.parent.into_iter().for_each(|parent| children[parent].push(index));
+            if let Some(parent) = node.parent {
+                children[parent].push(index);
+            }
         }
         children
     }

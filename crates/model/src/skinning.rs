@@ -49,8 +49,10 @@ impl Posed {
                 .map(|(joint, weight)| palette[usize::from(joint)] * weight)
                 .sum(),
         };
-        let (count, mut votes) = (primitive.positions.len().min(primitive.normals.len()), 0i64);
-        let (mut positions, mut normals) = (vec![Vec3::ZERO; count], vec![Vec3::ZERO; count]);
+        let count = primitive.positions.len().min(primitive.normals.len());
+        let mut votes = 0i64;
+        let mut positions = vec![Vec3::ZERO; count];
+        let mut normals = vec![Vec3::ZERO; count];
         for vertex in 0..count {
             let matrix = world_from_vertex(vertex);
             let [x, y, z] = [matrix.x_axis, matrix.y_axis, matrix.z_axis].map(Vec3A::from_vec4);

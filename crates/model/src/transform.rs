@@ -20,7 +20,8 @@ impl Trs {
         let mut axes = [0, 1, 2].map(|i| (columns[i] / scale[i]).normalize_or_zero());
         if axes[0].cross(axes[1]).dot(axes[2]) < 0.0 {
             let flip = Vec3::new(axes[0].x, axes[1].y, axes[2].z).min_position();
-            (axes[flip], scale[flip]) = (-axes[flip], -scale[flip]);
+            axes[flip] = -axes[flip];
+            scale[flip] = -scale[flip];
         }
         Self { translation: matrix.w_axis.truncate(), rotation: rotation_of(axes), scale }
     }

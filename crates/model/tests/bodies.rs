@@ -38,7 +38,8 @@ impl Export {
         let arm = shoulder * Mat4::from_rotation_z(-1.2 * time) * shoulder.inverse();
         let size =
             Trs::from_matrix(self.armature).scale / Trs::from_matrix(self.file_from_body).scale;
-        let (mut world, mut local) = (vec![self.armature], vec![Trs::from_matrix(self.armature)]);
+        let mut world = vec![self.armature];
+        let mut local = vec![Trs::from_matrix(self.armature)];
         for (index, (_, parent, at)) in BONES.into_iter().enumerate() {
             let moved = if (3..5).contains(&index) { body * arm } else { body };
             let rest = Mat4::from_scale_rotation_translation(size, self.axes, at.into());
@@ -99,7 +100,8 @@ fn a_clip_plays_the_same_whatever_units_axes_and_names_its_file_has() {
     let pairs = exports.iter().flat_map(|from| exports.iter().map(move |to| (*from, *to)));
     let posed = (Export { rests_at: 0.5, ..exports[1] }, exports[2]);
     for (index, (from, to)) in pairs.chain([posed]).enumerate() {
-        let (source, mut target) = (from.model(), to.model());
+        let source = from.model();
+        let mut target = to.model();
         let retargeted = Retarget::new(&source, &target).unwrap().animation(0);
         target.animations.push(retargeted);
         for time in [0.0, 0.5, 1.0] {
@@ -122,7 +124,8 @@ fn a_skeleton_with_other_names_is_refused() {
 
 #[test]
 fn a_bone_with_another_name_within_a_limb_is_a_gap() {
-    let (source, mut target) = (Export::default().model(), Export::default().model());
+    let source = Export::default().model();
+    let mut target = Export::default().model();
     assert!(Retarget::new(&source, &target).unwrap().gaps().is_empty());
     target.nodes[4].name = "upperarm_l".into();
     assert_eq!(Retarget::new(&source, &target).unwrap().gaps(), ["LeftArm"]);
@@ -138,7 +141,8 @@ fn a_body_faces_the_way_that_its_sides_say() {
 #[test]
 fn a_bone_keeps_the_name_that_it_shares_with_a_mesh() {
     let mut model = Export::default().model();
-    (model.nodes[0].name, model.nodes[2].name) = ("Head".into(), String::new());
+    model.nodes[0].name = "Head".into();
+    model.nodes[2].name = String::new();
     assert_eq!(model.unique_node_names()[..4], ["Head 0", "Hips", "node 2", "Head"]);
 }
 
@@ -182,14 +186,17 @@ fn human(
     arms_down: f32,
     build: f32,
 ) -> (Model, [[usize; 13]; 2]) {
-    let (mut model, mut nodes, mut world) = (Model::default(), [[0; 13]; 2], Vec::<Mat4>::new());
+    let mut model = Model::default();
+    let mut nodes = [[0; 13]; 2];
+    let mut world = Vec::<Mat4>::new();
     for (side, sign) in [1.0, -1.0].into_iter().enumerate() {
         for (bone, (name, (parent, at))) in RIGS[rig].0.split(' ').zip(HUMAN).enumerate() {
             if side == 1 && at[0] == 0.0 {
                 nodes[1][bone] = nodes[0][bone];
                 continue;
             }
-            let (mut at, shoulder) = (Vec3::from(at), Vec3::from(HUMAN[6].1));
+            let mut at = Vec3::from(at);
+            let shoulder = Vec3::from(HUMAN[6].1);
             if (7..9).contains(&bone) {
                 at = shoulder + Quat::from_rotation_z(-arms_down) * (at - shoulder) * build;
             }
@@ -232,8 +239,8 @@ fn a_humanoid_plays_the_clips_of_one_with_other_names_axes_arms_and_facing() {
     for (from, to) in rigs.filter(|(from, to)| from != to) {
         for (file_from_body, arms_down) in [(Mat4::IDENTITY, 0.8), (about, 1.5)] {
             let (source, nodes) = human(from, Mat4::IDENTITY, arms_down, 1.0);
-            let (source, (mut target, _)) =
-                (with_clip(source), human(to, file_from_body, 0.0, 1.2));
+            let source = with_clip(source);
+            let (mut target, _) = human(to, file_from_body, 0.0, 1.2);
             let retarget = Retarget::new(&source, &target).unwrap();
             assert_eq!(retarget.gaps(), [""; 0]);
             target.animations = vec![retarget.animation(0)];
@@ -255,11 +262,13 @@ fn a_humanoid_plays_the_clips_of_one_with_other_names_axes_arms_and_facing() {
 
 #[test]
 fn limbs_that_a_clip_would_leave_stiff_are_gaps() {
-    let (source, mut target) =
-        (with_clip(human(0, Mat4::IDENTITY, 0.0, 1.0).0), human(0, Mat4::IDENTITY, 0.0, 1.0).0);
+    let source = with_clip(human(0, Mat4::IDENTITY, 0.0, 1.0).0);
+    let mut target = human(0, Mat4::IDENTITY, 0.0, 1.0).0;
     target.nodes[12].name = "claw".into();
     assert_eq!(Retarget::new(&source, &target).unwrap().gaps(), [""; 0]);
-    target.nodes[6..].iter_mut().for_each(|node| node.name = "tentacle".into());
+    for node in &mut target.nodes[6..] {
+        node.name = "tentacle".into();
+    }
     assert_eq!(Retarget::new(&source, &target).unwrap().gaps()[..2], ["LeftArm", "LeftForeArm"]);
 }
 

@@ -145,7 +145,8 @@ fn props_have_their_listed_size_and_triangles() {
 #[test]
 #[ignore = "needs the corpus"]
 fn each_fbx_hand_has_its_side_wrist_and_fingers() {
-    let (left, right) = (Side::Left, Side::Right);
+    let left = Side::Left;
+    let right = Side::Right;
     for (file, side, joints, wrist, index_proximal) in [
         ("leapmotion/Generic Hand", left, 25, "L_Wrist", "L_index_a"),
         ("leapmotion/LoPoly_Rigged_Hand_Left", left, 25, "L_Wrist", "L_index_a"),
@@ -209,8 +210,11 @@ fn every_hand_maps_as_labelled() {
 fn every_hand_maps_the_same_without_its_names() {
     let mut mistakes = Vec::new();
     for hand in Labelled::all().iter().filter(|hand| !hand.is_one_of_several()) {
-        let (mut model, mut random) = (hand.model.clone(), fastrand::Rng::with_seed(1));
-        model.nodes.iter_mut().for_each(|node| node.name = format!("n{}", random.u16(..)));
+        let mut model = hand.model.clone();
+        let mut random = fastrand::Rng::with_seed(1);
+        for node in &mut model.nodes {
+            node.name = format!("n{}", random.u16(..));
+        }
         mistakes.extend(hand.mistakes(&model.hands()));
     }
     assert!(mistakes.is_empty(), "{mistakes:#?}");
@@ -246,7 +250,8 @@ fn every_hand_maps_the_same_when_flat_and_shuffled_with_or_without_names() {
 #[ignore = "needs the corpus"]
 fn the_bind_pose_gives_each_hand_its_labelled_length_and_leaves_the_wrist() {
     for hand in Labelled::all().iter().filter(|hand| !hand.is_one_of_several()) {
-        let (map, posed) = (hand.hand(), hand.bind_pose(Mat4::IDENTITY));
+        let map = hand.hand();
+        let posed = hand.bind_pose(Mat4::IDENTITY);
         let at = |joint| posed.world_from_node[map.bone(joint).unwrap()].w_axis.truncate();
         let end = Joint::from_name(text(&hand.entry, "length_to")).unwrap();
         let outer = (Joint::MiddleProximal as usize..=end as usize).map(|index| Joint::ALL[index]);
@@ -265,8 +270,10 @@ fn the_bind_pose_gives_each_hand_its_labelled_length_and_leaves_the_wrist() {
 fn fingertips_lie_on_the_skin_of_every_modelled_hand() {
     let modelled = |hand: &&Labelled| !text(&hand.entry, "file").contains("vrm");
     for hand in Labelled::all().iter().filter(modelled) {
-        let (map, posed) = (hand.hand(), hand.bind_pose(Mat4::IDENTITY));
-        let (length, soup) = (hand.entry["length_m"].as_f64().unwrap() as f32, posed.soup());
+        let map = hand.hand();
+        let posed = hand.bind_pose(Mat4::IDENTITY);
+        let length = hand.entry["length_m"].as_f64().unwrap() as f32;
+        let soup = posed.soup();
         for (finger, tip) in Finger::ALL.into_iter().zip(posed.fingertips(&map)) {
             let name = format!("{} {}: {tip:?}", hand.name(), finger.name());
             let present = finger.phalanges().iter().any(|&joint| map.bone(joint).is_some());
@@ -283,7 +290,8 @@ fn fingertips_lie_on_the_skin_of_every_modelled_hand() {
 #[ignore = "needs the corpus"]
 fn mirrored_meshes_have_mirrored_fingertips() {
     for hand in Labelled::all().iter().filter(|hand| !hand.name().contains("no-skin")) {
-        let (map, scale) = (hand.hand(), Vec3::new(-100.0, 100.0, 100.0));
+        let map = hand.hand();
+        let scale = Vec3::new(-100.0, 100.0, 100.0);
         let mut mirrored = hand.bind_pose(Mat4::from_scale(scale));
         for mesh in &mut Arc::make_mut(&mut mirrored.model).meshes {
             for triangles in mesh.primitives.iter_mut().map(|primitive| &mut primitive.triangles) {
@@ -305,7 +313,8 @@ fn mirrored_meshes_have_mirrored_fingertips() {
 fn a_hand_is_cut_from_a_body_but_a_lone_hand_stays_whole() {
     for hand in Labelled::all().iter().filter(|hand| !hand.name().contains("vrm")) {
         let soup = |model| Posed::at(Arc::new(model), Mat4::IDENTITY).soup();
-        let (whole, part) = (soup(hand.model.clone()), soup(hand.model.hand_only(&hand.hand())));
+        let whole = soup(hand.model.clone());
+        let part = soup(hand.model.hand_only(&hand.hand()));
         if hand.model.hands().len() == 1 {
             assert_eq!(part.triangles.len(), whole.triangles.len(), "{}", hand.name());
         } else {

@@ -21,7 +21,8 @@ fn tube(bone: Option<u16>, mesh_from_bone: Mat4) -> Primitive {
         tube.triangles.extend([[0, 2, 1], [1, 2, 3]].map(|t| t.map(|v| (2 * side + v) % 48)));
     }
     if let Some(bone) = bone {
-        (tube.joints, tube.weights) = (vec![[bone, 0, 0, 0]; 48], vec![[1.0, 0.0, 0.0, 0.0]; 48]);
+        tube.joints = vec![[bone, 0, 0, 0]; 48];
+        tube.weights = vec![[1.0, 0.0, 0.0, 0.0]; 48];
     }
     tube
 }
@@ -45,7 +46,8 @@ fn bones() -> Model {
         let mut parent = wrist;
         for joint in finger.phalanges() {
             parent = add(&mut model, joint.name(), Some(parent), at, turn);
-            (at, turn) = (Vec3::Y * PHALANX, Quat::from_rotation_x(-0.2));
+            at = Vec3::Y * PHALANX;
+            turn = Quat::from_rotation_x(-0.2);
         }
     }
     model
@@ -60,7 +62,8 @@ fn add_skin(model: &mut Model, bones: Vec<usize>, mesh_from_model: Mat4) {
     let places = world(model, &model.node_transforms());
     let binds: Vec<Mat4> = bones.iter().map(|&bone| mesh_from_model * places[bone]).collect();
     let primitives = binds.iter().zip(0..).map(|(&bind, joint)| tube(Some(joint), bind)).collect();
-    let (mesh, skin) = (Some(model.meshes.len()), Some(model.skins.len()));
+    let mesh = Some(model.meshes.len());
+    let skin = Some(model.skins.len());
     model.nodes.push(Node { name: "skin".into(), mesh, skin, ..Node::default() });
     model.meshes.push(Mesh { name: String::new(), primitives });
     model.skins.push(Skin { bones, bone_from_mesh: binds.iter().map(Mat4::inverse).collect() });
@@ -107,8 +110,8 @@ fn a_flat_rig_and_one_without_a_wrist_have_a_bind_pose() {
     let mut flat = bones();
     let places = world(&flat, &flat.node_transforms());
     for (node, place) in flat.nodes.iter_mut().zip(&places).skip(1) {
-        (node.parent, node.parent_from_node) =
-            (Some(0), Trs::from_matrix(places[0].inverse() * *place));
+        node.parent = Some(0);
+        node.parent_from_node = Trs::from_matrix(places[0].inverse() * *place);
     }
     add_skin(&mut flat, (1..17).collect(), Mat4::IDENTITY);
     check_bind_pose(flat);
@@ -145,7 +148,9 @@ fn a_control_rig_beside_the_skinned_bones_is_left_out() {
 fn fingertips_come_from_skinned_or_rigid_meshes_in_any_units_and_reflection() {
     let mut rigid = bones();
     rigid.meshes.push(Mesh { name: String::new(), primitives: vec![tube(None, Mat4::IDENTITY)] });
-    rigid.nodes.iter_mut().for_each(|node| node.mesh = Some(0));
+    for node in &mut rigid.nodes {
+        node.mesh = Some(0);
+    }
     for (model, scale) in
         [(skinned(), Vec3::ONE), (skinned(), Vec3::new(-100.0, 100.0, 100.0)), (rigid, Vec3::ONE)]
     {

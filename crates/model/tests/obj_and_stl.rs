@@ -224,7 +224,8 @@ fn a_name_that_is_not_unicode_loses_only_its_other_letters() {
 
 #[test]
 fn an_stl_file_is_the_same_as_text_or_binary_whatever_its_header() {
-    let (rod, text) = (rod(5), ascii_stl("rod", &rod(5)));
+    let text = ascii_stl("rod", &rod(5));
+    let rod = rod(5);
     for file in
         [text.to_uppercase(), text.replace('\n', " "), text.replace("0 0 0\n o", "nan nan nan\n o")]
     {
@@ -255,7 +256,8 @@ fn a_rod_is_smooth_around_and_sharp_at_its_caps() {
     let primitive = &model.meshes[0].primitives[0];
     assert_eq!(primitive.positions.len(), 4 * 24 + 2);
     for (position, normal) in primitive.positions.iter().zip(&primitive.normals) {
-        let (around, cap) = (position.with_z(0.0), Vec3::Z * (2.0 * position.z - 1.0));
+        let around = position.with_z(0.0);
+        let cap = Vec3::Z * (2.0 * position.z - 1.0);
         assert!(normal.abs_diff_eq(around, 1e-5) || normal.abs_diff_eq(cap, 1e-5), "{normal}");
     }
 }
@@ -289,7 +291,8 @@ fn changed_or_cut_files_never_panic_and_what_loads_is_sound() {
     let obj = format!(
         "o a\n{SQUARE}v 0.2 0.5 0 1 0 0\nvt 0 1\nvn 0 0 1\nf 1/1/1 2 3 -2 5\ng b\nf 1 2 3\n"
     );
-    let (mut random, mut survivors) = (fastrand::Rng::with_seed(2), 0);
+    let mut random = fastrand::Rng::with_seed(2);
+    let mut survivors = 0;
     for whole in [obj.into(), ascii_stl("a", &rod(3)).into(), binary_stl("solid", 12, &rod(3))] {
         for round in 0..1000 {
             let mut bytes: Vec<u8> = whole.clone();

@@ -26,7 +26,8 @@ fn cup(sides: u32, rings: u32) -> Soup {
         let up = ring as f32 / rings as f32;
         let out = Quat::from_rotation_y(TAU * side as f32 / sides as f32) * Vec3::X;
         soup.positions.push(out * (0.03 + 0.015 * up) + Vec3::Y * 0.1 * up);
-        let (a, b) = (ring * sides + side, ring * sides + (side + 1) % sides);
+        let a = ring * sides + side;
+        let b = ring * sides + (side + 1) % sides;
         if ring < rings {
             soup.triangles.extend([[a, b, a + sides], [a + sides, b, b + sides]]);
         }
@@ -45,7 +46,9 @@ fn pistol() -> Soup {
 }
 
 fn moved(mut soup: Soup, matrix: Mat4) -> Soup {
-    soup.positions.iter_mut().for_each(|point| *point = matrix.transform_point3(*point));
+    for point in &mut soup.positions {
+        *point = matrix.transform_point3(*point);
+    }
     soup
 }
 

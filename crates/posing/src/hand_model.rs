@@ -71,7 +71,8 @@ impl HandSkin {
                 ..Model::clone(&self.cropped)
             };
             for primitive in model.meshes.iter_mut().flat_map(|mesh| &mut mesh.primitives) {
-                (primitive.material, primitive.colors) = (Some(0), Vec::new());
+                primitive.material = Some(0);
+                primitive.colors = Vec::new();
             }
             Arc::new(model)
         };
@@ -85,8 +86,8 @@ fn tip_vertices(posed: &Posed, map: &HandMap, followers: &[(usize, Joint)]) -> [
         let last = finger.phalanges().into_iter().rfind(|&joint| map.bone(joint).is_some());
         let joints = [last, Some(finger.tip())];
         let copies = followers.iter().filter(|(_, joint)| joints.contains(&Some(*joint)));
-        let own = joints.into_iter().filter_map(|joint| map.bone(joint?));
-        own.chain(copies.map(|&(bone, _)| bone)).collect()
+        let tip_bones = joints.into_iter().filter_map(|joint| map.bone(joint?));
+        tip_bones.chain(copies.map(|&(bone, _)| bone)).collect()
     });
     let mut vertices = <[Vec<Vec3>; 5]>::default();
     for (node, primitive) in posed.model.primitives() {

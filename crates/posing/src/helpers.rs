@@ -50,31 +50,39 @@ impl HandModel {
     }
 
     fn find_spare_bones(&self) -> Vec<SpareBone> {
-        let (skin, anatomy) = (&self.skin, self.anatomy());
-        let (model, rest, length) = (&skin.cropped, anatomy.rest(), anatomy.length());
+        let skin = &self.skin;
+        let anatomy = self.anatomy();
+        let model = &skin.cropped;
+        let rest = anatomy.rest();
+        let length = anatomy.length();
         let hand_from_model = self.rig.world_from_model(Side::Right, rest.hand_from_palm(), &rest);
         let hand_from_node = model.world_from_nodes(hand_from_model, &skin.bind);
         let skinned = model.skinned_nodes();
         let spare = |node: usize| {
-            let (own, position) = (&model.nodes[node], hand_from_node[node].w_axis.truncate());
+            let scene_node = &model.nodes[node];
+            let position = hand_from_node[node].w_axis.truncate();
             let away = |joint: Joint| rest[joint].position.distance(position) / length;
             let turned = HandPose::joints().filter(|&joint| anatomy.has(joint));
             let joint = turned.min_by(|&a, &b| away(a).total_cmp(&away(b)))?;
-            let name = own.name.to_lowercase();
+            let name = scene_node.name.to_lowercase();
             let told = TELLING.iter().find(|(word, _)| name.contains(word)).map(|told| told.1);
             let reach = match told {
                 Some(_) => NAMED,
-                None if own.mesh.is_some() || !skinned[node] => -1.0,
-                None if own.parent == skin.map.bone(joint) => UPON,
+                None if scene_node.mesh.is_some() || !skinned[node] => -1.0,
+                None if scene_node.parent == skin.map.bone(joint) => UPON,
                 None => OVER,
             };
             let is_likely = away(joint) < reach
                 && away(joint) < away(Joint::Wrist)
                 && skin.map.bone(Joint::Palm) != Some(node);
-            let is_bone = own.parent.is_some() && own.skin.is_none();
+            let is_bone = scene_node.parent.is_some() && scene_node.skin.is_none();
             (is_bone && away(Joint::Palm) < 1.0).then(|| SpareBone {
                 node,
-                helper: Helper { bone: own.name.clone(), joint, weight: told.unwrap_or(HALF) },
+                helper: Helper {
+                    bone: scene_node.name.clone(),
+                    joint,
+                    weight: told.unwrap_or(HALF),
+                },
                 is_likely,
                 position: position / length,
             })
@@ -87,11 +95,11 @@ impl HandModel {
 impl SpareBone {
     /// The same bone among those of the other hand: at its place, with the most similar name.
     pub fn twin<'a>(&self, others: &'a [Self]) -> Option<&'a Self> {
-        let own = || self.helper.bone.chars();
+        let letters = || self.helper.bone.chars();
         let likeness = |other: &&Self| {
             let name = || other.helper.bone.chars();
-            let start = own().zip(name()).take_while(|(a, b)| a == b).count();
-            start + own().rev().zip(name().rev()).take_while(|(a, b)| a == b).count()
+            let start = letters().zip(name()).take_while(|(a, b)| a == b).count();
+            start + letters().rev().zip(name().rev()).take_while(|(a, b)| a == b).count()
         };
         let near = others.iter().filter(|other| other.position.distance(self.position) < TWIN);
         near.max_by_key(likeness)

@@ -152,8 +152,8 @@ impl JointAngles {
             return self.set_curl(&[to], source.curl(&[from]));
         }
         let skipped = usize::from(to != from);
-        for (&own, &other) in to.joints().iter().zip(from.joints()).skip(skipped) {
-            self.set_angles(own, source.angles(other));
+        for (&target, &other) in to.joints().iter().zip(from.joints()).skip(skipped) {
+            self.set_angles(target, source.angles(other));
         }
     }
 

@@ -27,27 +27,27 @@ impl JointAngles {
     /// Brings a fingertip as near as it goes to `target`, a point of the anatomy's hand space.
     pub fn reach(&mut self, anatomy: &Anatomy, finger: Finger, target: Vec3, limits: Limits) {
         let tip = |shape: &Self| anatomy.solve(&shape.pose())[finger.tip()].position;
-        let moved = |mut shape: Self, freedom: Freedom, degrees: f32| {
-            for &(place, axis, share) in freedom {
+        let moved = |mut shape: Self, finger_modes: Freedom, degrees: f32| {
+            for &(place, axis, share) in finger_modes {
                 let joint = finger.phalanges()[place];
                 shape.set(joint, axis, shape.angle(joint, axis) + degrees * share, limits);
             }
             shape
         };
-        let freedoms = if finger == Finger::Thumb { THUMB } else { FINGER };
+        let finger_modes = if finger == Finger::Thumb { THUMB } else { FINGER };
 
         // A straight finger cannot tell which way brings its tip nearer, so a bent one is tried too.
-        let starts = [*self, moved(*self, freedoms[2], 25.0)];
+        let starts = [*self, moved(*self, finger_modes[2], 25.0)];
         let [plain, bent] = starts.map(|mut shape| {
             let mut damping = 0.0003 * anatomy.scale();
             for _ in 0..24 {
                 let here = tip(&shape);
                 let miss = target - here;
                 // Each freedom is tried in the direction that helps, so one at its limit drops out.
-                let motions: Vec<Vec3> = (freedoms.iter())
-                    .map(|freedom| {
+                let motions: Vec<Vec3> = (finger_modes.iter())
+                    .map(|finger_modes| {
                         let [forward, back] = [1.0, -1.0]
-                            .map(|step| (tip(&moved(shape, freedom, step)) - here) * step);
+                            .map(|step| (tip(&moved(shape, finger_modes, step)) - here) * step);
                         if (forward + back).dot(miss) >= 0.0 { forward } else { back }
                     })
                     .collect();
@@ -60,12 +60,13 @@ impl JointAngles {
                         )
                     });
                 let pull = normal.inverse() * miss;
-                let steps = freedoms.iter().zip(&motions);
-                let next = steps.fold(shape, |shape, (freedom, motion)| {
-                    moved(shape, freedom, motion.dot(pull).clamp(-15.0, 15.0))
+                let steps = finger_modes.iter().zip(&motions);
+                let next = steps.fold(shape, |shape, (finger_modes, motion)| {
+                    moved(shape, finger_modes, motion.dot(pull).clamp(-15.0, 15.0))
                 });
                 if tip(&next).distance(target) < miss.length() {
-                    (shape, damping) = (next, damping * 0.7);
+                    shape = next;
+                    damping *= 0.7;
                 } else {
                     damping *= 3.0;
                 }

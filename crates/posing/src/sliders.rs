@@ -41,7 +41,8 @@ impl JointAngles {
     /// Moves the fingers towards a fist or a flat hand until they have this curl, so that a small
     /// change keeps the pose's character.
     pub fn set_curl(&mut self, fingers: &[Finger], curl: f32) {
-        let (now, curl) = (self.raw_curl(fingers), curl.clamp(0.0, 1.0));
+        let now = self.raw_curl(fingers);
+        let curl = curl.clamp(0.0, 1.0);
         let (goal, end) =
             if curl > now { (Preset::FIST.shape(), 1.0) } else { (Preset::FLAT.shape(), 0.0) };
         if (curl - now).abs() < 1e-5 {
@@ -54,11 +55,11 @@ impl JointAngles {
                 let [now, curl] = [now, curl].map(|curl| progress(axis, curl));
                 let weight = if now == end { 0.0 } else { (curl - now) / (end - now) };
                 for joint in finger.phalanges() {
-                    let own = self.angle(joint, axis);
+                    let current = self.angle(joint, axis);
                     self.set(
                         joint,
                         axis,
-                        own + (goal.angle(joint, axis) - own) * weight,
+                        current + (goal.angle(joint, axis) - current) * weight,
                         Limits::Off,
                     );
                 }

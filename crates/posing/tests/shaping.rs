@@ -57,7 +57,8 @@ fn nearest_fingers(anatomy: &Anatomy, shape: &JointAngles) -> f32 {
 
 #[test]
 fn angles_come_back_from_a_pose_and_from_the_models_bones() {
-    let (hand, random) = (hand(), &mut Rng::with_seed(1));
+    let hand = hand();
+    let random = &mut Rng::with_seed(1);
     for _ in 0..100 {
         let shape = random_shape(random);
         assert!(degrees_apart(&JointAngles::from_pose(&shape.pose()), &shape) < 0.002);
@@ -69,7 +70,8 @@ fn angles_come_back_from_a_pose_and_from_the_models_bones() {
 
 #[test]
 fn an_angle_turns_its_joint_about_the_axis_that_a_gizmo_shows() {
-    let (shape, joint) = (random_shape(&mut Rng::with_seed(2)), Joint::ThumbMetacarpal);
+    let shape = random_shape(&mut Rng::with_seed(2));
+    let joint = Joint::ThumbMetacarpal;
     for axis in Axis::ALL {
         let mut turned = shape;
         turned.set(joint, axis, shape.angle(joint, axis) + 10.0, Limits::Off);
@@ -81,7 +83,8 @@ fn an_angle_turns_its_joint_about_the_axis_that_a_gizmo_shows() {
 
 #[test]
 fn limits_hold_unless_they_are_off_and_do_not_pull_an_imported_angle_back() {
-    let (mut shape, joint) = (JointAngles::default(), Joint::IndexIntermediate);
+    let mut shape = JointAngles::default();
+    let joint = Joint::IndexIntermediate;
     let steps = [
         (170.0, Limits::Anatomical, 105.0),
         (-30.0, Limits::Anatomical, 0.0),
@@ -122,7 +125,8 @@ fn the_curl_slider_reads_what_was_set_and_moves_only_its_fingers() {
     let random = &mut Rng::with_seed(3);
     for preset in PRESETS {
         for finger in Finger::ALL {
-            let (mut shape, curl) = (preset.shape(), random.f32());
+            let mut shape = preset.shape();
+            let curl = random.f32();
             shape.set_curl(&[finger], curl);
             assert!((shape.curl(&[finger]) - curl).abs() < 1e-3, "{} {finger:?}", preset.name);
             assert_eq!(shape.strained().next(), None);
@@ -134,7 +138,8 @@ fn the_curl_slider_reads_what_was_set_and_moves_only_its_fingers() {
 
 #[test]
 fn curling_the_whole_hand_takes_the_thumb_round_the_fingers_in_either_direction() {
-    let (hand, mut shape) = (hand(), Preset::FLAT.shape());
+    let hand = hand();
+    let mut shape = Preset::FLAT.shape();
     for step in (0..=20u8).chain((0..20).rev()) {
         shape.set_curl(&Finger::ALL, f32::from(step) / 20.0);
         let nearest = nearest_fingers(hand.anatomy(), &shape);
@@ -145,7 +150,8 @@ fn curling_the_whole_hand_takes_the_thumb_round_the_fingers_in_either_direction(
 
 #[test]
 fn the_spread_slider_fans_the_fingers_within_their_limits() {
-    let (hand, mut shape) = (hand(), Preset::FLAT.shape());
+    let hand = hand();
+    let mut shape = Preset::FLAT.shape();
     let width = |shape: &JointAngles| {
         at(hand.anatomy(), shape, Joint::IndexTip).distance(at(
             hand.anatomy(),
@@ -163,7 +169,8 @@ fn the_spread_slider_fans_the_fingers_within_their_limits() {
 
 #[test]
 fn a_dragged_fingertip_gets_to_any_point_that_its_finger_reaches() {
-    let (hand, random) = (hand(), &mut Rng::with_seed(4));
+    let hand = hand();
+    let random = &mut Rng::with_seed(4);
     for finger in Finger::ALL.into_iter().cycle().take(100) {
         let mut goal = Preset::FLAT.shape();
         goal.set_curl(&[finger], random.f32());
@@ -174,8 +181,8 @@ fn a_dragged_fingertip_gets_to_any_point_that_its_finger_reaches() {
             random.f32() * 30.0 - 15.0,
             Limits::Anatomical,
         );
-        let (target, mut shape) =
-            (at(hand.anatomy(), &goal, finger.tip()), Preset::RELAXED.shape());
+        let target = at(hand.anatomy(), &goal, finger.tip());
+        let mut shape = Preset::RELAXED.shape();
         shape.reach(hand.anatomy(), finger, target, Limits::Anatomical);
         let miss = at(hand.anatomy(), &shape, finger.tip()).distance(target);
         assert!(miss < 0.001, "{finger:?} is {miss} m short");

@@ -150,8 +150,8 @@ impl<'a> Batch<'a> {
         (matrices, is_skinned): ([Mat4; 3], bool),
         (material, opacity): (&Material, f32),
     ) {
-        let (gl, [color, metal_rough, emissive, fade]) =
-            (self.gl, shader.material.each_ref().map(Option::as_ref));
+        let gl = self.gl;
+        let [color, metal_rough, emissive, fade] = shader.material.each_ref().map(Option::as_ref);
         // SAFETY: see the module. glow passes over a uniform that the program lacks.
         unsafe {
             if !self.bound.replace(shader).is_some_and(|bound| std::ptr::eq(bound, shader)) {
@@ -177,7 +177,8 @@ impl<'a> Batch<'a> {
         if std::mem::replace(&mut self.cull, cull) != cull {
             self.gl.set_cull(cull);
         }
-        let (count, offset) = (3 * triangles.len(), size_of::<[u32; 3]>() * triangles.start);
+        let count = 3 * triangles.len();
+        let offset = size_of::<[u32; 3]>() * triangles.start;
         // SAFETY: see the module.
         unsafe {
             self.gl.draw_elements(glow::TRIANGLES, count as i32, glow::UNSIGNED_INT, offset as i32)

@@ -30,7 +30,8 @@ mod tests {
     #[test]
     fn a_value_is_made_once_and_freed_after_its_key() {
         let mut cache = Cache::default();
-        let (key, equal_key) = (Arc::new(0), Arc::new(0));
+        let key = Arc::new(0);
+        let equal_key = Arc::new(0);
         let value = Arc::downgrade(&cache.get(&key, || "first"));
         cache.evict_dead();
         assert_eq!(*cache.get(&key, || "second"), "first");

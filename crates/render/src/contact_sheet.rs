@@ -22,7 +22,8 @@ pub fn sheet(cells: &[(String, RgbaImage)]) -> RgbaImage {
         PAPER,
     );
     for (index, (label, picture)) in (0..).zip(cells) {
-        let (x, y) = (i64::from(index % columns * step.0), i64::from(index / columns * step.1));
+        let x = i64::from(index % columns * step.0);
+        let y = i64::from(index / columns * step.1);
         imageops::replace(&mut sheet, picture, x, y);
         imageops::replace(&mut sheet, &strip(label, width), x, y + i64::from(height));
     }
@@ -31,7 +32,8 @@ pub fn sheet(cells: &[(String, RgbaImage)]) -> RgbaImage {
 
 /// One centred line, made smaller and then cut short if it would not fit.
 fn strip(text: &str, width: u32) -> RgbaImage {
-    let (mut lettering, room) = (TextRasterizer::of(text), width as f32 - 12.0);
+    let mut lettering = TextRasterizer::of(text);
+    let room = width as f32 - 12.0;
     let height = (room / lettering.width(text)).clamp(12.0, 19.0).floor();
     let line = lettering.wrap(text, room / height, 1).pop().unwrap_or_default();
     let mask = lettering.mask(&line);

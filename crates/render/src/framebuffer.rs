@@ -190,7 +190,8 @@ impl Canvas {
         };
         let [width, height] = size.map(|side| side as i32);
         self.bind_to_unit(0);
-        let (gl, nothing) = (&self.framebuffer.gl, PixelUnpackData::Slice(None));
+        let gl = &self.framebuffer.gl;
+        let nothing = PixelUnpackData::Slice(None);
         // SAFETY: see the module. No pixels are read.
         unsafe {
             gl.tex_image_2d(
@@ -222,7 +223,8 @@ impl Canvas {
         let mut image = image::RgbaImage::new(self.size[0], self.size[1]);
         let [width, height] = self.size.map(|side| side as i32);
         self.framebuffer.bind(glow::READ_FRAMEBUFFER);
-        let (gl, pixels) = (&self.framebuffer.gl, PixelPackData::Slice(Some(&mut image)));
+        let gl = &self.framebuffer.gl;
+        let pixels = PixelPackData::Slice(Some(&mut image));
         // SAFETY: see the module. The image has four bytes for each pixel, and rows are not padded.
         unsafe {
             gl.pixel_store_i32(glow::PACK_ALIGNMENT, 1);

@@ -53,7 +53,8 @@ impl Floor {
             return;
         }
         let half = 0.75 * bounds.size().truncate().max_element().max(height);
-        let (min, max) = (bounds.center() - half, bounds.center() + half);
+        let min = bounds.center() - half;
+        let max = bounds.center() + half;
         // From below whatever dips into the ground, since only outsides are drawn.
         let near = (-bounds.max.z).min(0.0) - 0.02 * height;
         self.shade_from_world =

@@ -61,7 +61,8 @@ impl Lights {
         let center = (bounds.center() / self.texel).round() * self.texel;
         let half = Vec3::splat(self.texel * self.texels as f32 / 2.0);
         let half = half.with_z(bounds.size().z / 2.0 + MARGIN * self.texel);
-        let (min, max) = (center - half, center + half);
+        let min = center - half;
+        let max = center + half;
         let clip_from_world =
             orthographic(min.x, max.x, min.y, max.y, -max.z, -min.z) * key_from_world;
         self.shadow_from_world = Mat4::from_translation(Vec3::splat(0.5))

@@ -94,8 +94,8 @@ impl Unskinned {
         usage: u32,
     ) -> Option<Arc<Shape>> {
         let bounds = Bounds::of(positions.iter().copied().map(Vec3A::from))?;
-        let (positions, normals) =
-            (Buffer::new(gl, positions, usage)?, Buffer::new(gl, normals, usage)?);
+        let positions = Buffer::new(gl, positions, usage)?;
+        let normals = Buffer::new(gl, normals, usage)?;
         let mut attributes = vec![&positions, &normals, &self.uvs, &self.colors];
         attributes.extend(self.skin.iter().flat_map(|skin| &skin.influences));
         let vertices = Vertices::new(gl, &attributes, &self.triangles)?;
@@ -192,8 +192,10 @@ pub(crate) fn place<'a>(
         });
         for (primitive, mesh) in posed.model.meshes[mesh].primitives.iter().zip(&meshes[mesh]) {
             let Some(mesh) = mesh else { continue };
-            let (shape, bounds) = (mesh.rest.clone(), mesh.rest.bounds);
-            let (world_from_mesh, own_backs) = (world_from_node, backs([world_from_node]));
+            let shape = mesh.rest.clone();
+            let bounds = mesh.rest.bounds;
+            let world_from_mesh = world_from_node;
+            let own_backs = backs([world_from_node]);
             let rigid = Part {
                 mesh,
                 shape,

@@ -67,7 +67,7 @@ impl Renderer {
                 lights: Lights::new(gl)?,
                 floor: Floor::new(gl)?,
                 screen: Screen::new(gl)?,
-                signs: UiQuads::new(gl)?,
+                ui_quads: UiQuads::new(gl)?,
                 textures: Textures::default(),
             },
             uploads: Uploads::default(),
@@ -148,7 +148,8 @@ impl Renderer {
 
     /// Starts to copy the last eye that was drawn, shrunk until neither side is over `longest`.
     pub fn begin_eye_copy(&mut self, longest: u32) {
-        let (source, gl) = (&self.scratch.resolved, &self.painter.gl);
+        let source = &self.scratch.resolved;
+        let gl = &self.painter.gl;
         let [width, height] = source.size();
         let size = [width, height].map(|side| (side * longest / width.max(height)).clamp(1, side));
         framebuffer::take_over(gl);
@@ -176,7 +177,7 @@ struct Painter {
     lights: Lights,
     floor: Floor,
     screen: Screen,
-    signs: UiQuads,
+    ui_quads: UiQuads,
     textures: Textures,
 }
 
@@ -252,7 +253,7 @@ impl Painter {
         for sheet in &scene.sheets {
             self.screen.sheet(sheet, view.clip_from_world, viewport);
         }
-        self.signs.draw(&self.gl, &scene.signs, view);
+        self.ui_quads.draw(&self.gl, &scene.ui_quads, view);
 
         // The ground's shade has taken the place of the shadow map.
         self.surfaces.light(&self.lights, camera.eye());

@@ -17,7 +17,8 @@ pub(crate) fn enclosed(primitives: &[&Primitive]) -> Vec<Vec<bool>> {
     let mut parents: Vec<usize> = (0..points.len()).collect();
     for &[a, b, c] in triangles.iter().flatten() {
         let [a, b, c] = [a, b, c].map(|point| root(&mut parents, point));
-        (parents[b], parents[c]) = (a, a);
+        parents[b] = a;
+        parents[c] = a;
     }
 
     // In a closed shell each edge is walked as often one way as the other, so their hashes cancel.
@@ -42,7 +43,8 @@ pub(crate) fn enclosed(primitives: &[&Primitive]) -> Vec<Vec<bool>> {
 
 /// The distinct positions, and each primitive's triangles as indices into them.
 fn weld(primitives: &[&Primitive]) -> (Vec<Vec3>, Vec<Vec<[usize; 3]>>) {
-    let (mut points, mut known) = (Vec::new(), HashMap::new());
+    let mut points = Vec::new();
+    let mut known = HashMap::new();
     let mut index_of = |&position: &Vec3| {
         // Adding zero turns −0 into 0.
         *known.entry((position + 0.0).to_array().map(f32::to_bits)).or_insert_with(|| {

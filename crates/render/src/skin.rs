@@ -37,7 +37,9 @@ impl Bones {
 
     pub fn bind(&self, block: usize) {
         const BYTES: usize = BLOCK_ROWS * size_of::<[f32; 4]>();
-        self.uploaded.iter().for_each(|buffer| buffer.bind_as_block(block * BYTES, BYTES));
+        if let Some(buffer) = &self.uploaded {
+            buffer.bind_as_block(block * BYTES, BYTES);
+        }
     }
 }
 
@@ -65,7 +67,8 @@ impl Skin {
                     bones.push((joint, Bounds { min: position, max: position }));
                 }
                 let Bounds { min, max } = &mut bones[index].1;
-                (*min, *max) = (min.min(position), max.max(position));
+                *min = min.min(position);
+                *max = max.max(position);
                 indices[vertex][slot] = index as f32;
             }
         }

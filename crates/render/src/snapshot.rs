@@ -33,7 +33,8 @@ impl Snapshot {
             return;
         }
         screen.copy(source, Encoding::Srgb, self.canvas.bind(size));
-        let (gl, [width, height]) = (&self.gl, size.map(|side| side as i32));
+        let gl = &self.gl;
+        let [width, height] = size.map(|side| side as i32);
         // SAFETY: see the module. The pixels go into a buffer that is made large enough for them.
         let fence = unsafe {
             gl.bind_buffer(PIXEL_PACK_BUFFER, Some(self.buffer));

@@ -161,7 +161,9 @@ impl Surfaces {
                 batch.forget_shader();
             }
             let normals = if lit { world_from_normal(*world_from_mesh) } else { Mat4::IDENTITY };
-            bones.iter().for_each(|&block| self.bones.bind(block));
+            if let Some(&block) = bones.as_ref() {
+                self.bones.bind(block);
+            }
             batch.choose(
                 (if textured { &pair.textured } else { &pair.plain }, &shape.vertices),
                 ([clip_from_mesh, *world_from_mesh, normals], bones.is_some()),

@@ -104,7 +104,8 @@ impl Textures {
         if entry.side >= side {
             return entry.texture.clone();
         }
-        let (image, limit) = (image.clone(), framebuffer::longest_side(gl));
+        let image = image.clone();
+        let limit = framebuffer::longest_side(gl);
         let is_quick = image.width * image.height <= QUICK_PIXELS;
         let side = if is_quick { whole } else { side };
         let decode = move || {
@@ -137,8 +138,9 @@ impl Textures {
                 let texture =
                     Texture2D::new(gl, &CpuTexture { data, width, height, ..Default::default() });
                 // Its smaller levels add a third.
-                (entry.texture, entry.side, entry.bytes) =
-                    (Some(Arc::new(texture)), side, picture.len() * 4 / 3);
+                entry.texture = Some(Arc::new(texture));
+                entry.side = side;
+                entry.bytes = picture.len() * 4 / 3;
             }
             Err(cause) => {
                 entry.side = u32::MAX;

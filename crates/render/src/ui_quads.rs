@@ -27,14 +27,14 @@ impl UiQuads {
         })
     }
 
-    pub fn draw(&mut self, gl: &Context, signs: &[UiQuad], view: View) {
+    pub fn draw(&mut self, gl: &Context, ui_quads: &[UiQuad], view: View) {
         self.masks.evict_dead();
-        for sign in signs {
+        for sign in ui_quads {
             if sign.mask.as_ref().is_some_and(|mask| mask.is_empty()) {
                 continue;
             }
             let mask = sign.mask.as_ref().map(|mask| self.masks.get(mask, || upload(gl, mask)));
-            let clip_from_sign = view.clip_from_world * sign.world_from_sign;
+            let clip_from_sign = view.clip_from_world * sign.world_from_quad;
             let half_size = sign.size / 2.0;
             self.shader.set_matrix("clip_from_sign", clip_from_sign);
             self.shader.set_vector("half_size", half_size.to_array());

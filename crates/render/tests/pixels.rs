@@ -109,8 +109,8 @@ fn a_closed_shape_shows_its_near_side_under_any_winding_or_reflection() {
             let primitive = &mut pyramid.meshes[0].primitives[0];
             primitive.positions =
                 vec![Vec3::new(-1.0, -1.0, 0.0), Vec3::new(1.0, -1.0, 0.0), Vec3::Y, Vec3::Z];
-            (primitive.triangles, primitive.colors) =
-                (triangles.into(), vec![RED, RED, RED, GREEN]);
+            primitive.triangles = triangles.into();
+            primitive.colors = vec![RED, RED, RED, GREEN];
             let object = Object::solid(Posed::at(
                 pyramid.into(),
                 Mat4::from_scale(Vec3::new(x, 0.05, 0.05)),
@@ -129,7 +129,8 @@ fn a_texture_is_upright_and_its_alpha_masks_or_blends() {
     let image = Arc::new(Image::from_pixels(&image::RgbaImage::from_fn(64, 64, pixel)).unwrap());
     for (alpha, faint) in [(Alpha::Opaque, 255), (Alpha::Mask(0.5), 0), (Alpha::Blend, 64)] {
         let mut model = Model { images: vec![image.clone()], ..card([1.0; 4]) };
-        (model.materials[0].base_color_texture, model.materials[0].alpha) = (Some(0), alpha);
+        model.materials[0].base_color_texture = Some(0);
+        model.materials[0].alpha = alpha;
         let picture = draw(&scene([at(model, [0.0; 3])]));
         for (channel, place) in [(37, 37), (62, 37), (37, 62)].into_iter().enumerate() {
             let pixel = picture[place];
@@ -146,7 +147,8 @@ fn a_texture_is_upright_and_its_alpha_masks_or_blends() {
 #[ignore = "needs OpenGL"]
 fn a_metal_shows_its_vertex_colour() {
     let mut model = card([1.0; 4]);
-    (model.materials[0].metallic, model.materials[0].roughness) = (1.0, 0.0);
+    model.materials[0].metallic = 1.0;
+    model.materials[0].roughness = 0.0;
     model.meshes[0].primitives[0].colors = vec![GREEN; 4];
     let pixel = draw(&scene([at(model, [0.0; 3])]))[(50, 50)];
     assert!(pixel[1] > 120 && pixel[0] < 30, "{pixel:?}");
@@ -160,7 +162,8 @@ fn one_skinned_model_shows_in_two_places_and_follows_its_bones() {
     model.skins =
         vec![Skin { bones: vec![1], bone_from_mesh: vec![Mat4::from_scale(Vec3::splat(0.3))] }];
     let primitive = &mut model.meshes[0].primitives[0];
-    (primitive.joints, primitive.weights) = (vec![[0; 4]; 4], vec![[1.0, 0.0, 0.0, 0.0]; 4]);
+    primitive.joints = vec![[0; 4]; 4];
+    primitive.weights = vec![[1.0, 0.0, 0.0, 0.0]; 4];
     let model = Arc::new(model);
     let mut scene = scene([at(model.clone(), [-0.06, 0.0, 0.0]), at(model, [0.06, 0.0, 0.0])]);
     let mut headless = Headless::new().unwrap();
@@ -186,9 +189,12 @@ fn a_skin_of_few_or_many_bones_looks_as_its_deformed_mesh_does() {
         let own = &mut model.meshes[0].primitives[0];
         own.positions.splice(..0, vec![Vec3::ZERO; count.into()]);
         own.normals = vec![Vec3::new(0.6, 0.0, 0.8); own.positions.len()];
-        own.triangles.as_flattened_mut().iter_mut().for_each(|index| *index += u32::from(count));
+        for index in own.triangles.as_flattened_mut().iter_mut() {
+            *index += u32::from(count);
+        }
         own.joints = (0..count).chain(count - 4..count).map(|bone| [bone, 0, 0, 0]).collect();
-        (own.weights, own.uvs) = (vec![[0.7, 0.3, 0.0, 0.0]; own.joints.len()], Vec::new());
+        own.weights = vec![[0.7, 0.3, 0.0, 0.0]; own.joints.len()];
+        own.uvs = Vec::new();
         let turned = |bone: u16| {
             Mat4::from_rotation_z(0.2 * f32::from(bone % 4))
                 * Mat4::from_rotation_y(0.7)
@@ -200,7 +206,8 @@ fn a_skin_of_few_or_many_bones_looks_as_its_deformed_mesh_does() {
         let mut rigid = Model::clone(&posed.model);
         let own = &mut rigid.meshes[0].primitives[0];
         let deformed = posed.deform(0, own);
-        (own.positions, own.normals) = (deformed.positions, deformed.normals);
+        own.positions = deformed.positions;
+        own.normals = deformed.normals;
         (own.joints, own.weights) = Default::default();
         let [seen, wanted] =
             [Object::solid(posed), at(rigid, [0.0; 3])].map(|object| draw(&scene([object])));
@@ -233,7 +240,8 @@ fn a_solid_object_casts_a_soft_shadow_and_a_ghost_casts_none() {
         let picture = draw(&scene([at(card(RED), [0.0; 3]), caster]));
         (28..72).map(|x| picture[(x, 50)][0]).collect::<Vec<_>>()
     };
-    let (shadowed, lit) = (brightness(1.0), brightness(0.99));
+    let shadowed = brightness(1.0);
+    let lit = brightness(0.99);
     assert!(lit.iter().all(|red| red.abs_diff(lit[0]) <= 1), "{lit:?}");
     assert!(shadowed[0] + 40 < lit[0] && shadowed[43] == lit[43], "{shadowed:?}");
     assert!(shadowed.iter().any(|&red| shadowed[0] + 5 < red && red + 5 < lit[0]), "{shadowed:?}");
@@ -258,8 +266,9 @@ fn the_ground_catches_shade_and_is_not_seen_from_below() {
 #[test]
 #[ignore = "needs OpenGL"]
 fn the_viewport_texture_keeps_its_name_at_any_size() {
-    let (mut headless, scene, camera) =
-        (Headless::new().unwrap(), Scene::default(), camera(Mat4::IDENTITY));
+    let mut headless = Headless::new().unwrap();
+    let scene = Scene::default();
+    let camera = camera(Mat4::IDENTITY);
     let renderer = headless.renderer();
     let name = renderer.draw_to_texture(&scene, &camera, [64, 48]);
     assert_eq!(renderer.draw_to_image(&scene, &camera, [0, 3]).dimensions(), (1, 3));
@@ -272,12 +281,15 @@ fn the_viewport_texture_keeps_its_name_at_any_size() {
 #[ignore = "needs OpenGL"]
 fn a_sign_is_unlit_rounded_masked_upright_and_hidden_by_what_is_nearer() {
     let [plate, ink] = [[40, 90, 200, 255], [250, 240, 20, 255]];
-    let (world_from_sign, size) = (Mat4::IDENTITY, Vec2::splat(0.18));
-    let sign = UiQuad { world_from_sign, size, rounding: 0.04, color: plate, mask: None };
+    let world_from_quad = Mat4::IDENTITY;
+    let size = Vec2::splat(0.18);
+    let sign = UiQuad { world_from_quad, size, rounding: 0.04, color: plate, mask: None };
     let top_left = GrayImage::from_fn(9, 9, |x, y| [if x < 4 && y < 4 { 255 } else { 0 }].into());
     let lettering = UiQuad { color: ink, mask: Some(Arc::new(top_left)), ..sign.clone() };
-    let picture =
-        draw(&Scene { signs: vec![sign, lettering], ..scene([at(card(RED), [0.06, -0.06, 0.1])]) });
+    let picture = draw(&Scene {
+        ui_quads: vec![sign, lettering],
+        ..scene([at(card(RED), [0.06, -0.06, 0.1])])
+    });
     assert_near(picture[(25, 25)], ink);
     assert_near(picture[(75, 25)], plate);
     assert_near(picture[(25, 75)], plate);

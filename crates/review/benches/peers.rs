@@ -33,8 +33,8 @@ fn kilobytes() -> usize {
 
 fn main() {
     let pack = motion::pack(false);
-    let (mut player, card) =
-        (motion::Player::plain(&pack), PeerInfo::new("", Fingerprint::of(&pack)));
+    let mut player = motion::Player::plain(&pack);
+    let peer_info = PeerInfo::new("", Fingerprint::of(&pack));
     let capture = |sample: gripwright_sync::Sample| {
         player.hands.update(sample.seconds, &sample.inputs, &mut []);
         Frame::capture(sample.head, &player.hands)
@@ -44,12 +44,13 @@ fn main() {
 
     let before = kilobytes();
     let mut all =
-        vec![Review::host((Ipv4Addr::LOCALHOST, 0).into(), card.clone()).expect("a port")];
+        vec![Review::host((Ipv4Addr::LOCALHOST, 0).into(), peer_info.clone()).expect("a port")];
     let (address, code) = all[0].hosted().expect("a host");
-    all.extend((0..GUESTS).map(|_| Review::join(&address.to_string(), code, card.clone())));
+    all.extend((0..GUESTS).map(|_| Review::join(&address.to_string(), code, peer_info.clone())));
 
     println!("| Seconds | Hands shown | Heap of all nine, kB |");
-    let (start, mut heaps) = (Instant::now(), Vec::new());
+    let start = Instant::now();
+    let mut heaps = Vec::new();
     for round in 0..ROUNDS {
         let mut shown = 0;
         for step in round * FRAMES_A_ROUND..(round + 1) * FRAMES_A_ROUND {

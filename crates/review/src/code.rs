@@ -83,7 +83,8 @@ mod tests {
         assert_eq!(format!(" {}\n", loosely.replace('1', "l")).parse(), Ok(code));
         for (place, other) in (0..LENGTH).flat_map(|place| (0..32).map(move |other| (place, other)))
         {
-            let (mut wrong, mut swapped) = (code, code);
+            let mut wrong = code;
+            let mut swapped = code;
             wrong.0[place] = other;
             swapped.0.swap(place, usize::from(other) % LENGTH);
             for slip in [wrong, swapped] {

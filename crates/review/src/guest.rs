@@ -33,13 +33,13 @@ fn find(address: &str) -> Result<SocketAddr, ReviewError> {
 
 /// A socket that hears only the host, and is on loopback if the host is.
 fn socket_to(host: SocketAddr) -> io::Result<UdpSocket> {
-    let own: IpAddr = match (host.is_ipv4(), host.ip().is_loopback()) {
+    let local_ip: IpAddr = match (host.is_ipv4(), host.ip().is_loopback()) {
         (true, true) => Ipv4Addr::LOCALHOST.into(),
         (true, false) => Ipv4Addr::UNSPECIFIED.into(),
         (false, true) => Ipv6Addr::LOCALHOST.into(),
         (false, false) => Ipv6Addr::UNSPECIFIED.into(),
     };
-    let socket = UdpSocket::bind((own, 0))?;
+    let socket = UdpSocket::bind((local_ip, 0))?;
     socket.connect(host)?;
     socket.set_nonblocking(true)?;
     Ok(socket)
@@ -55,11 +55,16 @@ pub struct Guest {
     reported: f64,
 }
 
-pub fn run(address: &str, code: Code, card: &PeerInfo, shared: &Shared) -> Result<(), ReviewError> {
-    let mut guest = Guest::new(find(address)?, code, card)?;
+pub fn run(
+    address: &str,
+    code: Code,
+    peer_info: &PeerInfo,
+    shared: &Shared,
+) -> Result<(), ReviewError> {
+    let mut guest = Guest::new(find(address)?, code, peer_info)?;
     let mut then = shared.now();
     while !shared.room().is_leaving {
-        let is_busy = guest.listen(card, shared)?;
+        let is_busy = guest.listen(peer_info, shared)?;
         let now = shared.now();
         guest.speak(now, now - std::mem::replace(&mut then, now), shared)?;
         if !is_busy {
@@ -71,19 +76,30 @@ pub fn run(address: &str, code: Code, card: &PeerInfo, shared: &Shared) -> Resul
 }
 
 impl Guest {
-    pub fn new(host: SocketAddr, code: Code, card: &PeerInfo) -> Result<Self, ReviewError> {
-        let (id, start) = (u64::from_le_bytes(generate_random_bytes()), Duration::ZERO);
-        let (names, card, key) = (vec![HOST_NAME], card.to_bytes(), code.key());
-        let connect_token =
-            ConnectToken::generate(start, PROTOCOL, FOREVER, id, TIMEOUT, names, Some(&card), &key)
-                .map_err(failure)?;
+    pub fn new(host: SocketAddr, code: Code, peer_info: &PeerInfo) -> Result<Self, ReviewError> {
+        let id = u64::from_le_bytes(generate_random_bytes());
+        let start = Duration::ZERO;
+        let names = vec![HOST_NAME];
+        let peer_info = peer_info.to_bytes();
+        let key = code.key();
+        let connect_token = ConnectToken::generate(
+            start,
+            PROTOCOL,
+            FOREVER,
+            id,
+            TIMEOUT,
+            names,
+            Some(&peer_info),
+            &key,
+        )
+        .map_err(failure)?;
         let client = NetcodeClient::new(start, ClientAuthentication::Secure { connect_token })
             .map_err(failure)?;
         let socket = socket_to(host).map_err(failure)?;
         Ok(Self { host, socket, client, frames: 0, roster: 0, reported: 0.0 })
     }
 
-    fn listen(&mut self, card: &PeerInfo, shared: &Shared) -> Result<bool, ReviewError> {
+    fn listen(&mut self, peer_info: &PeerInfo, shared: &Shared) -> Result<bool, ReviewError> {
         let mut refused = None;
         let is_busy = wire::drain(&self.socket, |_, datagram| {
             match self.client.process_packet(datagram).and_then(Message::read) {
@@ -93,8 +109,11 @@ impl Guest {
                     shared.room().take_roster(you, &roster);
                 }
                 Some(Message::Relay(packets)) => {
-                    let (mut room, now) = (shared.room(), shared.now());
-                    packets.into_iter().for_each(|(id, packet)| room.take_packet(now, id, packet));
+                    let mut room = shared.room();
+                    let now = shared.now();
+                    for (id, packet) in packets {
+                        room.take_packet(now, id, packet);
+                    }
                 }
                 _ => {}
             }
@@ -102,7 +121,7 @@ impl Guest {
         let Some((refusal, host)) = refused else { return Ok(is_busy) };
         self.leave();
         Err(match refusal {
-            Refusal::Version => ReviewError::Version { host, own: card.version.clone() },
+            Refusal::Version => ReviewError::Version { host, own: peer_info.version.clone() },
             Refusal::Pack => ReviewError::Pack,
             Refusal::Full => ReviewError::Full,
         })
@@ -121,7 +140,8 @@ impl Guest {
             });
         }
         let mut room = shared.room();
-        let (packets, fingerprint) = (std::mem::take(&mut room.outbox), room.fingerprint);
+        let packets = std::mem::take(&mut room.outbox);
+        let fingerprint = room.fingerprint;
         drop(room);
         for packet in packets {
             self.frames = self.frames.wrapping_add(1);
@@ -160,13 +180,15 @@ mod tests {
     /// Only the inside of this crate can send a host nonsense that is properly sealed.
     #[test]
     fn a_member_that_floods_its_host_with_nonsense_stops_nobody() {
-        let card = PeerInfo::new("one", Fingerprint::from_bits(1));
-        let host = Review::host((Ipv4Addr::LOCALHOST, 0).into(), card.clone()).unwrap();
+        let peer_info = PeerInfo::new("one", Fingerprint::from_bits(1));
+        let host = Review::host((Ipv4Addr::LOCALHOST, 0).into(), peer_info.clone()).unwrap();
         let (address, code) = host.hosted().unwrap();
-        let (mut rogue, deadline) = (Guest::new(address, code, &card).unwrap(), Instant::now());
+        let mut rogue = Guest::new(address, code, &peer_info).unwrap();
+        let deadline = Instant::now();
         let mut packet = Vec::new();
         Frame::default().encode(0.0, &mut packet);
-        let (random, mut other) = (&mut fastrand::Rng::with_seed(1), None);
+        let random = &mut fastrand::Rng::with_seed(1);
+        let mut other = None;
         while other.as_ref().is_none_or(|other: &Review| other.members().len() < 2) {
             assert!(deadline.elapsed().as_secs() < 60, "{:?}", other.map(|other| other.status()));
             wire::drain(&rogue.socket, |_, datagram| _ = rogue.client.process_packet(datagram));
@@ -180,7 +202,9 @@ mod tests {
                 rogue.send(&Message::Frame(random.u32(..), &packet).to_bytes());
             }
             if rogue.client.current_time() > NAP * 100 && rogue.client.is_connected() {
-                other.get_or_insert_with(|| Review::join(&address.to_string(), code, card.clone()));
+                other.get_or_insert_with(|| {
+                    Review::join(&address.to_string(), code, peer_info.clone())
+                });
             }
             sleep(NAP);
         }

@@ -50,8 +50,8 @@ pub struct Host {
 
 /// All but the transport.
 struct HostState {
-    card: PeerInfo,
-    callers: Vec<Connection>,
+    peer_info: PeerInfo,
+    connections: Vec<Connection>,
     roster: Roster,
     has_changed: bool,
     last_id: u32,
@@ -63,7 +63,7 @@ impl Host {
     pub fn listen(
         address: SocketAddr,
         code: Code,
-        card: PeerInfo,
+        peer_info: PeerInfo,
     ) -> io::Result<(Self, SocketAddr)> {
         let socket = UdpSocket::bind(address)?;
         socket.set_nonblocking(true)?;
@@ -75,12 +75,16 @@ impl Host {
             public_addresses: vec![HOST_NAME],
             authentication: ServerAuthentication::Secure { private_key: code.key() },
         });
-        let own =
-            Member { id: HOST, seat: 0, name: card.name.clone(), fingerprint: card.fingerprint };
+        let local_address = Member {
+            id: HOST,
+            seat: 0,
+            name: peer_info.name.clone(),
+            fingerprint: peer_info.fingerprint,
+        };
         let state = HostState {
-            card,
-            callers: Vec::new(),
-            roster: Roster { members: vec![own], ..Roster::default() },
+            peer_info,
+            connections: Vec::new(),
+            roster: Roster { members: vec![local_address], ..Roster::default() },
             has_changed: false,
             last_id: HOST,
             ownership: PropOwnership::default(),
@@ -140,15 +144,15 @@ impl Host {
         self.state.roster.number += 1;
         self.publish(&mut shared.room());
         let mut told = Vec::new();
-        for caller in &self.state.callers {
-            let message = match caller.welcome {
+        for connection in &self.state.connections {
+            let message = match connection.welcome {
                 Ok(id) => Message::Roster(id, self.state.roster.clone()),
                 Err((refusal, since)) => {
-                    told.extend((now - since > REFUSING).then_some(caller.client));
-                    Message::Refusal(refusal, self.state.card.version.clone())
+                    told.extend((now - since > REFUSING).then_some(connection.client));
+                    Message::Refusal(refusal, self.state.peer_info.version.clone())
                 }
             };
-            Self::send(&self.socket, &mut self.server, caller.client, &message);
+            Self::send(&self.socket, &mut self.server, connection.client, &message);
         }
         for client in told {
             self.state.receive(self.server.disconnect(client), &self.socket, shared);
@@ -156,18 +160,24 @@ impl Host {
     }
 
     fn relay(&mut self) {
-        for caller in &self.state.callers {
-            let Ok(id) = caller.welcome else { continue };
+        for connection in &self.state.connections {
+            let Ok(id) = connection.welcome else { continue };
             let mut waiting = self.state.relay.iter().filter(|entry| entry.0 != id).peekable();
             while waiting.peek().is_some() {
-                let (mut packets, mut room) = (Vec::new(), NETCODE_MAX_PAYLOAD_BYTES - 100);
+                let mut packets = Vec::new();
+                let mut room = NETCODE_MAX_PAYLOAD_BYTES - 100;
                 while let Some((from, packet)) =
                     waiting.next_if(|packet| packets.is_empty() || packet.1.len() + 6 <= room)
                 {
                     room = room.saturating_sub(packet.len() + 6);
                     packets.push((*from, &packet[..]));
                 }
-                Self::send(&self.socket, &mut self.server, caller.client, &Message::Relay(packets));
+                Self::send(
+                    &self.socket,
+                    &mut self.server,
+                    connection.client,
+                    &Message::Relay(packets),
+                );
             }
         }
         self.state.relay.clear();
@@ -182,7 +192,7 @@ impl HostState {
             ServerResult::ClientConnected { client_id, addr, user_data, payload } => {
                 socket.send_to(payload, addr).ok();
                 let welcome = self.admit(PeerInfo::read(&user_data[..]), shared);
-                self.callers.push(Connection {
+                self.connections.push(Connection {
                     client: client_id,
                     welcome,
                     allowance: MESSAGES,
@@ -191,11 +201,12 @@ impl HostState {
                 self.has_changed = true;
             }
             ServerResult::ClientDisconnected { client_id, addr, payload } => {
-                payload
-                    .iter()
-                    .for_each(|bytes| (0..3).for_each(|_| drop(socket.send_to(bytes, addr))));
-                let gone = self.callers.extract_if(.., |caller| caller.client == client_id);
-                for id in gone.filter_map(|caller| caller.welcome.ok()) {
+                if let Some(bytes) = &payload {
+                    (0..3).for_each(|_| drop(socket.send_to(bytes, addr)));
+                }
+                let gone =
+                    self.connections.extract_if(.., |connection| connection.client == client_id);
+                for id in gone.filter_map(|connection| connection.welcome.ok()) {
                     self.roster.members.retain(|member| member.id != id);
                     self.ownership.receive(shared.now(), id, [None; 2]);
                     self.has_changed = true;
@@ -207,12 +218,16 @@ impl HostState {
         }
     }
 
-    fn admit(&mut self, card: Option<PeerInfo>, shared: &Shared) -> Result<u32, (Refusal, f64)> {
-        let Some(PeerInfo { version, name, fingerprint }) = card else {
+    fn admit(
+        &mut self,
+        peer_info: Option<PeerInfo>,
+        shared: &Shared,
+    ) -> Result<u32, (Refusal, f64)> {
+        let Some(PeerInfo { version, name, fingerprint }) = peer_info else {
             return Err((Refusal::Version, shared.now()));
         };
         let is_free = |seat: &usize| self.roster.members.iter().all(|member| member.seat != *seat);
-        let (refusal, why) = if version != self.card.version {
+        let (refusal, why) = if version != self.peer_info.version {
             (Refusal::Version, format!("they run Gripwright {version}"))
         } else if !fingerprint.is_compatible(self.roster.members[0].fingerprint) {
             (Refusal::Pack, "their library has other props or grips".into())
@@ -229,13 +244,14 @@ impl HostState {
 
     fn hear_caller(&mut self, client: u64, payload: &[u8], shared: &Shared) -> Option<()> {
         let now = shared.now();
-        let caller = self.callers.iter_mut().find(|caller| caller.client == client)?;
-        let id = caller.welcome.ok().filter(|_| caller.allowance.spend(now))?;
+        let connection =
+            self.connections.iter_mut().find(|connection| connection.client == client)?;
+        let id = connection.welcome.ok().filter(|_| connection.allowance.spend(now))?;
         match Message::read(payload)? {
             Message::Frame(number, packet) => {
                 let frame = Frame::decode(packet).ok()?;
-                if number > caller.newest {
-                    caller.newest = number;
+                if number > connection.newest {
+                    connection.newest = number;
                     self.ownership.receive(now, id, Side::ALL.map(|side| frame.held(side)));
                 }
                 shared.room().take_packet(now, id, packet);

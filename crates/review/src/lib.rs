@@ -63,11 +63,11 @@ pub struct Review {
 
 impl Review {
     /// Listens at `address`, with a new code.
-    pub fn host(address: SocketAddr, card: PeerInfo) -> Result<Self, ReviewError> {
+    pub fn host(address: SocketAddr, peer_info: PeerInfo) -> Result<Self, ReviewError> {
         let code = Code::random();
-        let (host, address) = host::Host::listen(address, code, card.clone())
+        let (host, address) = host::Host::listen(address, code, peer_info.clone())
             .map_err(|error| ReviewError::Listen(address, error.to_string()))?;
-        let shared = Self::share(&card);
+        let shared = Self::share(&peer_info);
         host.publish(&mut shared.room());
         let thread = Self::spawn(&shared, move |shared| {
             host.run(shared);
@@ -78,22 +78,28 @@ impl Review {
 
     /// Returns at once, and [`status`](Self::status) says how it goes. `address` is a name or a number,
     /// with or without a port.
-    pub fn join(address: &str, code: Code, card: PeerInfo) -> Self {
-        let (shared, address) = (Self::share(&card), address.trim().to_owned());
-        let thread = Self::spawn(&shared, move |shared| guest::run(&address, code, &card, shared));
+    pub fn join(address: &str, code: Code, peer_info: PeerInfo) -> Self {
+        let shared = Self::share(&peer_info);
+        let address = address.trim().to_owned();
+        let thread =
+            Self::spawn(&shared, move |shared| guest::run(&address, code, &peer_info, shared));
         Self { shared, thread, hosted: None }
     }
 
-    fn share(card: &PeerInfo) -> Arc<Shared> {
-        Arc::new(Shared { room: Mutex::new(Room::new(card.fingerprint)), start: Instant::now() })
+    fn share(peer_info: &PeerInfo) -> Arc<Shared> {
+        Arc::new(Shared {
+            room: Mutex::new(Room::new(peer_info.fingerprint)),
+            start: Instant::now(),
+        })
     }
 
     fn spawn(
         shared: &Arc<Shared>,
         run: impl FnOnce(&Shared) -> Result<(), ReviewError> + Send + 'static,
     ) -> Option<JoinHandle<()>> {
-        let own = shared.clone();
-        let work = move || run(&own).unwrap_or_else(|error| own.room().end(error));
+        let thread_shared = shared.clone();
+        let work =
+            move || run(&thread_shared).unwrap_or_else(|error| thread_shared.room().end(error));
         let thread = thread::Builder::new().name("review".into()).spawn(work);
         thread.inspect_err(|error| shared.room().end(ReviewError::Network(error.to_string()))).ok()
     }
@@ -109,12 +115,13 @@ impl Review {
         if !address.ip().is_unspecified() {
             return vec![address];
         }
-        let own = if_addrs::get_if_addrs()
+        let interfaces = if_addrs::get_if_addrs()
             .unwrap_or_default()
             .into_iter()
             .map(|interface| interface.ip());
-        let own = own.filter(|ip| !ip.is_loopback() && ip.is_ipv4() == address.is_ipv4());
-        own.map(|ip| SocketAddr::new(ip, address.port())).collect()
+        let interfaces =
+            interfaces.filter(|ip| !ip.is_loopback() && ip.is_ipv4() == address.is_ipv4());
+        interfaces.map(|ip| SocketAddr::new(ip, address.port())).collect()
     }
 
     pub fn status(&self) -> Status {
@@ -127,7 +134,7 @@ impl Review {
     }
 
     /// What has happened since the last call.
-    pub fn take_news(&self) -> Vec<ReviewEvent> {
+    pub fn take_events(&self) -> Vec<ReviewEvent> {
         self.shared.room().news.drain(..).collect()
     }
 

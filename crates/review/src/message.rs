@@ -138,7 +138,8 @@ impl<'a> Message<'a> {
             }
             [1] => {
                 let [members, owners] = array(input)?.map(usize::from);
-                let (you, number) = (word(input)?, word(input)?);
+                let you = word(input)?;
+                let number = word(input)?;
                 let members = (0..members).map(|_| member(input)).collect::<Option<Vec<_>>>()?;
                 let owner = |_| Some((u64::from_le_bytes(array(input)?), word(input)?));
                 let owners = (0..owners).map(owner).collect::<Option<_>>()?;
@@ -148,7 +149,8 @@ impl<'a> Message<'a> {
             [2] => {
                 let mut packets = Vec::new();
                 while !input.is_empty() {
-                    let (id, length) = (word(input)?, u16::from_le_bytes(array(input)?));
+                    let id = word(input)?;
+                    let length = u16::from_le_bytes(array(input)?);
                     packets.push((id, input.split_off(..usize::from(length))?));
                 }
                 Self::Relay(packets)
@@ -190,7 +192,8 @@ fn fingerprint(input: &mut &[u8]) -> Option<Fingerprint> {
 }
 
 fn member(input: &mut &[u8]) -> Option<Member> {
-    let (id, [seat]) = (word(input)?, array(input)?);
+    let id = word(input)?;
+    let [seat] = array(input)?;
     Some(Member { id, seat: seat.into(), name: text(input)?, fingerprint: fingerprint(input)? })
 }
 
@@ -224,8 +227,9 @@ mod tests {
 
     #[test]
     fn a_name_is_cut_between_letters_and_loses_its_control_codes() {
-        let card = PeerInfo::new(&format!("\x1b\n{}", "の".repeat(99)), Fingerprint::from_bits(1));
-        assert_eq!(card.name, "の".repeat(10));
-        assert_eq!(PeerInfo::read(&card.to_bytes()), Some(card));
+        let peer_info =
+            PeerInfo::new(&format!("\x1b\n{}", "の".repeat(99)), Fingerprint::from_bits(1));
+        assert_eq!(peer_info.name, "の".repeat(10));
+        assert_eq!(PeerInfo::read(&peer_info.to_bytes()), Some(peer_info));
     }
 }

@@ -90,7 +90,9 @@ impl Room {
     }
 
     pub fn end(&mut self, error: ReviewError) {
-        (self.status, self.others, self.owners) = (Status::Ended(error), Vec::new(), Vec::new());
+        self.status = Status::Ended(error);
+        self.others = Vec::new();
+        self.owners = Vec::new();
     }
 
     pub fn set_fingerprint(&mut self, fingerprint: Fingerprint) {
@@ -100,7 +102,9 @@ impl Room {
             .iter()
             .filter(|other| other.0.fingerprint == before && before != fingerprint);
         let names: Vec<_> = parted.map(|member| member.0.name.clone()).collect();
-        names.into_iter().for_each(|name| self.push_event(ReviewEvent::Differs(name)));
+        for name in names {
+            self.push_event(ReviewEvent::Differs(name));
+        }
     }
 
     pub fn take_roster(&mut self, you: u32, roster: &Roster) {
@@ -121,7 +125,9 @@ impl Room {
             }
             self.others.push((member.clone(), buffer.unwrap_or_default()));
         }
-        earlier.into_iter().for_each(|(gone, _)| self.push_event(ReviewEvent::Left(gone.name)));
+        for (gone, _) in earlier {
+            self.push_event(ReviewEvent::Left(gone.name));
+        }
         let owners =
             roster.owners.iter().map(|&(key, owner)| (key, (owner != you).then_some(owner)));
         self.owners = owners.collect();

@@ -54,7 +54,8 @@ impl StageLink {
     /// Sets the stage so that a player who really stands here is at their seat.
     pub fn recentre(&mut self, stage: &mut Stage, standing: StageOrigin) {
         self.standing = Some(standing);
-        let world_from_shared = standing.world_from_own() * StageOrigin::seat(self.seat).inverse();
+        let world_from_shared =
+            standing.world_from_origin() * StageOrigin::seat(self.seat).inverse();
         stage.recentre(StageOrigin::at(world_from_shared));
     }
 
@@ -86,7 +87,7 @@ impl StageLink {
         stage.set_open(review.is_some());
 
         // People share the space of the stage origin, wherever that is in their own room.
-        let world_from_shared = stage.stage_origin().world_from_own();
+        let world_from_shared = stage.stage_origin().world_from_origin();
         let seat = StageOrigin::seat(if self.standing.is_some() { 0 } else { self.seat });
         let head = head.and_then(Rigid::checked).map(|head| {
             (world_from_shared * seat * world_from_shared.inverse() * head).transform()

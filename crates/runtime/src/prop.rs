@@ -83,15 +83,18 @@ impl Prop {
         }
         let Some(index) = pack.prop_index(self.id()) else { return self.is_present = false };
         let mut parts = self.parts;
-        let (old, new) = (&self.entry().parts, &pack.data().props[index].parts);
+        let old = &self.entry().parts;
+        let new = &pack.data().props[index].parts;
         for (place, part) in new.iter().enumerate() {
             let before = old.iter().position(|old| old.node == part.node);
             if before != Some(place) {
                 parts.set(place, before.map_or(0.0, |before| self.parts.value(before)));
             }
         }
-        (self.pack, self.index, self.parts, self.is_present) =
-            (pack.clone(), index, parts, self.is_placed);
+        self.pack = pack.clone();
+        self.index = index;
+        self.parts = parts;
+        self.is_present = self.is_placed;
         self.measure();
     }
 

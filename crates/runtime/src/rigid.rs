@@ -58,8 +58,8 @@ impl Rigid {
 
     /// The transform with its rotation normalised, unless it is not a usable one.
     pub fn checked(transform: Transform) -> Option<Self> {
-        let (position, rotation) =
-            (Vec3::from(transform.position), Quat::from_array(transform.rotation));
+        let position = Vec3::from(transform.position);
+        let rotation = Quat::from_array(transform.rotation);
         let length = rotation.length();
         (is_bounded(position) && length.is_finite() && length > 1e-3)
             .then(|| Self::new(position, rotation / length))
@@ -82,7 +82,8 @@ impl Rigid {
     /// Takes a right hand's transform to `side`'s, by reflecting both of its spaces in x = 0.
     #[must_use]
     pub fn on(self, side: Side) -> Self {
-        let (sign, q) = (side.sign(), self.rotation);
+        let sign = side.sign();
+        let q = self.rotation;
         Self::new(
             self.position * reflection(side),
             Quat::from_xyzw(q.x, q.y * sign, q.z * sign, q.w),

@@ -32,7 +32,8 @@ pub(crate) fn easing_share(seconds: f32) -> f32 {
 }
 
 pub(crate) fn rotation(value: &mut Quat, goal: Quat, seconds: f32) {
-    let (angle, reach) = (angle(value.conjugate() * goal), SPIN * seconds);
+    let angle = angle(value.conjugate() * goal);
+    let reach = SPIN * seconds;
     *value = if angle <= reach { goal } else { value.slerp(goal, reach / angle).normalize() };
 }
 

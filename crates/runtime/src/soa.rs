@@ -124,7 +124,8 @@ impl Quats {
 
     #[inline(always)]
     fn mix(self, weights: Vec4, other: Self, other_weights: Vec4) -> Self {
-        let (a, b) = (self.scaled(weights), other.scaled(other_weights));
+        let a = self.scaled(weights);
+        let b = other.scaled(other_weights);
         Self { x: a.x + b.x, y: a.y + b.y, z: a.z + b.z, w: a.w + b.w }
     }
 
@@ -140,9 +141,18 @@ impl Quats {
     #[inline(always)]
     pub fn axes(self) -> [Vectors; 3] {
         let Self { x, y, z, w } = self;
-        let (x2, y2, z2) = (x + x, y + y, z + z);
-        let (xx, xy, xz, yy, yz, zz) = (x * x2, x * y2, x * z2, y * y2, y * z2, z * z2);
-        let (wx, wy, wz) = (w * x2, w * y2, w * z2);
+        let x2 = x + x;
+        let y2 = y + y;
+        let z2 = z + z;
+        let xx = x * x2;
+        let xy = x * y2;
+        let xz = x * z2;
+        let yy = y * y2;
+        let yz = y * z2;
+        let zz = z * z2;
+        let wx = w * x2;
+        let wy = w * y2;
+        let wz = w * z2;
         [
             Vectors { x: 1.0 - yy - zz, y: xy + wz, z: xz - wy },
             Vectors { x: xy - wz, y: 1.0 - xx - zz, z: yz + wx },
@@ -172,13 +182,13 @@ impl Mul for Quats {
 pub(crate) fn blend<const N: usize>(rows: &mut [Quats; N], others: &[Quats; N], weight: f32) {
     let weights = Vec4::splat(weight);
     let mut stretches = [Vec4::ONE; N];
-    for ((own, other), stretch) in rows.iter_mut().zip(others).zip(&mut stretches) {
-        *own = own.mix(1.0 - weights, *other, weights.copysign(own.dot(*other)));
-        *stretch = inverse_root(own.dot(*own));
+    for ((row, other), stretch) in rows.iter_mut().zip(others).zip(&mut stretches) {
+        *row = row.mix(1.0 - weights, *other, weights.copysign(row.dot(*other)));
+        *stretch = inverse_root(row.dot(*row));
     }
     // A loop of its own lets the rows' divisions overlap.
-    for (own, stretch) in rows.iter_mut().zip(stretches) {
-        *own = own.scaled(stretch);
+    for (row, stretch) in rows.iter_mut().zip(stretches) {
+        *row = row.scaled(stretch);
     }
 }
 
@@ -194,9 +204,9 @@ pub(crate) fn blend_each(rows: &mut [Quats], others: &[Quats], weights: Vec4) {
     let is_partial = weights.cmplt(Vec4::ONE);
     // At a weight of 1 the other rotation keeps its sign.
     let min_dot = Vec4::select(is_partial, Vec4::NEG_ONE, Vec4::ONE);
-    for (own, other) in rows.iter_mut().zip(others) {
-        let sum = own.mix(1.0 - weights, *other, weights.copysign(own.dot(*other).max(min_dot)));
-        *own =
+    for (row, other) in rows.iter_mut().zip(others) {
+        let sum = row.mix(1.0 - weights, *other, weights.copysign(row.dot(*other).max(min_dot)));
+        *row =
             sum.scaled(Vec4::select(is_begun & is_partial, inverse_root(sum.dot(sum)), Vec4::ONE));
     }
 }

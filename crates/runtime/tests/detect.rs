@@ -298,7 +298,9 @@ impl Rig {
             rig.add_chain("twist", forearm, Vec3::Y * 1.45 + x * 0.55, x * 0.08, 2);
             let turn = Quat::from_rotation_y(std::f32::consts::FRAC_PI_2);
             let placed = Mat4::from_rotation_translation(turn, Vec3::new(-0.72, 1.45, 0.0));
-            hands.into_iter().for_each(|names| rig.add_hand(names, side, forearm, placed));
+            if let Some(names) = hands {
+                rig.add_hand(names, side, forearm, placed);
+            }
         }
         rig
     }
@@ -314,7 +316,9 @@ impl Rig {
     }
 
     fn flat(mut self) -> Self {
-        self.bones[1..].iter_mut().for_each(|bone| bone.parent = Some(0));
+        for bone in &mut self.bones[1..] {
+            bone.parent = Some(0);
+        }
         self
     }
 
@@ -322,7 +326,8 @@ impl Rig {
     fn found(&self, seed: u64) -> Vec<HandMap> {
         let mut random = Random::new(seed);
         let scale = [1.0, 0.01, 100.0][random.below(3)];
-        let (turn, shift) = (random.rotation(), random.vector());
+        let turn = random.rotation();
+        let shift = random.vector();
         let mut order: Vec<usize> = (0..self.bones.len()).collect();
         (1..order.len()).for_each(|i| order.swap(i, random.below(i + 1)));
         let mut skeleton = Skeleton::new();
@@ -353,7 +358,8 @@ impl Rig {
     fn check(&self) {
         for seed in 0..3 {
             let found = self.found(seed);
-            let (ours, expected) = (self.describe(&found), self.describe(&self.hands));
+            let ours = self.describe(&found);
+            let expected = self.describe(&self.hands);
             assert!(found == self.hands, "seed {seed}\n   found {ours:?}\nexpected {expected:?}");
         }
     }
@@ -370,7 +376,9 @@ fn every_convention_maps_on_either_side() {
 
 #[test]
 fn every_convention_maps_in_a_full_body() {
-    CONVENTIONS.into_iter().for_each(|names| Rig::body(Some(names)).check());
+    for names in CONVENTIONS {
+        Rig::body(Some(names)).check();
+    }
 }
 
 #[test]
@@ -386,7 +394,9 @@ fn hands_map_without_names() {
 #[test]
 fn flat_shuffled_hands_map_without_names() {
     for names in [WEBXR, MIXAMO, UNREAL, VROID] {
-        Side::ALL.into_iter().for_each(|side| Rig::of(names, side).flat().nameless().check());
+        for side in Side::ALL {
+            Rig::of(names, side).flat().nameless().check();
+        }
     }
 }
 
@@ -456,7 +466,8 @@ fn short_fingers_fill_from_the_proximal() {
 fn oculus_maps_thumb_one_to_three_and_ignores_its_markers() {
     let mut rig = Rig::of(OCULUS, Side::Right);
     let wrist = Some(rig.bone(Joint::Wrist));
-    let (thumb, little) = (rig.bone(Joint::ThumbMetacarpal), rig.bone(Joint::LittleProximal));
+    let thumb = rig.bone(Joint::ThumbMetacarpal);
+    let little = rig.bone(Joint::LittleProximal);
     rig.bones[thumb].parent = Some(rig.add("b_r_thumb0", wrist, Vec3::new(-0.01, -0.01, -0.012)));
     let metacarpal = rig.add("b_r_pinky0", wrist, Vec3::new(0.023, -0.009, -0.034));
     rig.bones[little].parent = Some(metacarpal);
@@ -555,7 +566,8 @@ fn bones_named_after_the_joint_at_their_far_end_map_by_where_they_start() {
     let finger = "*_proximal,*_intermediate,*_distal,*_tip,-";
     let mut rig = Rig::of(Convention { thumb, finger, ..WEBXR }, Side::Right);
     for (finger, word) in Finger::ALL.into_iter().zip(ENGLISH.split(',')) {
-        let (wrist, base) = (rig.bone(Joint::Wrist), rig.bone(finger.joints()[0]));
+        let wrist = rig.bone(Joint::Wrist);
+        let base = rig.bone(finger.joints()[0]);
         let stub = rig.add(&format!("{word}_metacarpal"), Some(wrist), Vec3::ZERO);
         rig.bones[base].parent = Some(stub);
     }
@@ -590,7 +602,9 @@ fn a_mirrored_hand_has_the_side_of_its_shape_and_not_of_its_names() {
 fn a_hand_in_one_plane_has_the_side_of_its_names() {
     for side in Side::ALL {
         let mut rig = Rig::of(MIXAMO, side);
-        rig.bones.iter_mut().for_each(|bone| bone.at.y = 0.0);
+        for bone in &mut rig.bones {
+            bone.at.y = 0.0;
+        }
         rig.check();
     }
 }
@@ -605,7 +619,8 @@ fn two_hands_in_one_place_with_the_same_names_are_kept_apart() {
 #[test]
 fn scattered_bones_and_grids_are_no_hands() {
     for seed in 0..40 {
-        let (mut random, mut rig) = (Random::new(seed), Rig::default());
+        let mut random = Random::new(seed);
+        let mut rig = Rig::default();
         let root = rig.add("", None, Vec3::ZERO);
         for index in 0..30 {
             let (parent, at) = match seed % 4 {
@@ -628,7 +643,8 @@ fn broken_skeletons_never_panic_or_map_a_bone_twice() {
         let rig = Rig::of(CONVENTIONS[random.below(CONVENTIONS.len())], Side::Left);
         let rig = if seed % 3 == 0 { rig.nameless() } else { rig };
         let rig = if seed % 10 == 0 { rig.flat() } else { rig };
-        let (mut skeleton, count) = (Skeleton::new(), rig.bones.len());
+        let mut skeleton = Skeleton::new();
+        let count = rig.bones.len();
         for Bone { mut name, mut parent, mut at } in rig.bones.clone() {
             match random.below(24) {
                 0 => at *= oddities[random.below(oddities.len())],

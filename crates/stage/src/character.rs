@@ -13,7 +13,7 @@ use gripwright_runtime::{Id, internal::Rigid};
 
 #[derive(Clone)]
 pub(crate) struct CharacterInstance {
-    pub role: CompiledCharacter,
+    pub compiled_character: CompiledCharacter,
     pub player: Player,
     pub look: Option<LookAt>,
     /// Where it started, in the world.
@@ -24,25 +24,30 @@ impl CharacterInstance {
     /// It goes on from where an `earlier` one was, unless its author has moved it or given it another
     /// behaviour.
     pub fn new(
-        role: &CompiledCharacter,
+        compiled_character: &CompiledCharacter,
         behaviors: &CompiledBehaviors,
         world_from_stage: Rigid,
         earlier: Option<Self>,
     ) -> Self {
-        let home = world_from_stage * role.record.world_from_model();
-        let behavior = behaviors.behavior(role.record.behavior);
+        let home = world_from_stage * compiled_character.record.world_from_model();
+        let behavior = behaviors.behavior(compiled_character.record.behavior);
         let same = earlier.as_ref().filter(|earlier| {
-            Arc::ptr_eq(&earlier.role.record, &role.record)
-                && Arc::ptr_eq(&earlier.role.model, &role.model)
+            Arc::ptr_eq(&earlier.compiled_character.record, &compiled_character.record)
+                && Arc::ptr_eq(&earlier.compiled_character.model, &compiled_character.model)
         });
         let mut player = match same {
-            Some(own) => on_same_character(behavior, &own.player),
-            None => Player::on_character(behavior, &role.character),
+            Some(known_instance) => on_same_character(behavior, &known_instance.player),
+            None => Player::on_character(behavior, &compiled_character.character),
         };
-        let earlier =
-            earlier.filter(|earlier| earlier.role.record.behavior == role.record.behavior);
+        let earlier = earlier.filter(|earlier| {
+            earlier.compiled_character.record.behavior == compiled_character.record.behavior
+        });
         let has_stayed = earlier.as_ref().is_some_and(|earlier| earlier.home == home);
-        let mut look = role.record.look.clone().map(|look| look_at(look, &role.character));
+        let mut look = compiled_character
+            .record
+            .look
+            .clone()
+            .map(|look| look_at(look, &compiled_character.character));
         if let Some(mut earlier) = earlier {
             if let Some((before, newer)) = earlier.look.as_mut().zip(look.as_mut()) {
                 before.reload(newer.clone());
@@ -58,13 +63,14 @@ impl CharacterInstance {
         if player.active().next().is_none() {
             player.step(0.0, &Input::default());
         }
-        look.iter_mut()
-            .for_each(|look| look.update(0.0, player.world_from_model(), player.bones()));
-        Self { role: role.clone(), player, look, home }
+        if let Some(look) = &mut look {
+            look.update(0.0, player.world_from_model(), player.bones());
+        }
+        Self { compiled_character: compiled_character.clone(), player, look, home }
     }
 
     pub fn id(&self) -> Id {
-        self.role.record.id
+        self.compiled_character.record.id
     }
 
     pub fn world_from_model(&self) -> Rigid {
@@ -78,8 +84,10 @@ impl CharacterInstance {
             rotation: Quat::from_array(rotation),
             scale: scale.into(),
         });
-        let model_from_file = Mat4::from_cols_array(&self.role.character.model_from_file());
-        let (model, locals) = (self.role.model.model.clone(), locals.collect::<Vec<_>>());
+        let model_from_file =
+            Mat4::from_cols_array(&self.compiled_character.character.model_from_file());
+        let model = self.compiled_character.model.model.clone();
+        let locals = locals.collect::<Vec<_>>();
         let world_from_file = self.world_from_model().matrix() * model_from_file;
         Posed { world_from_node: model.world_from_nodes(world_from_file, &locals), model }
     }

@@ -37,13 +37,13 @@ impl StageOrigin {
     }
 
     /// At the eyes, upright, with its −Z ahead.
-    pub fn world_from_own(&self) -> Rigid {
+    pub fn world_from_origin(&self) -> Rigid {
         Rigid::new(self.eyes, self.facing)
     }
 
-    /// `world_from_own` must be upright.
-    pub fn at(world_from_own: Rigid) -> Self {
-        Self { eyes: world_from_own.position, facing: world_from_own.rotation }
+    /// `world_from_origin` must be upright.
+    pub fn at(world_from_origin: Rigid) -> Self {
+        Self { eyes: world_from_origin.position, facing: world_from_origin.rotation }
     }
 
     /// Where somebody in a review stands, from the stage origin that the props are laid out for. The first
@@ -51,7 +51,8 @@ impl StageOrigin {
     pub fn seat(number: usize) -> Rigid {
         const DEGREES: [f32; 5] = [180.0, 135.0, -135.0, 90.0, -90.0];
         let Some(index) = number.checked_sub(1) else { return Rigid::IDENTITY };
-        let (ring, degrees) = ((index / DEGREES.len()) as f32, DEGREES[index % DEGREES.len()]);
+        let ring = (index / DEGREES.len()) as f32;
+        let degrees = DEGREES[index % DEGREES.len()];
         let facing = Quat::from_rotation_y((degrees + 22.0 * ring).to_radians());
         Rigid::new(Vec3::NEG_Z * 0.2 + facing * Vec3::Z * (0.8 + 0.55 * ring), facing)
     }
@@ -59,7 +60,8 @@ impl StageOrigin {
     /// The place of the `index`th of `count` props, with its −Z away from the player. They fill an arc
     /// in front, then one behind, then wider ones. The arcs grow with the player's `scale`.
     pub(crate) fn slot(&self, index: usize, count: usize, scale: f32) -> Rigid {
-        let (row, arc) = (index / COLUMNS, index / IN_FRONT);
+        let row = index / COLUMNS;
+        let arc = index / IN_FRONT;
         let columns = (count - row * COLUMNS).min(COLUMNS);
         let degrees = ((columns - 1) as f32 / 2.0 - (index % COLUMNS) as f32) * DEGREES_APART
             + 180.0 * arc as f32;

@@ -69,9 +69,10 @@ impl LoopbackPeer {
 
     /// The clone stands in front of the player, and faces them.
     fn world_from_far(&self) -> Rigid {
-        let own = self.far.stage_origin().world_from_own();
-        own * Rigid::new(Vec3::NEG_Z * DISTANCE, Quat::from_xyzw(0.0, 1.0, 0.0, 0.0))
-            * own.inverse()
+        let world_from_origin = self.far.stage_origin().world_from_origin();
+        world_from_origin
+            * Rigid::new(Vec3::NEG_Z * DISTANCE, Quat::from_xyzw(0.0, 1.0, 0.0, 0.0))
+            * world_from_origin.inverse()
     }
 
     pub fn head(&self) -> Option<Rigid> {
@@ -89,7 +90,9 @@ impl LoopbackPeer {
             self.far.props.iter().map(|prop| is_held(prop.key())).chain(std::iter::repeat(true));
         let world_from_far: Mat4 = self.world_from_far().matrix();
         let moved = |(mut posed, _): (Posed, bool)| {
-            posed.world_from_node.iter_mut().for_each(|node| *node = world_from_far * *node);
+            for node in &mut posed.world_from_node {
+                *node = world_from_far * *node;
+            }
             posed
         };
         self.far.posed().into_iter().zip(shown).filter(|entry| entry.1).map(moved).collect()

@@ -19,7 +19,7 @@ pub(crate) struct LooseProp {
     /// The point of the prop that floats in its slot.
     pub handle: Vec3,
     /// A remote player let go of it, so it moves on the review's clock, which goes on while a take is paused.
-    pub is_from_visitor: bool,
+    pub is_from_remote_player: bool,
     /// Where it set off, how fast its handle went and it turned then, and how many seconds ago.
     start: Rigid,
     linear: Vec3,
@@ -32,7 +32,7 @@ impl LooseProp {
         Self {
             home,
             handle,
-            is_from_visitor: false,
+            is_from_remote_player: false,
             start: home,
             linear: Vec3::ZERO,
             angular: Vec3::ZERO,
@@ -40,10 +40,11 @@ impl LooseProp {
         }
     }
 
-    pub fn set_off(&mut self, start: Rigid, velocity: Velocity) {
+    pub fn launch(&mut self, start: Rigid, velocity: Velocity) {
         let angular = Vec3::from(velocity.angular);
         let linear = Vec3::from(velocity.linear) + angular.cross(start.rotation * self.handle);
-        *self = Self { start, linear, angular, seconds: 0.0, is_from_visitor: false, ..*self };
+        *self =
+            Self { start, linear, angular, seconds: 0.0, is_from_remote_player: false, ..*self };
     }
 
     pub fn advance(&mut self, seconds: f32) {
@@ -54,14 +55,14 @@ impl LooseProp {
         if self.seconds >= FLIGHT_SECONDS + GLIDE_SECONDS {
             return self.home;
         }
-        let earnest =
+        let throw_weight =
             ((self.linear.length() - THROWN[0]) / (THROWN[1] - THROWN[0])).clamp(0.0, 1.0);
-        let gliding = (self.seconds - earnest * FLIGHT_SECONDS).clamp(0.0, GLIDE_SECONDS);
+        let gliding = (self.seconds - throw_weight * FLIGHT_SECONDS).clamp(0.0, GLIDE_SECONDS);
         // The flight slows to a stop as the glide takes over.
-        let time = self.seconds.min(earnest * FLIGHT_SECONDS)
+        let time = self.seconds.min(throw_weight * FLIGHT_SECONDS)
             + BRAKING * (1.0 - (-gliding / BRAKING).exp());
         let handle =
-            self.start * self.handle + (self.linear + GRAVITY * (earnest * time / 2.0)) * time;
+            self.start * self.handle + (self.linear + GRAVITY * (throw_weight * time / 2.0)) * time;
         let weight = Transition::new(GLIDE_SECONDS, Easing::Smooth).weight(gliding);
         // Spin is wound back on top of a fixed way home, which therefore cannot flip.
         let spin = Quat::from_scaled_axis(self.angular * (time * (1.0 - weight)));

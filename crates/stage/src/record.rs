@@ -34,7 +34,8 @@ pub fn open_take(path: &Path) -> Result<(Take, Option<String>), String> {
     let bytes =
         read_bytes(path, TAKE_BYTES).map_err(|error| format!("{name}: cannot read it: {error}"))?;
     let take = Take::from_bytes(bytes).map_err(|error| format!("{name}: {error}"))?;
-    let (frames, unread) = (take.frames(), take.unread_bytes());
+    let frames = take.frames();
+    let unread = take.unread_bytes();
     let warning =
         format!("{name} is cut short or damaged after frame {frames}: {unread} bytes are left out");
     Ok((take, (unread > 0).then_some(warning)))
@@ -57,7 +58,8 @@ pub struct Recorder {
 impl Recorder {
     /// An earlier take at `path` is replaced, but not before there is a frame. No other file is.
     pub fn create(path: &Path) -> Result<Self, String> {
-        let (before, name) = (fs::metadata(path).ok(), path.display());
+        let before = fs::metadata(path).ok();
+        let name = path.display();
         if before.as_ref().is_some_and(|metadata| metadata.is_file() && metadata.len() > 0)
             && !begins_as_take(path)
         {
@@ -66,11 +68,12 @@ impl Recorder {
         let cannot = |error| format!("{name}: cannot write it: {error}");
         let file =
             File::options().write(true).create(true).truncate(false).open(path).map_err(cannot)?;
-        let ((sender, frames), own) = (mpsc::channel(), path.to_owned());
+        let (sender, frames) = mpsc::channel();
+        let owned_path = path.to_owned();
         let work = move || {
             let count = write(file, &frames)?;
             if count == 0 && before.is_none() {
-                fs::remove_file(own)?;
+                fs::remove_file(owned_path)?;
             }
             Ok(count)
         };
@@ -124,7 +127,8 @@ fn write(file: File, frames: &mpsc::Receiver<(Vec<TakeEvent>, Sample)>) -> io::R
     if file.metadata()?.len() > 0 {
         file.set_len(0)?;
     }
-    let (mut writer, mut count) = (TakeWriter::new(file)?, 0);
+    let mut writer = TakeWriter::new(file)?;
+    let mut count = 0;
     for (notes, sample) in [first].into_iter().chain(frames) {
         notes.iter().try_for_each(|note| writer.write_note(note))?;
         writer.write(&sample)?;

@@ -26,8 +26,8 @@ pub struct Replay {
 
 impl Replay {
     pub fn new(take: Arc<Take>, compiled: Arc<CompiledLibrary>) -> Self {
-        let (stage, spacing) =
-            (Stage::new(compiled, StageOrigin::default()), SPACING.max(take.frames() / MAX_COPIES));
+        let stage = Stage::new(compiled, StageOrigin::default());
+        let spacing = SPACING.max(take.frames() / MAX_COPIES);
         Self { take, copies: vec![stage.clone()], stage, played: 0, head: None, spacing }
     }
 
@@ -57,9 +57,11 @@ impl Replay {
         let frames = frames.min(self.take.frames());
         let copy = (frames.saturating_sub(1) / self.spacing).min(self.copies.len() - 1);
         if frames < self.played || copy * self.spacing > self.played + self.spacing {
-            (self.stage, self.played) = (self.copies[copy].clone(), copy * self.spacing);
+            self.stage = self.copies[copy].clone();
+            self.played = copy * self.spacing;
         }
-        let (notes, mut events) = (self.take.notes(), Vec::new());
+        let notes = self.take.notes();
+        let mut events = Vec::new();
         let mut notes =
             notes[notes.partition_point(|note| note.0 < self.played)..].iter().peekable();
         for sample in self.take.samples(self.played).take(most.min(frames - self.played)) {
@@ -68,7 +70,8 @@ impl Replay {
             }
             let happened = self.stage.step(&sample);
             events.extend(happened.into_iter().map(|event| (self.played, event)));
-            (self.played, self.head) = (self.played + 1, sample.head);
+            self.played += 1;
+            self.head = sample.head;
             // What remote players did is no part of the take.
             if self.played == self.copies.len() * self.spacing && !self.stage.is_open() {
                 self.copies.push(self.stage.clone());

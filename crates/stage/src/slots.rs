@@ -26,7 +26,8 @@ impl SlotBounds {
     pub fn new(min: Vec3, max: Vec3, may_turn: bool) -> Self {
         let turned = |quarters: f32| {
             let slot_from_prop = Quat::from_rotation_y(quarters * FRAC_PI_2);
-            let (a, b) = (slot_from_prop * min, slot_from_prop * max);
+            let a = slot_from_prop * min;
+            let b = slot_from_prop * max;
             Self { min: a.min(b), max: a.max(b), slot_from_prop }
         };
         let overhang = |bounds: &Self| {
@@ -40,7 +41,8 @@ impl SlotBounds {
 
     /// One bit for each slot of an arc that the prop covers from `slot`.
     fn covers(&self, slot: usize) -> u32 {
-        let (row, column) = (slot / COLUMNS, slot % COLUMNS);
+        let row = slot / COLUMNS;
+        let column = slot % COLUMNS;
         let is_covered = |&other: &usize| {
             let right = ((other % COLUMNS) as f32 - column as f32) * PITCH;
             let up = ROWS[row] - ROWS[other / COLUMNS];
@@ -61,10 +63,12 @@ impl SlotBounds {
 
 /// Each prop's slot, counted through the arcs. Small props get theirs in order.
 pub(crate) fn pack(props: &[SlotBounds]) -> Vec<usize> {
-    let (mut arc, mut taken) = (0, 0);
+    let mut arc = 0;
+    let mut taken = 0;
     let place = |prop: &SlotBounds| {
         let slot = prop.first_slot(taken).unwrap_or_else(|| {
-            (arc, taken) = (arc + 1, 0);
+            arc += 1;
+            taken = 0;
             0
         });
         taken |= prop.covers(slot);

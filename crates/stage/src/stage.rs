@@ -43,17 +43,17 @@ pub struct Stage {
     hands: Hands,
     /// These two are in the order of the compiled library's props, whose keys are their ids. The wall's copies follow.
     pub(crate) props: Vec<Prop>,
-    actors: Vec<LooseProp>,
+    loose_props: Vec<LooseProp>,
     wall: Option<Wall>,
     /// The name of each hand's grip, which may be gone from the library by the time of its release.
     held: [Option<ItemName>; 2],
     profiles: [Option<String>; 2],
     game_values: [f32; 2],
     body: PlayerBody,
-    pub(crate) acting: BehaviorPlayers,
-    looking: LookAtState,
-    notes: ReplayState,
-    company: RemotePlayers,
+    pub(crate) behavior_players: BehaviorPlayers,
+    look_at: LookAtState,
+    replay_state: ReplayState,
+    remote: RemotePlayers,
 }
 
 impl Stage {
@@ -64,16 +64,16 @@ impl Stage {
             stage_origin,
             focus: None,
             props: Vec::new(),
-            actors: Vec::new(),
+            loose_props: Vec::new(),
             wall: None,
             held: [None, None],
             profiles: [None, None],
             game_values: [0.0; 2],
             body: PlayerBody::new(),
-            acting: BehaviorPlayers::default(),
-            looking: LookAtState::default(),
-            notes: ReplayState::default(),
-            company: RemotePlayers::default(),
+            behavior_players: BehaviorPlayers::default(),
+            look_at: LookAtState::default(),
+            replay_state: ReplayState::default(),
+            remote: RemotePlayers::default(),
         };
         stage.return_to_start();
         stage.lay_out();
@@ -110,32 +110,34 @@ impl Stage {
 
     fn lay_out(&mut self) {
         self.take_settings();
-        self.place_figures();
-        self.ready_fingers();
-        let (compiled, slots) = (&self.compiled, self.slots());
-        self.notes.touch();
-        let known = self.props.drain(..).zip(self.actors.drain(..));
+        self.place_characters();
+        self.update_pointing_fingers();
+        let compiled = &self.compiled;
+        let slots = self.slots();
+        self.replay_state.touch();
+        let known = self.props.drain(..).zip(self.loose_props.drain(..));
         let mut earlier: HashMap<_, _> =
-            known.map(|(prop, actor)| (prop.key(), (prop, actor))).collect();
+            known.map(|(prop, loose)| (prop.key(), (prop, loose))).collect();
         for (entry, slot) in compiled.props.iter().zip(slots) {
             let Some(fresh) = Prop::by_id(&compiled.pack, entry.id, entry.id.0.into()) else {
                 continue;
             };
             let handle = fresh.grips().next().map_or(entry.model.centre(), middle);
             let in_slot = slot * Rigid::new(-handle, Quat::IDENTITY);
-            let new = LooseProp::new(self.notes.home(entry.id).unwrap_or(in_slot), handle);
-            let (mut prop, mut actor) = (fresh, new);
+            let new = LooseProp::new(self.replay_state.home(entry.id).unwrap_or(in_slot), handle);
+            let mut prop = fresh;
+            let mut loose = new;
             prop.set_world_from_prop(new.home.matrix().to_cols_array());
             if let Some((known, before)) = earlier.remove(&prop.key()) {
                 if before.home == new.home {
-                    actor = before
+                    loose = before
                 } else {
-                    actor.set_off(place_of(&known), Velocity::default())
+                    loose.launch(place_of(&known), Velocity::default())
                 }
                 prop = known;
             }
             self.props.push(prop);
-            self.actors.push(actor);
+            self.loose_props.push(loose);
         }
         self.build_wall();
     }
@@ -145,10 +147,12 @@ impl Stage {
             |prop: &Prop| Some(prop.id()) == self.compiled.locomotion.wall && prop.is_fixed();
         let index = self.props.iter().position(is_chosen);
         let scale = self.player().settings().scale;
-        self.wall = index
-            .map(|at| Wall::behind(self.actors[at].home, &self.compiled.props[at].model, scale));
+        self.wall = index.map(|at| {
+            Wall::behind(self.loose_props[at].home, &self.compiled.props[at].model, scale)
+        });
         let Some((index, wall)) = index.zip(self.wall) else { return };
-        let (id, handle) = (self.props[index].id(), self.actors[index].handle);
+        let id = self.props[index].id();
+        let handle = self.loose_props[index].handle;
         for (home, number) in wall.homes().zip(1_u64..) {
             let Some(mut copy) =
                 Prop::by_id(&self.compiled.pack, id, number << 32 | u64::from(id.0))
@@ -157,7 +161,7 @@ impl Stage {
             };
             copy.set_world_from_prop(home.matrix().to_cols_array());
             self.props.push(copy);
-            self.actors.push(LooseProp::new(home, handle));
+            self.loose_props.push(LooseProp::new(home, handle));
         }
     }
 
@@ -166,13 +170,13 @@ impl Stage {
         // One time that is not a number would otherwise leave a prop in mid-air for good.
         let seconds = sample.seconds.max(0.0);
         let held = Side::ALL.map(|side| self.hands.held(side));
-        for (prop, actor) in self.props.iter_mut().zip(&mut self.actors) {
-            if self.company.has(prop.key()) {
+        for (prop, loose) in self.props.iter_mut().zip(&mut self.loose_props) {
+            if self.remote.has(prop.key()) {
                 // A prop with no size stays where it is, and cannot be taken.
                 prop.set_world_from_prop([0.0; 16]);
             } else if prop.is_fixed() || !held.contains(&Some(prop.key())) {
-                actor.advance(if actor.is_from_visitor { 0.0 } else { seconds });
-                prop.set_world_from_prop(actor.world_from_prop().matrix().to_cols_array());
+                loose.advance(if loose.is_from_remote_player { 0.0 } else { seconds });
+                prop.set_world_from_prop(loose.world_from_prop().matrix().to_cols_array());
             }
         }
         for side in Side::ALL {
@@ -182,7 +186,7 @@ impl Stage {
         self.move_body(sample);
         self.act(seconds);
         self.look(seconds);
-        self.notes.cues.clear();
+        self.replay_state.events.clear();
         let events: Vec<_> = self.hands.events().copied().collect();
         events.into_iter().filter_map(|event| self.handle_event(event)).collect()
     }
@@ -202,15 +206,16 @@ impl Stage {
             return;
         };
         let tracking_from_world = self.world_from_tracking().inverse();
-        let in_slot = self.props.iter().zip(&self.actors).find_map(|(prop, actor)| {
-            let (grip, world_from_prop) = (prop.grips().next()?, place_of(prop));
+        let in_slot = self.props.iter().zip(&self.loose_props).find_map(|(prop, loose)| {
+            let grip = prop.grips().next()?;
+            let world_from_prop = place_of(prop);
             let to = |point: Vec3| {
                 tracking_from_world
                     .transform_point3(world_from_prop * point)
                     .distance(fist.position.into())
             };
-            let is_beyond = to(grip.centre(side)?.into()) > grip_entry(grip).manner.reach;
-            (is_beyond && to(actor.handle) < SLOT_RADIUS).then(|| (prop.key(), grip.id()))
+            let is_beyond = to(grip.centre(side)?.into()) > grip_entry(grip).grab_settings.reach;
+            (is_beyond && to(loose.handle) < SLOT_RADIUS).then(|| (prop.key(), grip.id()))
         });
         if let Some((key, grip)) = in_slot {
             self.body.wanted[side as usize] = Some(key);
@@ -243,7 +248,7 @@ impl Stage {
                     self.props.iter().position(|other| other.key() == prop).zip(throw)
                 {
                     let velocity = self.player().throw(velocity);
-                    self.actors[index].set_off(place_of(&self.props[index]), velocity);
+                    self.loose_props[index].launch(place_of(&self.props[index]), velocity);
                 }
                 Some(Event::Release(side, self.held[side as usize].take()?))
             }
@@ -257,12 +262,12 @@ impl Stage {
     }
 
     pub fn release(&mut self, side: Side) {
-        self.notes.cues.push(TakeEvent::Release(side));
+        self.replay_state.events.push(TakeEvent::Release(side));
         self.hands.hand_mut(side).release();
     }
 
     fn take_with(&mut self, side: Side, grip: Id, transition: Option<Transition>) -> bool {
-        self.notes.cues.push(TakeEvent::Take(side, grip));
+        self.replay_state.events.push(TakeEvent::Take(side, grip));
         let grip = self.compiled.pack.grip_by_id(grip);
         let copies = self.props.iter().filter(|prop| Some(prop.id()) == grip.map(Grip::prop_id));
         let wanted = self.body.wanted[side as usize].or(self.hands.held(side));
@@ -280,8 +285,8 @@ impl Stage {
         let now =
             grips.iter().position(|grip| Some(grip.id()) == self.hand(side).held()).unwrap_or(0);
         let mut others = (1..grips.len()).map(|step| grips[(now + step) % grips.len()]);
-        let next =
-            others.find(|&grip| grip.centre(side).is_some() && !grip_entry(grip).manner.supports);
+        let next = others
+            .find(|&grip| grip.centre(side).is_some() && !grip_entry(grip).grab_settings.supports);
         next.map(Grip::id).is_some_and(|grip| self.take(side, grip))
     }
 
@@ -290,30 +295,30 @@ impl Stage {
         self.hands.hand_mut(side).set_controller(profile);
         if self.profiles[side as usize].as_deref() != Some(profile) {
             self.profiles[side as usize] = Some(profile.into());
-            self.notes.touch();
+            self.replay_state.touch();
         }
     }
 
     /// Stands in for a game: the value of every layer of a hand's grip that a game would drive.
     pub fn set_game_value(&mut self, side: Side, value: f32) {
         if std::mem::replace(&mut self.game_values[side as usize], value) != value {
-            self.notes.cues.push(TakeEvent::Value(side, value));
+            self.replay_state.events.push(TakeEvent::Value(side, value));
         }
     }
 
     /// Each prop that has a grip, with the point at which a squeeze takes it from its home.
     pub fn grab_points(&self) -> impl Iterator<Item = (&str, Vec3)> {
-        let all = self.compiled.props.iter().zip(&self.actors);
+        let all = self.compiled.props.iter().zip(&self.loose_props);
         all.filter(|(entry, _)| {
             Prop::by_id(&self.compiled.pack, entry.id, 0)
                 .is_some_and(|prop| prop.grips().next().is_some())
         })
-        .map(|(compiled, actor)| (compiled.name.as_str(), actor.home * actor.handle))
+        .map(|(compiled, loose)| (compiled.name.as_str(), loose.home * loose.handle))
     }
 
     /// The points at which a squeeze takes each prop where it is now, the wall's holds among them.
     pub fn handles(&self) -> impl Iterator<Item = Vec3> {
-        self.props.iter().zip(&self.actors).map(|(prop, actor)| place_of(prop) * actor.handle)
+        self.props.iter().zip(&self.loose_props).map(|(prop, loose)| place_of(prop) * loose.handle)
     }
 
     pub fn wall(&self) -> Option<&Wall> {

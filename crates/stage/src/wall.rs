@@ -42,7 +42,8 @@ pub struct Wall {
 impl Wall {
     pub(crate) fn behind(home: Rigid, model: &PropModel, player_scale: f32) -> Self {
         let spread = (model.longest_side() / ROOM).max(player_scale);
-        let ([left, right, top], centre) = (EDGES.map(|edge| edge * spread), model.centre());
+        let [left, right, top] = EDGES.map(|edge| edge * spread);
+        let centre = model.centre();
         Self {
             world_from_wall: home,
             min: Vec3::new(centre.x + left, -home.position.y, model.min.z - THICKNESS),

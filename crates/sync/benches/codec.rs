@@ -68,8 +68,9 @@ impl Baseline {
                 return Quat::from_array([0, 1, 2, 3].map(|index| float(chunk, index)));
             };
             let word = chunk.iter().rev().fold(0, |word, &byte| word << 8 | u64::from(byte));
-            let (largest, most, mut rotation) =
-                ((word >> (3 * bits)) as usize, (1 << bits) - 1, Vec4::ZERO);
+            let largest = (word >> (3 * bits)) as usize;
+            let most = (1 << bits) - 1;
+            let mut rotation = Vec4::ZERO;
             for step in 1..4 {
                 let share = (word >> (bits * (3 - step as u32)) & most) as f32 / most as f32;
                 rotation[(largest + step) % 4] = (share - 0.5) / FRAC_1_SQRT_2;
@@ -100,7 +101,8 @@ impl Baseline {
             self.write(state, &mut packet);
             packet
         };
-        let (packets, mut out): (Vec<_>, _) = (states.iter().map(packet).collect(), Vec::new());
+        let packets: Vec<_> = states.iter().map(packet).collect();
+        let mut out = Vec::new();
         let sent: Vec<_> =
             states.iter().flat_map(|state| tips((state.world_from_palm, state.pose))).collect();
         let shown: Vec<_> = packets.iter().flat_map(|packet| tips(self.read(packet))).collect();
@@ -119,8 +121,12 @@ impl Baseline {
 
 /// Plays a head and the right hand. The head's own bytes and time are taken off.
 fn report(name: &str, mut sender: Player, samples: &[Sample]) -> Vec<HandState> {
-    let (nobody, mut receiver) = (sender.hands.clone(), sender.clone());
-    let (mut frames, mut states, mut sent, mut shown) = ([vec![], vec![]], vec![], vec![], vec![]);
+    let nobody = sender.hands.clone();
+    let mut receiver = sender.clone();
+    let mut frames = [vec![], vec![]];
+    let mut states = vec![];
+    let mut sent = vec![];
+    let mut shown = vec![];
     let packet = |frame: &Frame| {
         let mut packet = Vec::new();
         frame.encode(0.0, &mut packet);
@@ -142,7 +148,8 @@ fn report(name: &str, mut sender: Player, samples: &[Sample]) -> Vec<HandState> 
     }
     assert_eq!(sender.hands.held(Side::Right).is_some(), !sender.props.is_empty());
     let [with, without] = frames.map(|frames| {
-        let (packets, mut out): (Vec<_>, _) = (frames.iter().map(packet).collect(), Vec::new());
+        let packets: Vec<_> = frames.iter().map(packet).collect();
+        let mut out = Vec::new();
         let encode = time(&frames, |frame| {
             out.clear();
             black_box(frame).encode(0.0, &mut out);
@@ -164,16 +171,21 @@ fn report(name: &str, mut sender: Player, samples: &[Sample]) -> Vec<HandState> 
 fn take(samples: &[Sample]) {
     let record = |samples: &[Sample]| {
         let mut writer = TakeWriter::new(Vec::new()).expect("memory");
-        samples.iter().for_each(|sample| writer.write(sample).expect("memory"));
+        for sample in samples {
+            writer.write(sample).expect("memory");
+        }
         writer.into_inner()
     };
-    let (bytes, count) = (record(samples), samples.len() as f64);
+    let bytes = record(samples);
+    let count = samples.len() as f64;
     let write = time(&[samples], |samples| _ = black_box(record(samples))) / count;
     let open = time(&[&bytes], |bytes| _ = black_box(Take::from_bytes(bytes.to_vec()))) / count;
     let size = bytes.len() as f64 / count;
-    let (mut live, take) =
-        (Player::plain(&motion::pack(false)), Take::from_bytes(bytes).expect("a take"));
-    let (mut replayed, mut sent, mut shown) = (live.clone(), Vec::new(), Vec::new());
+    let mut live = Player::plain(&motion::pack(false));
+    let take = Take::from_bytes(bytes).expect("a take");
+    let mut replayed = live.clone();
+    let mut sent = Vec::new();
+    let mut shown = Vec::new();
     for (own, read) in samples.iter().zip(take.samples(0)) {
         for (player, sample, tips) in
             [(&mut live, own, &mut sent), (&mut replayed, &read, &mut shown)]

@@ -39,7 +39,8 @@ impl<'a> Writer<'a> {
         self.count += width;
         while self.count >= 8 {
             self.bytes.push(self.pending as u8);
-            (self.pending, self.count) = (self.pending >> 8, self.count - 8);
+            self.pending >>= 8;
+            self.count -= 8;
         }
     }
 
@@ -102,7 +103,8 @@ impl<'a> Reader<'a> {
             self.count += 8;
         }
         let value = self.pending & ((1 << width) - 1);
-        (self.pending, self.count) = (self.pending >> width, self.count - width);
+        self.pending >>= width;
+        self.count -= width;
         Some(value as u32)
     }
 

@@ -27,7 +27,9 @@ impl Fingerprint {
         };
         for grip in data.props.iter_mut().flat_map(|prop| &mut prop.grips) {
             grip.fitted.clear();
-            grip.layers.iter_mut().for_each(|layer| layer.fitted.clear());
+            for layer in &mut grip.layers {
+                layer.fitted.clear();
+            }
         }
         // The order of props decides where they are laid out, but no packet depends on it.
         let contents = hash(&data.to_bytes());
@@ -38,7 +40,9 @@ impl Fingerprint {
                 layout.update([id, count as u32].map(u32::to_le_bytes).as_flattened());
             };
             add(prop.id.0, prop.parts.len());
-            prop.grips.iter().for_each(|grip| add(grip.id.0, grip.layers.len()));
+            for grip in &prop.grips {
+                add(grip.id.0, grip.layers.len());
+            }
         }
         Self { layout: layout.finalize(), contents }
     }

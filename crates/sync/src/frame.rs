@@ -89,12 +89,12 @@ impl Frame {
     /// Adds a `share` of the way between two frames, in whatever all three have. That interpolates,
     /// extrapolates and fades out an error alike.
     pub(crate) fn add(&mut self, from: &Self, to: &Self, share: f32) {
-        if let (Some(own), Some(from), Some(to)) = (&mut self.head, from.head, to.head) {
-            add_place(own, from, to, share);
+        if let (Some(head), Some(from), Some(to)) = (&mut self.head, from.head, to.head) {
+            add_place(head, from, to, share);
         }
-        for (own, (from, to)) in self.hands.iter_mut().zip(from.hands.iter().zip(&to.hands)) {
-            if let (Some(own), Some(from), Some(to)) = (own, from, to) {
-                add_hand(own, from, to, share);
+        for (head, (from, to)) in self.hands.iter_mut().zip(from.hands.iter().zip(&to.hands)) {
+            if let (Some(head), Some(from), Some(to)) = (head, from, to) {
+                add_hand(head, from, to, share);
             }
         }
     }
@@ -114,44 +114,44 @@ pub fn scale_frame(frame: &mut Frame, scale: f32) {
         .for_each(|offset| offset.position *= scale);
 }
 
-fn turned(own: Quat, from: Quat, to: Quat, share: f32) -> Quat {
-    (Quat::IDENTITY.lerp(to * from.conjugate(), share) * own).normalize()
+fn turned(sum: Quat, from: Quat, to: Quat, share: f32) -> Quat {
+    (Quat::IDENTITY.lerp(to * from.conjugate(), share) * sum).normalize()
 }
 
-pub(crate) fn add_place(own: &mut Rigid, from: Rigid, to: Rigid, share: f32) {
-    own.position += (to.position - from.position) * share;
-    own.rotation = turned(own.rotation, from.rotation, to.rotation, share);
+pub(crate) fn add_place(sum: &mut Rigid, from: Rigid, to: Rigid, share: f32) {
+    sum.position += (to.position - from.position) * share;
+    sum.rotation = turned(sum.rotation, from.rotation, to.rotation, share);
 }
 
-fn add_hand(own: &mut HandState, from: &HandState, to: &HandState, share: f32) {
-    add_place(&mut own.world_from_palm, from.world_from_palm, to.world_from_palm, share);
+fn add_hand(sum: &mut HandState, from: &HandState, to: &HandState, share: f32) {
+    add_place(&mut sum.world_from_palm, from.world_from_palm, to.world_from_palm, share);
     let in_both = |finger: &Finger| from.loose[*finger as usize] && to.loose[*finger as usize];
     for &joint in Finger::ALL.into_iter().filter(in_both).flat_map(Finger::joints) {
-        let [now, from, to] = [&own.pose, &from.pose, &to.pose].map(|pose| pose.rotation(joint));
-        own.pose.set_rotation(joint, turned(now, from, to, share));
+        let [now, from, to] = [&sum.pose, &from.pose, &to.pose].map(|pose| pose.rotation(joint));
+        sum.pose.set_rotation(joint, turned(now, from, to, share));
     }
-    if let (Some(own), Some(from), Some(to)) = (&mut own.grasp, &from.grasp, &to.grasp)
-        && [from, to].iter().all(|other| (other.key, other.grip) == (own.key, own.grip))
+    if let (Some(sum), Some(from), Some(to)) = (&mut sum.grasp, &from.grasp, &to.grasp)
+        && [from, to].iter().all(|other| (other.key, other.grip) == (sum.key, sum.grip))
     {
-        add_grasp(own, from, to, share);
+        add_grasp(sum, from, to, share);
     }
 }
 
-fn add_grasp(own: &mut HeldGrip, from: &HeldGrip, to: &HeldGrip, share: f32) {
+fn add_grasp(sum: &mut HeldGrip, from: &HeldGrip, to: &HeldGrip, share: f32) {
     let ends = |grasp: &HeldGrip| grasp.weights.into_iter().chain(grasp.parts);
-    let values = own.weights.iter_mut().chain(&mut own.parts);
-    for (own, (from, to)) in values.zip(ends(from).zip(ends(to))) {
-        *own += (to - from) * share;
+    let values = sum.weights.iter_mut().chain(&mut sum.parts);
+    for (sum, (from, to)) in values.zip(ends(from).zip(ends(to))) {
+        *sum += (to - from) * share;
     }
-    if let (Some(own), Some(from), Some(to)) =
-        (&mut own.palm_from_body, from.palm_from_body, to.palm_from_body)
+    if let (Some(sum), Some(from), Some(to)) =
+        (&mut sum.palm_from_body, from.palm_from_body, to.palm_from_body)
     {
-        add_place(own, from, to, share);
+        add_place(sum, from, to, share);
     }
-    if let (Some(own), Some(from), Some(to)) = (&mut own.mark, from.mark, to.mark)
-        && [from.piece, to.piece] == [own.piece; 2]
+    if let (Some(sum), Some(from), Some(to)) = (&mut sum.mark, from.mark, to.mark)
+        && [from.piece, to.piece] == [sum.piece; 2]
         && from.way.distance(to.way) < SEAM
     {
-        own.way += (to.way - from.way) * share;
+        sum.way += (to.way - from.way) * share;
     }
 }

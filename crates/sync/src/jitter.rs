@@ -63,7 +63,8 @@ impl JitterBuffer {
         if self.is_silent(now) {
             self.frames.clear();
             self.frames.reserve_exact(ROOM);
-            (self.count, self.shown) = (0.0, None);
+            self.count = 0.0;
+            self.shown = None;
         }
         let newest = self.frames.back().map(|newest| newest.0);
         let sent = timestamp.near(newest.unwrap_or(0.0));
@@ -139,7 +140,8 @@ impl JitterBuffer {
     /// Whether the sender leapt between two times on its own clock.
     fn has_cut(&self, from: f64, to: f64) -> bool {
         (self.index_at(from)..self.index_at(to)).any(|index| {
-            let ((sent, frame), (next_sent, next)) = (&self.frames[index], &self.frames[index + 1]);
+            let (sent, frame) = &self.frames[index];
+            let (next_sent, next) = &self.frames[index + 1];
             frame.cuts_to(next, (next_sent - sent) as f32)
         })
     }
@@ -148,7 +150,8 @@ impl JitterBuffer {
     fn at(&self, time: f64) -> Frame {
         let index = self.index_at(time);
         let (sent, known) = &self.frames[index];
-        let (mut frame, since) = (known.clone(), (time - sent).max(0.0));
+        let mut frame = known.clone();
+        let since = (time - sent).max(0.0);
         if let Some((next_sent, next)) = self.frames.get(index + 1) {
             if !self.has_cut(*sent, *next_sent) {
                 frame.add(known, next, (since / (next_sent - sent)) as f32);
@@ -160,10 +163,10 @@ impl JitterBuffer {
             // Fingers do not coast, since they would bend past their limits.
             let seconds = COAST.0 * (1.0 - (-since / COAST.0).exp());
             let ways = earlier.places().into_iter().zip(known.places());
-            for (own, (from, to)) in frame.places_mut().into_iter().zip(ways) {
-                if let (Some(own), Some(from), Some(to)) = (own, from, to) {
+            for (sum, (from, to)) in frame.places_mut().into_iter().zip(ways) {
+                if let (Some(sum), Some(from), Some(to)) = (sum, from, to) {
                     let most = COAST.1 / from.position.distance(to.position);
-                    add_place(own, from, to, ((seconds / (sent - earlier_sent)) as f32).min(most));
+                    add_place(sum, from, to, ((seconds / (sent - earlier_sent)) as f32).min(most));
                 }
             }
         }

@@ -19,7 +19,8 @@ impl Pose {
 
     /// `None` for numbers that are no pose, which a runtime can give as tracking starts.
     pub(crate) fn from_xr(pose: openxr::Posef) -> Option<Self> {
-        let (p, q) = (pose.position, pose.orientation);
+        let p = pose.position;
+        let q = pose.orientation;
         let position = Vec3::new(p.x, p.y, p.z);
         let rotation = Quat::from_vec4(glam::Vec4::new(q.x, q.y, q.z, q.w).try_normalize()?);
         position.is_finite().then_some(Self { position, rotation })

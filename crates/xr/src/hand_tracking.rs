@@ -59,7 +59,8 @@ impl InputSourceSelector {
             && controller.profile.is_some_and(|profile| profile != SIMPLE);
         if !std::mem::replace(&mut self.had_controller, is_real) && is_real {
             // One has just been picked up.
-            (self.has_stirred, self.idle) = (false, 0.0);
+            self.has_stirred = false;
+            self.idle = 0.0;
         }
         if let Some((joints, _)) = &reported.joints {
             self.has_stirred = !is_real || self.stirs(seconds, reported, joints);
@@ -107,7 +108,8 @@ impl InputSourceSelector {
     fn aim(&mut self, side: Side, seconds: f32, head: Pose, joints: &Joints) -> Option<Pose> {
         let [index, middle] = [Joint::IndexProximal, Joint::MiddleProximal]
             .map(|knuckle| joints[knuckle as usize].position);
-        let (position, neck) = (index.midpoint(middle), head.position + head.rotation * NECK);
+        let position = index.midpoint(middle);
+        let neck = head.position + head.rotation * NECK;
         // The body is taken to face the hand, so that looking aside does not swing the ray.
         let right = (position - neck).cross(Vec3::Y).normalize_or(head.rotation * Vec3::X);
         let outwards = if side == Side::Right { right } else { -right };
@@ -146,7 +148,9 @@ mod tests {
     /// A hand whose fingertips are `reach` from its wrist.
     fn joints(position: Vec3, reach: f32) -> Joints {
         let mut joints = [Pose { position, rotation: Quat::IDENTITY }; Joint::COUNT];
-        Finger::ALL.iter().for_each(|finger| joints[finger.tip() as usize].position.z -= reach);
+        for finger in &Finger::ALL {
+            joints[finger.tip() as usize].position.z -= reach;
+        }
         joints
     }
 
@@ -168,7 +172,8 @@ mod tests {
 
     #[test]
     fn the_runtimes_word_on_the_source_decides() {
-        let (selector, open) = (&mut InputSourceSelector::default(), joints(AHEAD, 0.18));
+        let selector = &mut InputSourceSelector::default();
+        let open = joints(AHEAD, 0.18);
         let bare = after(selector, 1, &reported(SIMPLE, 1.0, Some((open, Source::Hand))));
         assert_eq!((bare.joints, bare.grip, bare.controls), (Some(open), None, None));
         let held = reported(SIMPLE, 0.0, Some((open, Source::Controller)));
@@ -202,7 +207,8 @@ mod tests {
 
     #[test]
     fn a_made_up_simple_controller_is_dropped_even_while_the_hand_is_unseen() {
-        let (selector, unseen) = (&mut InputSourceSelector::default(), reported(SIMPLE, 0.0, None));
+        let selector = &mut InputSourceSelector::default();
+        let unseen = reported(SIMPLE, 0.0, None);
         assert_eq!(after(selector, 1, &unseen), unseen.controller, "a real one has no joints");
         let seen = reported(SIMPLE, 1.0, Some((joints(AHEAD, 0.18), Source::Unsaid)));
         assert!(after(selector, 1, &seen).joints.is_some());

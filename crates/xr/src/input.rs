@@ -174,7 +174,8 @@ impl Input {
         let trigger_touch = self.actions.trigger_touch.state(&self.session, hand)?;
         let [primary, secondary] =
             self.actions.buttons.each_ref().map(|button| button.state(&self.session, hand));
-        let (primary, secondary) = (primary?.current_state, secondary?.current_state);
+        let primary = primary?.current_state;
+        let secondary = secondary?.current_state;
         let Vector2f { x, y } = self.actions.stick.state(&self.session, hand)?.current_state;
         let stick = Some(Vec2::new(x, y)).filter(|stick| stick.is_finite()).unwrap_or_default();
         let unit = |value: f32| if value > 0.0 { value.min(1.0) } else { 0.0 };

@@ -18,11 +18,11 @@ pub(crate) fn active_manifest() -> Option<PathBuf> {
 #[cfg(not(windows))]
 fn system_manifest() -> Option<PathBuf> {
     let variable = |name| env::var_os(name).filter(|value| !value.is_empty());
-    let own = variable("XDG_CONFIG_HOME")
+    let user_config = variable("XDG_CONFIG_HOME")
         .map(PathBuf::from)
         .or_else(|| Some(env::home_dir()?.join(".config")));
     let shared = variable("XDG_CONFIG_DIRS").unwrap_or_else(|| "/etc/xdg".into());
-    let folders = own.into_iter().chain(env::split_paths(&shared)).chain(["/etc".into()]);
+    let folders = user_config.into_iter().chain(env::split_paths(&shared)).chain(["/etc".into()]);
     let names =
         [format!("active_runtime.{}.json", env::consts::ARCH), "active_runtime.json".into()];
     let mut files =

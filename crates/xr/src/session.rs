@@ -138,7 +138,8 @@ impl Session {
                 }
                 SessionState::STOPPING => {
                     self.xr.end().during("end the session")?;
-                    (self.begun, self.last_shown) = (false, None);
+                    self.begun = false;
+                    self.last_shown = None;
                 }
                 SessionState::EXITING => return Ok(false),
                 SessionState::LOSS_PENDING => return Err(XrError::Lost),

@@ -64,7 +64,8 @@ impl Preview {
     fn start() -> Self {
         service_id();
         let log = Arc::new(Mutex::new(Log::default()));
-        let (frames, statuses) = (log.clone(), log.clone());
+        let frames = log.clone();
+        let statuses = log.clone();
         let app = move |frame: &Frame| {
             let mut log = frames.lock().unwrap();
             log.frames.push(*frame);
@@ -82,8 +83,8 @@ impl Preview {
     fn await_frame(&self, wanted: impl Fn(&Frame) -> bool) {
         self.log.lock().unwrap().frames.clear();
         eventually(|| {
-            let (status, last) =
-                (self.headset.status(), self.log.lock().unwrap().frames.last().copied());
+            let status = self.headset.status();
+            let last = self.log.lock().unwrap().frames.last().copied();
             assert!(!matches!(status, Status::Failed(_)), "{status:?}");
             last.filter(&wanted).map(drop).ok_or(format!("{status:?}, {last:?}"))
         });
@@ -164,7 +165,8 @@ fn poses_and_controls_follow_the_devices() {
     });
     remote("reset left.a_click=1 right.b_click=1 right.thumbstick=0.5,-1");
     preview.await_frame(|frame| {
-        let ([left, right], rest) = (frame.controllers, at_rest());
+        let [left, right] = frame.controllers;
+        let rest = at_rest();
         left.controls == Some(Controls { primary: true, ..rest })
             && right.controls
                 == Some(Controls { secondary: true, stick: Vec2::new(0.5, -1.0), ..rest })

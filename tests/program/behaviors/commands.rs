@@ -14,7 +14,8 @@ use crate::support::{Folder, LIBRARY, read_json};
 /// `check` must fail, and say the same in words as in JSON.
 #[track_caller]
 fn problems(folder: &Folder) -> Vec<Value> {
-    let (words, ran) = (folder.run("check LIB"), folder.run("check LIB --json"));
+    let words = folder.run("check LIB");
+    let ran = folder.run("check LIB --json");
     assert_eq!((words.code, ran.code, &ran.json()["ok"]), (Some(1), Some(1), &json!(false)));
     let problems = ran.json()["problems"].as_array().unwrap().clone();
     assert!(
@@ -58,8 +59,8 @@ fn its_first_behaviour_plays_the_plain_idle_and_the_run_that_goes_ahead() {
         (&["Rig|Rig|Run|BaseLayer", "Rig|Rig|Stand|BaseLayer"], ["Stand", "Run"]),
     ];
     for (names, wanted) in cases {
-        let (folder, mut clips) =
-            (Folder::empty(), Model::from_bytes(&clip_file(0.0), "").unwrap());
+        let folder = Folder::empty();
+        let mut clips = Model::from_bytes(&clip_file(0.0), "").unwrap();
         let named = |&name: &&str| Animation { name: name.into(), ..clips.animations[0].clone() };
         clips.animations = names.iter().map(named).collect();
         folder.write("hero.glb", hero().to_glb().unwrap());
@@ -150,7 +151,8 @@ fn a_game_that_plays_the_pack_gets_what_the_stage_shows() {
         Behaviors::from_pack(&Pack::from_bytes(&folder.read("out.gripack")).unwrap()).unwrap();
     let mut player =
         Player::on_character(packed.get("hero").unwrap(), packed.character("hero").unwrap());
-    let (mut play, mut input) = (Play::of(&folder), Input::default());
+    let mut play = Play::of(&folder);
+    let mut input = Input::default();
     player.set_world_from_model(play.place().transform());
     player.step(0.0, &input);
 
@@ -182,7 +184,8 @@ fn exports_are_the_same_bytes_in_another_folder_and_with_windows_line_ends() {
     let json = read_json(&here.path("out"));
     assert_eq!(json["behaviors"][0]["script"], json!({ "file": "hero.lua", "text": text }));
     assert_eq!(json["behaviors"][0]["graph"], here.library()["behaviors"][0]["graph"]);
-    let (hero, track) = (&json["characters"][0], &json["characters"][0]["clips"][1]["tracks"][0]);
+    let hero = &json["characters"][0];
+    let track = &json["characters"][0]["clips"][1]["tracks"][0];
     assert_eq!((&hero["root_bone"], &hero["bones"][0]["name"]), (&track["bone"], &json!("Hips")));
     assert_eq!(track["values"][8].as_f64().unwrap().round(), 200.0);
 }

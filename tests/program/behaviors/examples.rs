@@ -44,7 +44,8 @@ impl Mannequin {
     fn new(heading: f32, camera: f32) -> Self {
         let character = STARTER.1.character("mannequin").unwrap();
         let behavior = STARTER.1.by_id(character.behavior().unwrap()).unwrap();
-        let (mut player, mut input) = (Player::on_character(behavior, character), Input::default());
+        let mut player = Player::on_character(behavior, character);
+        let mut input = Input::default();
         let turn = |degrees: f32| Quat::from_rotation_y(degrees.to_radians());
         player.set_world_from_model(Rigid::new(Vec3::ZERO, turn(heading)).transform());
         input.set_camera_forward((turn(camera) * Vec3::new(0.0, -0.6, 1.0)).into());
@@ -110,8 +111,8 @@ fn it_starts_in_the_nearest_of_eight_directions_as_the_camera_sees_them() {
     for (heading, camera) in [(0.0, 0.0), (0.0, 180.0), (-50.0, 97.0)] {
         for (index, name) in names.into_iter().enumerate() {
             for off in [-22.0, 22.0] {
-                let (mut own, way) =
-                    (Mannequin::new(heading, camera), heading + 45.0 * index as f32);
+                let mut own = Mannequin::new(heading, camera);
+                let way = heading + 45.0 * index as f32;
                 own.point(way + off, 1.0);
                 own.wait(DT);
                 assert_eq!(state(&own.player), name, "facing {heading}, the camera {camera}");
@@ -184,7 +185,8 @@ fn it_otherwise_steers_at_four_times_the_angle_left_a_second() {
 
 #[test]
 fn a_variable_says_which_foot_is_forward() {
-    let (mut own, mut seen) = (Mannequin::running(), Vec::new());
+    let mut own = Mannequin::running();
+    let mut seen = Vec::new();
     for _ in steps(2.8) {
         own.wait(DT);
         let [left, right] = ["foot_l", "foot_r"].map(|name| own.model_from_bone(name).w_axis.z);

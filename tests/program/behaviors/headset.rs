@@ -26,7 +26,8 @@ fn entering(preview: &Preview, state: &str) -> Vec3 {
 #[test]
 #[ignore = "needs Monado"]
 fn the_stick_steers_the_mannequin_as_the_head_sees_it() {
-    let (monado, folder) = (Monado::of_this_run(), Folder::empty());
+    let monado = Monado::of_this_run();
+    let folder = Folder::empty();
     let preview = Preview::start(&mut folder.command("xr --json --drive mannequin"));
     let home = entering(&preview, "idle");
     // The head's right is then straight behind the mannequin, which stands turned by 20°.
@@ -46,10 +47,11 @@ fn watcher() -> Model {
     let mut model = Model::default();
     let parts = [("head", FACE, Vec3::Y * 1.9, 10.0), ("nose", NOSE, Vec3::Z * 0.07, 0.2)];
     for (name, emissive, translation, size) in parts {
-        let (mut ball, first) =
-            (Model::load(&repository("assets/ball.glb")).unwrap(), model.nodes.len());
+        let mut ball = Model::load(&repository("assets/ball.glb")).unwrap();
+        let first = model.nodes.len();
         for material in &mut ball.materials {
-            (material.base_color, material.emissive) = ([0.0, 0.0, 0.0, 1.0], emissive);
+            material.base_color = [0.0, 0.0, 0.0, 1.0];
+            material.emissive = emissive;
         }
         let scale = Vec3::splat(size);
         model.append(&ball, name, Trs { translation, rotation: Quat::IDENTITY, scale });
@@ -75,7 +77,8 @@ fn middle(view: &RgbImage, color: [f32; 3]) -> Option<Vec2> {
 #[test]
 #[ignore = "needs Monado"]
 fn a_character_faces_the_headset_wherever_it_goes_until_it_is_too_far() {
-    let (monado, folder) = (Monado::of_this_run(), Folder::empty());
+    let monado = Monado::of_this_run();
+    let folder = Folder::empty();
     folder.write("watcher.glb", watcher().to_glb().unwrap());
     folder.ok("new LIB");
     folder.ok("add-character LIB watcher.glb");
@@ -92,7 +95,8 @@ fn a_character_faces_the_headset_wherever_it_goes_until_it_is_too_far() {
         eventually(name, || {
             let view = compositor()?;
             keep(name, &view);
-            let (face, nose) = (middle(&view, FACE)?, middle(&view, NOSE)?);
+            let face = middle(&view, FACE)?;
+            let nose = middle(&view, NOSE)?;
             let is_shown =
                 if is_facing { face.distance(nose) < 2.5 } else { nose.x > face.x + 10.0 };
             (is_shown && face.x < left_of).then_some(face.x)

@@ -146,7 +146,8 @@ fn a_pointing_finger_aims_at_its_target_on_either_hand_until_it_stops_pointing()
     for side in Side::ALL {
         let mut play = Play::starter();
         let straight = play.point(side);
-        let (palm, middle) = (play.joint(side, Joint::Palm), play.joint(side, Joint::MiddleTip));
+        let palm = play.joint(side, Joint::Palm);
+        let middle = play.joint(side, Joint::MiddleTip);
         let along = (straight + palm.rotation * vec3(0.15, -0.3, 0.0)).normalize();
         play.aim_along(side, along, |_| {});
         let off = play.finger(side).angle_between(along).to_degrees();
@@ -164,7 +165,8 @@ fn a_pointing_finger_aims_at_its_target_on_either_hand_until_it_stops_pointing()
 
 #[test]
 fn a_finger_ignores_a_target_that_is_well_off_and_never_passes_a_knuckles_limits() {
-    let (mut play, side) = (Play::starter(), Side::Right);
+    let mut play = Play::starter();
+    let side = Side::Right;
     let straight = play.point(side);
     let palm = play.joint(side, Joint::Palm).rotation;
     play.aim_along(side, palm * Vec3::X, |_| {});
@@ -177,7 +179,8 @@ fn a_finger_ignores_a_target_that_is_well_off_and_never_passes_a_knuckles_limits
     ] {
         play.aim_along(side, palm * along, |look| {
             look.within_deg = None;
-            (look.bones[0].yaw_deg, look.bones[0].pitch_deg) = ([-180.0, 180.0], [-90.0, 90.0]);
+            look.bones[0].yaw_deg = [-180.0, 180.0];
+            look.bones[0].pitch_deg = [-90.0, 90.0];
         });
         let mut pose = gripwright_posing::JointAngles::default().pose();
         let knuckle = play.joint(side, Joint::IndexProximal).rotation;
@@ -205,7 +208,8 @@ fn a_game_plays_the_exported_looks_and_json_spells_them_as_the_library_does() {
     assert!(Pointing::from_pack(&pack).unwrap().unwrap().targets().eq(["mannequin"]));
 
     folder.ok("export LIB --format json -o out.json");
-    let (json, library) = (read_json(&folder.path("out.json")), folder.library());
+    let json = read_json(&folder.path("out.json"));
+    let library = folder.library();
     assert!(json["pointing"].is_object() && json["characters"][0]["look"].is_object());
     assert_eq!(json["pointing"], library["pointing"]);
     assert_eq!(json["characters"][0]["look"], library["characters"][0]["look"]);
@@ -238,7 +242,8 @@ fn follows_with_what_is_proposed(play: &mut Play) -> Vec<String> {
     let model = play.models.character(&play.library.characters[0]).unwrap();
     play.set_look(|character| character.look = Some(model.proposed_look(character)));
     let bones = play.library.characters[0].look.clone().unwrap().bones;
-    let (head, ahead) = (bones.last().unwrap(), play.place().rotation * Vec3::Z);
+    let head = bones.last().unwrap();
+    let ahead = play.place().rotation * Vec3::Z;
     let node = model.bone_names().position(|name| name == head.bone).unwrap();
     let head_now =
         |play: &Play| play.stage.posed_character(play.character()).unwrap().world_from_node[node];
@@ -292,7 +297,8 @@ fn a_head_is_known_by_a_word_of_its_name_and_is_no_mere_control() {
 
 #[test]
 fn a_hand_aims_along_its_longest_finger_a_last_bone_onwards_and_an_eye_ahead() {
-    let (folder, mut model) = (with_hero(2.0), hero());
+    let folder = with_hero(2.0);
+    let mut model = hero();
     let first = model.nodes.len();
     let added = [
         ("thumb", 2, vec3(3.0, 0.0, 4.0)),
@@ -319,7 +325,8 @@ fn a_hand_aims_along_its_longest_finger_a_last_bone_onwards_and_an_eye_ahead() {
 
 #[test]
 fn another_model_gets_its_own_size_facing_and_axes_and_keeps_the_clips() {
-    let (folder, mut play) = (Folder::empty(), Play::starter());
+    let folder = Folder::empty();
+    let mut play = Play::starter();
     let mut model = Model::load(&repository("assets/mannequin.glb")).unwrap();
     folder.write("same.glb", model.to_glb().unwrap());
     model.animations.clear();
@@ -335,7 +342,8 @@ fn another_model_gets_its_own_size_facing_and_axes_and_keeps_the_clips() {
     }
     folder.write("other.glb", model.to_glb().unwrap());
     play.set_look(|character| {
-        (character.scale, character.look.as_mut().unwrap().bones[1].weight) = (1.1, 0.999)
+        character.scale = 1.1;
+        character.look.as_mut().unwrap().bones[1].weight = 0.999;
     });
     let before = Character::clone(&play.library.characters[0]);
     let [same, other] = ["same.glb", "other.glb"]

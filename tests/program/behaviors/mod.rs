@@ -47,10 +47,11 @@ fn figure(units: f32, prefix: &str) -> Model {
 
 /// In centimetres, with no clips.
 pub fn hero() -> Model {
-    let (mut model, ball) =
-        (figure(100.0, ""), Model::load(&repository("assets/ball.glb")).unwrap());
+    let mut model = figure(100.0, "");
+    let ball = Model::load(&repository("assets/ball.glb")).unwrap();
     for (name, parent, y) in [("head", 1, 35.0), ("foot", 0, -95.0)] {
-        let (first, scale) = (model.nodes.len(), Vec3::splat(100.0));
+        let first = model.nodes.len();
+        let scale = Vec3::splat(100.0);
         model.append(
             &ball,
             name,
@@ -106,7 +107,8 @@ struct Play {
 
 impl Play {
     fn of(folder: &Folder) -> Self {
-        let (library, models) = (Library::open(&folder.path(LIBRARY)).unwrap(), models());
+        let library = Library::open(&folder.path(LIBRARY)).unwrap();
+        let models = models();
         let compiled = Arc::new(CompiledLibrary::compile(&library, &models, None).unwrap());
         let stage = Stage::new(compiled.clone(), StageOrigin::default());
         Self {

@@ -70,7 +70,8 @@ fn the_pistols_finger_goes_from_off_the_trigger_to_on_it_and_fires() {
 #[test]
 fn a_hand_whose_behaviour_is_deleted_gets_its_own_fingers_back() {
     let mut play = with_pistol();
-    let (on, off) = (press(&mut play, true, 0.0), press(&mut play, false, 0.0));
+    let on = press(&mut play, true, 0.0);
+    let off = press(&mut play, false, 0.0);
     play.edit(Edit::Rename(play.library.props[1].id, "other".into()));
     assert_near(press(&mut play, false, 0.0), off, 1e-4);
     play.edit(Edit::Remove(play.library.behavior_named(FINGER).unwrap().id));
@@ -149,16 +150,17 @@ fn it_runs_on_through_edits_and_goes_home_when_it_is_moved_or_restarted() {
     let folder = with_hero(2.0);
     let mut play = running(&folder);
     play.wait(1.3);
-    let (before, behavior) = (play.place(), play.library.behaviors[0].id);
+    let before = play.place();
+    let behavior = play.library.behaviors[0].id;
     play.edit(Edit::Rename(play.character(), "heroine".into()));
     assert_eq!((play.place(), play.state("hero")), (before, "move".into()));
 
     let character = Character::clone(&play.library.characters[0]);
     play.edit(Edit::SetCharacter(Character { position_m: [4.0, 0.0, 0.0], ..character }));
     assert_near(play.place().position, Vec3::X * 4.0, 1e-4);
-    play.stage.order(behavior, BehaviorCommand::Set("speed".into(), 1.0));
+    play.stage.send_command(behavior, BehaviorCommand::Set("speed".into(), 1.0));
     assert_near(play.pace(), Vec3::NEG_Z * 3.0, 0.03);
-    play.stage.order(behavior, BehaviorCommand::Restart);
+    play.stage.send_command(behavior, BehaviorCommand::Restart);
     assert_near(play.place().position, Vec3::X * 4.0, 1e-4);
 
     play.edit(Edit::Remove(play.character()));
@@ -206,29 +208,31 @@ fn the_headset_without_the_editor_reads_a_saved_script_again() {
 fn a_take_replays_the_steering_and_the_touch_of_the_trigger() {
     let folder = Folder::with_starter();
     let mut play = Play::of(&folder);
-    let (mut bytes, mut revision) = (Vec::new(), 0);
+    let mut bytes = Vec::new();
+    let mut revision = 0;
     let mut writer = TakeWriter::new(&mut bytes).unwrap();
     let controls = Controls::new(1.0, 0.0, false).with_trigger_touch(true);
     play.sample.inputs[1] = Input::new(Some(Transform::IDENTITY), Some(controls));
     play.sample.sticks[0] = [1.0, 0.0];
     // A whole number of microseconds, as a take has it.
     play.sample.seconds = 1.0 / 64.0;
-    let (id, mut seen) = (play.character(), Vec::new());
+    let id = play.character();
+    let mut seen = Vec::new();
     let bones = |stage: &Stage| stage.posed_character(id).unwrap().world_from_node;
     for frame in 0..200 {
         if frame == 10 {
             play.stage.steer(Some(play.character()));
             play.stage.take(Side::Right, play.library.props[0].grips[0].id);
         }
-        play.stage
-            .notes_since(&mut revision)
-            .iter()
-            .for_each(|note| writer.write_note(note).unwrap());
+        for note in &play.stage.notes_since(&mut revision) {
+            writer.write_note(note).unwrap();
+        }
         writer.write(&play.sample).unwrap();
         play.stage.step(&play.sample);
         seen.push(bones(&play.stage));
     }
-    let (live, take) = (play.place().position, Arc::new(Take::from_bytes(bytes).unwrap()));
+    let live = play.place().position;
+    let take = Arc::new(Take::from_bytes(bytes).unwrap());
     assert!(live.x > 3.0, "{live}");
     let mut replay = Replay::new(take, play.compiled.clone());
     // The second time is from a copy of the stage.
@@ -268,7 +272,8 @@ fn other_peoples_characters_stand_and_run() {
 #[test]
 #[ignore = "needs the corpus"]
 fn one_authors_clips_play_on_anothers_skeleton() {
-    let (folder, clips) = (Folder::empty(), "corpus:hands/gdquest-mannequiny/mannequiny.glb");
+    let folder = Folder::empty();
+    let clips = "corpus:hands/gdquest-mannequiny/mannequiny.glb";
     folder.ok("new LIB");
     folder.ok(&format!("add-character LIB {clips}"));
     folder.ok(&format!(

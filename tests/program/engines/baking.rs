@@ -20,9 +20,11 @@ fn models_in(path: &Path) -> Vec<PathBuf> {
 #[test]
 #[ignore = "needs the corpus and the glTF validator"]
 fn every_model_bakes_as_a_hand_or_a_prop_into_valid_gltf_with_no_extensions() {
-    let (output, mut baked) = (Folder::empty(), Vec::new());
+    let output = Folder::empty();
+    let mut baked = Vec::new();
     for (index, path) in models_in(&corpus("")).iter().enumerate() {
-        let (folder, model) = (Folder::with_starter(), format!("'{}'", path.display()));
+        let folder = Folder::with_starter();
+        let model = format!("'{}'", path.display());
         let item = if folder.ok(&format!("inspect {model} --json")).json()["hands"][0].is_object() {
             format!("bottle/main --hand {model}")
         } else {

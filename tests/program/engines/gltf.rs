@@ -34,7 +34,9 @@ fn the_khronos_validator_finds_no_error() {
     validate(&Folder::with_starter());
     validate(&with_odd_names());
     validate(&crate::export_features::with_every_feature());
-    CORPUS_RIGS.iter().for_each(|files| validate(&with_corpus_rig(files, true)));
+    for files in &CORPUS_RIGS {
+        validate(&with_corpus_rig(files, true));
+    }
 }
 
 /// How far the worst of Blender's points is from a vertex of our scene.
@@ -56,7 +58,8 @@ fn blender_puts_the_skin_where_we_do() {
     let own = (Folder::with_starter(), "our hands", &PROPS[..]);
     let others = CORPUS_RIGS.map(|files| (with_corpus_rig(files, true), files[0], &["sword"][..]));
     let libraries: Vec<_> = [own].into_iter().chain(others).collect();
-    let (mut jobs, mut expected) = (Vec::new(), Vec::new());
+    let mut jobs = Vec::new();
+    let mut expected = Vec::new();
     for (folder, rig, props) in &libraries {
         folder.ok("export LIB --format gltf -o both.glb");
         for (prop, side) in props.iter().flat_map(|prop| Side::ALL.map(|side| (prop, side))) {

@@ -69,7 +69,8 @@ impl Project {
     /// Every grip of the library on the exported hand scenes and pickables.
     fn add_grabs(&mut self, library: &Folder, place: &str) {
         self.export(library, "--format godot --with-props", place);
-        let (document, files) = (library.library(), exported(&self.folder.path(place), "godot"));
+        let document = library.library();
+        let files = exported(&self.folder.path(place), "godot");
         let props = document["props"].as_array().unwrap().iter();
         let grips = props.flat_map(|p| p["grips"].as_array().unwrap().iter().map(move |g| (p, g)));
         for (prop, grip) in grips {
@@ -173,7 +174,9 @@ fn partly_skinned_hand(kept: usize) -> Vec<u8> {
     }
     if kept == 0 {
         model.skins.clear();
-        model.nodes.iter_mut().for_each(|node| node.skin = None);
+        for node in &mut model.nodes {
+            node.skin = None;
+        }
     }
     model.to_glb().unwrap()
 }
@@ -181,7 +184,8 @@ fn partly_skinned_hand(kept: usize) -> Vec<u8> {
 #[test]
 #[ignore = "needs Godot"]
 fn godot_plays_our_hands_whatever_things_are_called() {
-    let (mut project, starter) = (Project::new(), Folder::with_starter());
+    let mut project = Project::new();
+    let starter = Folder::with_starter();
     project.add_grabs(&starter, "starter");
     project.add_gltf(&starter, "gltf", "mug");
     project.add_own_model(&starter, "starter", &repository("assets/hand-left.glb"));
@@ -208,7 +212,8 @@ fn godot_plays_our_hands_whatever_things_are_called() {
 fn godot_plays_the_corpus_rigs() {
     let mut project = Project::new();
     for (index, files) in CORPUS_RIGS.iter().enumerate() {
-        let (library, place) = (with_corpus_rig(files, true), format!("rig{index}"));
+        let library = with_corpus_rig(files, true);
+        let place = format!("rig{index}");
         project.add_grabs(&library, &place);
         project.add_gltf(&library, &format!("{place}/gltf"), "sword");
         // Godot reads no Draco.
@@ -222,7 +227,8 @@ fn godot_plays_the_corpus_rigs() {
 #[test]
 #[ignore = "needs Godot and the corpus"]
 fn a_grab_point_suits_xr_tools_own_hand_scenes() {
-    let (mut project, library) = (Project::new(), with_corpus_rig(CORPUS_RIGS[0], false));
+    let mut project = Project::new();
+    let library = with_corpus_rig(CORPUS_RIGS[0], false);
     project.add_grabs(&library, "grips");
     project.import();
     for ((_, side, baked), played) in project.expected.iter().zip(project.play(&project.jobs)) {
@@ -239,7 +245,8 @@ fn a_grab_point_suits_xr_tools_own_hand_scenes() {
 #[test]
 #[ignore = "needs Godot"]
 fn a_users_scene_still_loads_after_its_prop_and_grip_are_renamed() {
-    let (project, library) = (Project::new(), Folder::with_starter());
+    let project = Project::new();
+    let library = Folder::with_starter();
     project.export(&library, "--format godot --with-props", "grips");
     let exported = String::from_utf8(project.folder.read("grips/props/pistol.tscn")).unwrap();
     let uid = exported.split('"').nth(1).unwrap();
@@ -279,7 +286,8 @@ fn a_users_scene_still_loads_after_its_prop_and_grip_are_renamed() {
 #[test]
 #[ignore = "needs Godot"]
 fn xr_tools_gets_a_trigger_finger_a_row_of_points_and_a_second_hand() {
-    let (mut project, library) = (Project::new(), with_every_feature());
+    let mut project = Project::new();
+    let library = with_every_feature();
     project.export(&library, "--format godot", "grips");
     let grab = |id: &str, side: Side, trigger: f32| {
         let hand = format!("res://grips/hands/{side}.tscn");
@@ -310,9 +318,12 @@ fn xr_tools_gets_a_trigger_finger_a_row_of_points_and_a_second_hand() {
 #[test]
 #[ignore = "needs Godot"]
 fn godot_reads_no_import_hint_in_a_name() {
-    let (project, library) = (Project::new(), Folder::with_prop("ball"));
+    let project = Project::new();
+    let library = Folder::with_prop("ball");
     let mut model = Model::load(&repository("assets/ball.glb")).unwrap();
-    model.nodes.iter_mut().for_each(|node| node.name = "Key-noimp".into());
+    for node in &mut model.nodes {
+        node.name = "Key-noimp".into();
+    }
     library.write("key.glb", model.to_glb().unwrap());
     library.edit_library(|library| {
         library["props"][0]["name"] = "steering_wheel".into();

@@ -37,7 +37,8 @@ const CORPUS_RIGS: [&[&str]; 15] = [
 
 /// The starter library's sword on a corpus rig, which is brought to a human hand's size.
 fn with_corpus_rig(files: &[&str], is_resized: bool) -> Folder {
-    let (folder, starter) = (Folder::empty(), Folder::with_starter().library());
+    let folder = Folder::empty();
+    let starter = Folder::with_starter().library();
     let hands: Vec<_> = files.iter().map(|file| format!("--hand 'corpus:{file}'")).collect();
     let size = if is_resized { "--hand-size 0.19" } else { "" };
     folder.ok(&format!("new LIB {} {size}", hands.join(" ")));
@@ -67,7 +68,8 @@ fn matrix(columns: &Value) -> Mat4 {
 /// phalanx's length along each axis.
 fn millimetres_off(baked: &Scene, side: Side, frames: &Value) -> f32 {
     let points = |frame: Mat4| {
-        let (origin, axes) = (frame.w_axis.truncate(), [frame.x_axis, frame.y_axis, frame.z_axis]);
+        let origin = frame.w_axis.truncate();
+        let axes = [frame.x_axis, frame.y_axis, frame.z_axis];
         let [x, y, z] = axes.map(|axis| origin + axis.truncate().normalize_or_zero() * 0.03);
         [origin, x, y, z]
     };

@@ -45,7 +45,8 @@ fn the_schema_describes_every_json_export() {
         assert_eq!(ran.code, Some(0), "{}", &ran.stderr[..ran.stderr.len().min(3000)]);
 
         // The schema lets a later export add members, so it would pass over one that it has not heard of.
-        let (mut found, mut json) = (Default::default(), read_json(&folder.path("out.json")));
+        let mut found = Default::default();
+        let mut json = read_json(&folder.path("out.json"));
         keys(&json, &mut found);
         let schema = String::from_utf8(folder.read("gripwright-pack.schema.json")).unwrap();
         found.retain(|key| !schema.contains(&format!("\"{key}\"")));

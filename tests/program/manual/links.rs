@@ -22,7 +22,8 @@ fn links(page: &Page) -> impl Iterator<Item = (&str, Option<PathBuf>, &str)> {
 
 #[test]
 fn every_link_leads_to_a_file_and_a_heading() {
-    let (pages, mut faults) = (pages(), Vec::new());
+    let pages = pages();
+    let mut faults = Vec::new();
     for page in &pages {
         for (target, file, wanted) in links(page) {
             let other = pages.iter().find(|page| page.path.canonicalize().ok() == file);
@@ -41,7 +42,8 @@ fn the_readme_lists_every_page_and_every_picture_is_shown() {
     let pages = pages();
     let linked =
         |pages: &[Page]| -> Vec<_> { pages.iter().flat_map(links).filter_map(|it| it.1).collect() };
-    let (from_readme, from_any) = (linked(&pages[..1]), linked(&pages));
+    let from_readme = linked(&pages[..1]);
+    let from_any = linked(&pages);
     let unlisted = files_under(&repository("docs")).into_iter().filter(|file| {
         let is_page = pages.iter().any(|page| page.path == *file);
         !if is_page { &from_readme } else { &from_any }.contains(&file.canonicalize().unwrap())

@@ -91,7 +91,8 @@ fn every_gripwright_command_runs_or_is_at_least_understood() {
 #[test]
 fn a_mistaken_command_is_noticed_whether_or_not_it_can_run() {
     let faults = |needs: Option<&str>, text: &str| {
-        let (place, language) = (String::new(), "sh".into());
+        let place = String::new();
+        let language = "sh".into();
         let block = Block { place, language, needs: needs.map(Into::into), text: text.into() };
         faults_of(&Page { blocks: vec![block], ..Page::default() }).len()
     };
@@ -136,7 +137,8 @@ fn the_other_commands_name_targets_and_scripts_that_exist() {
 
 #[test]
 fn the_page_on_commands_names_every_command_and_option() {
-    let (folder, page) = (Folder::empty(), Page::read(repository("docs/reference/commands.md")));
+    let folder = Folder::empty();
+    let page = Page::read(repository("docs/reference/commands.md"));
     let help = folder.ok("--help").stdout;
     let listed = help.lines().skip_while(|&line| line != "Commands:").skip(1);
     let names = listed.map_while(|line| line.split_whitespace().next());

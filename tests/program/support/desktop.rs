@@ -25,8 +25,10 @@ fn window_named(pattern: &str) -> Option<String> {
 fn picture_of(window: &str) -> Option<RgbImage> {
     let geometry = xdotool(&format!("getwindowgeometry --shell {window}"))?;
     let field = |name| geometry.lines().find_map(|line| line.strip_prefix(name)?.parse().ok());
-    let (x, y, width, height): (u32, _, _, _) =
-        (field("X=")?, field("Y=")?, field("WIDTH=")?, field("HEIGHT=")?);
+    let x: u32 = field("X=")?;
+    let y = field("Y=")?;
+    let width = field("WIDTH=")?;
+    let height = field("HEIGHT=")?;
     let crop = format!("{width}x{height}+{x}+{y}");
     let arguments = ["-silent", "-window", "root", "-crop", &crop, "-depth", "8", "rgb:-"];
     RgbImage::from_raw(width, height, Command::new("import").args(arguments).output().ok()?.stdout)
@@ -151,7 +153,8 @@ impl Drop for Editor {
 
 /// The list is the only tall field of one dark colour near the middle, where the viewport has a gradient.
 fn shows_file_list(picture: &RgbImage) -> bool {
-    let (x, height) = (picture.width() / 2 + 170, picture.height());
+    let x = picture.width() / 2 + 170;
+    let height = picture.height();
     let column: Vec<_> = (height / 4..height * 3 / 4).map(|y| picture[(x, y)]).collect();
     column.chunk_by(PartialEq::eq).any(|run| run.len() > 200 && run[0][0] < 40)
 }

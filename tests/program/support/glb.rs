@@ -27,7 +27,8 @@ impl Glb {
     }
 
     pub fn bytes(&self) -> Vec<u8> {
-        let (mut json, mut binary) = (self.json.clone(), self.binary.clone());
+        let mut json = self.json.clone();
+        let mut binary = self.binary.clone();
         binary.resize(binary.len().next_multiple_of(4), 0);
         json["buffers"] = json!([{ "byteLength": binary.len() }]);
         let mut json = json.to_string().into_bytes();
@@ -94,11 +95,9 @@ impl Glb {
     pub fn each_primitive(&mut self, mut change: impl FnMut(&mut Self, &mut Value)) {
         let mut meshes = self.json["meshes"].take();
         for mesh in meshes.as_array_mut().unwrap() {
-            mesh["primitives"]
-                .as_array_mut()
-                .unwrap()
-                .iter_mut()
-                .for_each(|primitive| change(self, primitive));
+            for primitive in mesh["primitives"].as_array_mut().unwrap().iter_mut() {
+                change(self, primitive);
+            }
         }
         self.json["meshes"] = meshes;
     }

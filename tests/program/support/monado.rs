@@ -52,7 +52,9 @@ impl Monado {
 
     /// Moves a controller, whose grip pose, aim pose and wrist are one.
     pub fn place(&self, side: Side, Rigid { position, rotation }: Rigid) {
-        let (position, axis, w) = (triple(position), triple(rotation.xyz()), rotation.w);
+        let position = triple(position);
+        let axis = triple(rotation.xyz());
+        let w = rotation.w;
         self.set(&format!("{side}.position={position} {side}.orientation={axis},{w}"));
     }
 
@@ -93,7 +95,8 @@ pub struct Preview {
 impl Preview {
     pub fn start(command: &mut Command) -> Self {
         let mut child = command.stdout(Stdio::piped()).spawn().unwrap();
-        let (stdout, (sender, lines)) = (child.stdout.take().unwrap(), mpsc::channel());
+        let stdout = child.stdout.take().unwrap();
+        let (sender, lines) = mpsc::channel();
         thread::spawn(move || {
             BufReader::new(stdout).lines().map_while(Result::ok).try_for_each(|l| sender.send(l))
         });

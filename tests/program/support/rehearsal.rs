@@ -64,7 +64,8 @@ impl<'a> Rehearsal<'a> {
         self.monado.place(side, rigid);
         let pose = Some(Pose { position: rigid.position, rotation: rigid.rotation });
         let controller = &mut self.frame.controllers[side as usize];
-        (controller.grip, controller.aim) = (pose, pose);
+        controller.grip = pose;
+        controller.aim = pose;
         self.play_on();
     }
 

@@ -104,19 +104,22 @@ impl Scene {
             });
             depths.fold(0.0, f32::max)
         };
-        let (ours, theirs) = (self.skin(), other.skin());
+        let ours = self.skin();
+        let theirs = other.skin();
         assert!(!ours.is_empty() && !theirs.is_empty());
         depth(&ours, &theirs).max(depth(&theirs, &ours)) * 1000.0
     }
 
     /// How the skinned meshes lie against the others.
     pub fn touch(&self, side: Side) -> Touch {
-        let (model, bones) = (&self.0.model, self.bones(side));
+        let model = &self.0.model;
+        let bones = self.bones(side);
         let finger_of = |bone: usize| {
             let joint = bones.iter().find(|entry| entry.1 == bone)?.0;
             joint.finger().filter(|_| !joint.name().ends_with("metacarpal"))
         };
-        let (mut skin, mut prop) = (Vec::new(), Vec::new());
+        let mut skin = Vec::new();
+        let mut prop = Vec::new();
         for (node, primitive) in model.primitives() {
             let deformed = self.0.deform(node, primitive).positions;
             let Some(own) = model.nodes[node].skin else {
@@ -178,7 +181,8 @@ impl Triangle {
 
     fn distance(&self, p: Vec3) -> f32 {
         let [a, b, c] = self.corners;
-        let (normal, edges) = ((b - a).cross(c - a), [(a, b), (b, c), (c, a)]);
+        let normal = (b - a).cross(c - a);
+        let edges = [(a, b), (b, c), (c, a)];
         if edges.iter().all(|&(from, to)| (to - from).cross(p - from).dot(normal) > 0.0) {
             return (p - a).dot(normal).abs() / normal.length();
         }

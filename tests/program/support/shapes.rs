@@ -25,18 +25,21 @@ pub fn rod(radius: impl Fn(f32, f32) -> f32) -> String {
     const RINGS: usize = 17;
     let mut text = String::new();
     for (ring, step) in (0..RINGS).flat_map(|ring| (0..AROUND).map(move |step| (ring, step))) {
-        let (angle, y) = (TAU * step as f32 / AROUND as f32, ring as f32 * 0.01 - 0.08);
+        let angle = TAU * step as f32 / AROUND as f32;
+        let y = ring as f32 * 0.01 - 0.08;
         let radius = radius(angle, y);
         writeln!(text, "v {} {y} {}", radius * angle.sin(), radius * angle.cos()).unwrap();
     }
     text += "v 0 -0.08 0\nv 0 0.08 0\n";
-    let (bottom, top) = (RINGS * AROUND + 1, RINGS * AROUND + 2);
+    let bottom = RINGS * AROUND + 1;
+    let top = RINGS * AROUND + 2;
     for step in 0..AROUND {
         let edge = |ring: usize| [step, (step + 1) % AROUND].map(|at| ring * AROUND + at + 1);
         for ([a, b], [d, c]) in (1..RINGS).map(|ring| (edge(ring - 1), edge(ring))) {
             writeln!(text, "f {a} {b} {c}\nf {a} {c} {d}").unwrap();
         }
-        let ([a, b], [d, c]) = (edge(0), edge(RINGS - 1));
+        let [a, b] = edge(0);
+        let [d, c] = edge(RINGS - 1);
         writeln!(text, "f {bottom} {b} {a}\nf {top} {d} {c}").unwrap();
     }
     text

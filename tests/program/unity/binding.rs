@@ -62,7 +62,9 @@ impl Worst {
             self.millimetres = [0, 1].map(|index| own[index].max(self.millimetres[index]));
             self.grabs += 1;
             if !own.iter().all(|&millimetres| millimetres < 0.1) {
-                let (side, name, warnings) = (free.runtime.side(), &prop.name, frame.warnings);
+                let side = free.runtime.side();
+                let name = &prop.name;
+                let warnings = frame.warnings;
                 self.faults
                     .push(format!("{label} {side}, {name}, {imports:?}: {own:?} mm {warnings:?}"));
             }
@@ -108,7 +110,8 @@ fn the_maths_compiles_without_unity_and_the_rest_also_outside_the_editor() {
 #[ignore = "needs Mono"]
 fn our_hands_hold_our_props_as_the_runtime_does_after_any_import() {
     let folder = Folder::with_starter();
-    let (pack, mut worst) = (export(&folder), Worst::default());
+    let pack = export(&folder);
+    let mut worst = Worst::default();
     let props = PROPS.map(|name| (name, asset(name), Vec3::ONE));
     for (side, toolkit) in Side::ALL.into_iter().zip([TOOLKIT_2, TOOLKIT_3]) {
         let mono = Mono::new(&folder.path("unity"), toolkit);
@@ -125,7 +128,8 @@ fn our_hands_hold_our_props_as_the_runtime_does_after_any_import() {
 #[ignore = "needs Mono"]
 fn a_stretched_or_mirrored_prop_is_held_as_the_runtime_holds_it() {
     let folder = Folder::with_starter();
-    let (pack, mut worst) = (export(&folder), Worst::default());
+    let pack = export(&folder);
+    let mut worst = Worst::default();
     let mono = Mono::new(&folder.path("unity"), TOOLKIT_3);
     let scales = [[1.0, 3.0, 0.2], [-2.0, 2.0, 2.0], [0.5, -1.0, 1.5]].map(Vec3::from);
     let props = scales.map(|scale| ["mug", "pistol"].map(|name| (name, asset(name), scale)));
@@ -151,7 +155,8 @@ fn a_round_prop_is_turned_by_its_one_small_bump() {
     folder.ok("new LIB");
     folder.ok("add-prop LIB rod.obj --name rod --size 0.32");
     give_each_prop_a_grip(&folder);
-    let (pack, mut worst) = (export(&folder), Worst::default());
+    let pack = export(&folder);
+    let mut worst = Worst::default();
     let mono = Mono::new(&folder.path("unity"), TOOLKIT_3);
     let free = Reference::new(&pack, &asset("hand-right"), Side::Right);
     let props = [("rod", load(&folder.path("rod.obj")), Vec3::splat(2.0))];
@@ -169,12 +174,14 @@ fn every_corpus_hand_holds_the_pistol_as_the_runtime_does_after_any_import() {
     let mut files: Vec<&str> = files.collect();
     files.dedup();
     files.extend(FBX_HANDS);
-    let (mut mono, mut worst) = (None, Worst::default());
+    let mut mono = None;
+    let mut worst = Worst::default();
     for file in files {
         let folder = Folder::empty();
         folder.ok(&format!("new LIB --hand 'corpus:{file}'"));
         folder.edit_library(|library| library["props"] = json!([starter_prop("pistol")]));
-        let (pack, model) = (export(&folder), load(&corpus(file)));
+        let pack = export(&folder);
+        let model = load(&corpus(file));
         let mono = mono.get_or_insert_with(|| Mono::new(&folder.path("unity"), TOOLKIT_2));
         let props = [("pistol", asset("pistol"), Vec3::ONE)];
         for (side, import) in
@@ -206,7 +213,8 @@ fn corpus_props_are_found_in_their_meshes_after_any_import() {
         folder.ok(&format!("add-prop LIB corpus:{file} --name {name} --size 0.3"));
     }
     give_each_prop_a_grip(&folder);
-    let (pack, mut worst) = (export(&folder), Worst::default());
+    let pack = export(&folder);
+    let mut worst = Worst::default();
     let mono = Mono::new(&folder.path("unity"), TOOLKIT_3);
     let free = Reference::new(&pack, &asset("hand-right"), Side::Right);
     let props = files.iter().zip(&names).map(|(file, name)| {

@@ -24,7 +24,8 @@ fn assert_takes(rim_supports: bool, expected: [&str; 2]) {
     let mug = game.prop("mug");
     game.script.act("play", 0, "");
     game.script.frame(0.0);
-    let (start, hand) = (game.run().remove(0), &game.hands[RIGHT]);
+    let start = game.run().remove(0);
+    let hand = &game.hands[RIGHT];
     for grip in ["rim", "main"] {
         let held = hand.free.holding(&game.pack, ["mug", grip], Mat4::IDENTITY);
         let place = hand.unity_from_runtime(&start, &held)
@@ -58,8 +59,10 @@ fn the_first_hand_is_not_offered_a_supporting_grip() {
 #[ignore = "needs Mono"]
 fn a_socket_takes_no_grip_and_a_prop_that_must_not_move_only_poses_the_fingers() {
     let mut game = Game::new(Folder::with_starter());
-    let (pistol, hold) = (game.prop("pistol"), game.prop("hold"));
-    let (script, interactor) = (&mut game.script, game.hands[RIGHT].interactor);
+    let pistol = game.prop("pistol");
+    let hold = game.prop("hold");
+    let script = &mut game.script;
+    let interactor = game.hands[RIGHT].interactor;
     let holster = script.node("holster", Some(interactor), Mat4::IDENTITY);
     script.act("socket", holster, "");
     script.act("fingers only", hold.imported.root, "");
@@ -100,7 +103,8 @@ fn an_interactor_outside_the_hands_rig_gets_the_hand_of_its_own_side() {
 #[ignore = "needs Mono"]
 fn a_prop_is_found_among_other_meshes_and_in_play_mode_if_it_is_readable() {
     let mut game = Game::new(Folder::with_starter());
-    let (script, interactor) = (&mut game.script, game.hands[RIGHT].interactor);
+    let script = &mut game.script;
+    let interactor = game.hands[RIGHT].interactor;
     let pistol = game.folder.path("unity/Props/pistol.json");
     script.act("play", 0, "");
     let imported =
@@ -125,7 +129,9 @@ fn a_prop_is_found_among_other_meshes_and_in_play_mode_if_it_is_readable() {
 fn a_wrong_model_file_size_or_hand_is_named_in_a_warning() {
     let mut game = Game::new(Folder::with_starter());
     game.folder.write("unity/Props/notes.json", "not JSON");
-    let (script, folder, mug) = (&mut game.script, &game.folder, &asset("mug"));
+    let script = &mut game.script;
+    let folder = &game.folder;
+    let mug = &asset("mug");
     SceneProp::add(script, folder, ("pistol", mug), USUAL, Mat4::IDENTITY);
     SceneProp::add(script, folder, ("notes", mug), USUAL, Mat4::IDENTITY);
     let large =

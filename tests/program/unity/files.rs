@@ -35,8 +35,8 @@ fn played(model: &Model, clip: &Value) -> Vec<Trs> {
             Some(above) => format!("{above}/{}", node.name),
         });
     }
-    let (mut transforms, flip) =
-        (model.node_transforms(), Mat4::from_scale(Vec3::new(-1.0, 1.0, 1.0)));
+    let mut transforms = model.node_transforms();
+    let flip = Mat4::from_scale(Vec3::new(-1.0, 1.0, 1.0));
     for list in ["m_RotationCurves", "m_PositionCurves", "m_ScaleCurves"] {
         for curve in clip[list].as_array().unwrap() {
             let own =
@@ -86,7 +86,8 @@ fn odd_names_stay_text_in_clips_and_grips() {
     folder.write("hand.glb", model.to_glb().unwrap());
     folder.ok("new LIB --hand hand.glb");
     let mut pistol = read_json(&repository("poses/starter.grips.json"))["props"][0].take();
-    (pistol["name"], pistol["grips"][0]["name"]) = (ODD.into(), ODD.into());
+    pistol["name"] = ODD.into();
+    pistol["grips"][0]["name"] = ODD.into();
     folder.edit_library(|library| library["props"] = vec![pistol].into());
 
     assert!(fist_millimetres(&folder, &load(&folder.path("hand.glb")), Side::Left) < 0.1);
@@ -95,7 +96,8 @@ fn odd_names_stay_text_in_clips_and_grips() {
         let is_odd = |name: &str| name.contains('剣') && name.ends_with(extension);
         files.iter().filter(|path| is_odd(path.to_str().unwrap())).collect()
     };
-    let (clips, prop) = (odd(".anim"), read_json(odd(".json")[0]));
+    let clips = odd(".anim");
+    let prop = read_json(odd(".json")[0]);
     assert!(clips.len() >= 2 && prop["name"] == ODD && prop["grips"][0]["name"] == ODD);
     for path in clips {
         assert!(clip(path)["m_RotationCurves"][0]["path"].as_str().unwrap().contains(ODD));
@@ -107,7 +109,8 @@ fn odd_names_stay_text_in_clips_and_grips() {
 fn a_clip_poses_every_corpus_hand_as_the_runtime_does() {
     let mut worst = 0f32;
     for record in read_json(&corpus("hands.json")).as_array().unwrap() {
-        let (folder, file) = (Folder::empty(), record["file"].as_str().unwrap());
+        let folder = Folder::empty();
+        let file = record["file"].as_str().unwrap();
         folder.ok(&format!("new LIB --hand corpus:{file}"));
         let side = if record["side"] == "left" { Side::Left } else { Side::Right };
         let millimetres = fist_millimetres(&folder, &load(&corpus(file)), side);

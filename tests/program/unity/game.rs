@@ -23,7 +23,8 @@ pub const RIGHT: usize = Side::Right as usize;
 
 impl Game {
     pub fn new(folder: Folder) -> Self {
-        let (pack, mut script) = (export(&folder), Script::default());
+        let pack = export(&folder);
+        let mut script = Script::default();
         let rig = script.node("XR Origin", None, somewhere(0.3));
         // The two hands are in one place, so that only the hierarchy tells them apart.
         let hands = Side::ALL.map(|side| {

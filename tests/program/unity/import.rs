@@ -151,9 +151,12 @@ impl Imported {
     pub fn with_meshes(self, script: &mut Script) -> Self {
         for (index, node) in self.model.nodes.iter().enumerate() {
             let Some(mesh) = node.mesh else { continue };
-            let (mut vertices, mut us, mut triangles) = (Vec::new(), Vec::new(), Vec::new());
+            let mut vertices = Vec::new();
+            let mut us = Vec::new();
+            let mut triangles = Vec::new();
             for primitive in &self.model.meshes[mesh].primitives {
-                let (first, count) = (us.len(), primitive.positions.len());
+                let first = us.len();
+                let count = primitive.positions.len();
                 let split =
                     primitive.triangles.iter().step_by(7).map(|triangle| triangle[0] as usize);
                 for vertex in (0..count).rev().chain(split) {
@@ -174,8 +177,9 @@ impl Imported {
                 }
             }
             let own = &mut script.nodes[self.node(index)];
-            (own["vertices"], own["u"], own["triangles"]) =
-                (json!(vertices), json!(us), json!(triangles));
+            own["vertices"] = json!(vertices);
+            own["u"] = json!(us);
+            own["triangles"] = json!(triangles);
         }
         self
     }

@@ -47,7 +47,8 @@ fn a_grab_and_a_release_follow_the_grips_own_time_and_easing() {
     assert_eq!(frames.len(), 20);
     for ((prop, easing), frames) in props.iter().zip(easings).zip(frames.chunks(5)) {
         let weight = Transition::new(0.5, easing).weight(0.15);
-        let (free, held) = (game.hands[RIGHT].free.transforms(), game.shape_on(RIGHT, &prop.name));
+        let free = game.hands[RIGHT].free.transforms();
+        let held = game.shape_on(RIGHT, &prop.name);
         game.assert_shape(&frames[0], RIGHT, &free);
         game.assert_shape(&frames[1], RIGHT, &blended(&free, &held, weight));
         game.assert_holds(&frames[2], RIGHT, prop, "main");
@@ -67,8 +68,10 @@ fn a_grab_and_a_release_follow_the_grips_own_time_and_easing() {
 #[ignore = "needs Mono"]
 fn an_interrupted_change_makes_no_jump_and_ends_in_what_the_animator_plays() {
     let mut game = Game::new(Folder::with_starter());
-    let (pistol, mug) = (game.prop("pistol"), game.prop("mug"));
-    let (script, hand) = (&mut game.script, &game.hands[RIGHT]);
+    let pistol = game.prop("pistol");
+    let mug = game.prop("mug");
+    let script = &mut game.script;
+    let hand = &game.hands[RIGHT];
     let fist = hand.free.playing(&game.pack, "fist");
     script.act("play", 0, "");
     script.select(pistol.imported.root, hand.interactor);
@@ -88,7 +91,9 @@ fn an_interrupted_change_makes_no_jump_and_ends_in_what_the_animator_plays() {
         &game.shape_on(RIGHT, "pistol"),
         Transition::default().weight(0.08),
     );
-    frames[before..=after].iter().for_each(|frame| game.assert_shape(frame, RIGHT, &begun));
+    for frame in &frames[before..=after] {
+        game.assert_shape(frame, RIGHT, &begun);
+    }
     game.assert_holds(&frames[held], RIGHT, &mug, "main");
     game.assert_shape(&frames[end], RIGHT, &fist.transforms());
 }
@@ -98,7 +103,8 @@ fn an_interrupted_change_makes_no_jump_and_ends_in_what_the_animator_plays() {
 fn the_first_hand_carries_a_prop_and_passes_it_on_without_a_jump() {
     let mut game = Game::new(Folder::with_starter());
     let sword = game.prop("sword");
-    let (script, root) = (&mut game.script, sword.imported.root);
+    let script = &mut game.script;
+    let root = sword.imported.root;
     let [left, right] = game.hands.each_ref().map(|hand| hand.interactor);
     script.act("play", 0, "");
     script.select(root, right);
@@ -123,11 +129,13 @@ fn the_first_hand_carries_a_prop_and_passes_it_on_without_a_jump() {
 #[test]
 #[ignore = "needs Mono and the corpus"]
 fn fingers_of_sibling_bones_keep_their_length_on_the_way() {
-    let (folder, file) = (Folder::empty(), "hands/webxr-generic/right.glb");
+    let folder = Folder::empty();
+    let file = "hands/webxr-generic/right.glb";
     folder.ok(&format!("new LIB --hand corpus:{file}"));
     let props = read_json(&repository("poses/starter.grips.json"))["props"].take();
     folder.edit_library(|library| library["props"] = props);
-    let (pack, mut script) = (export(&folder), Script::default());
+    let pack = export(&folder);
+    let mut script = Script::default();
     let rig = script.node("XR Origin", None, Mat4::IDENTITY);
     let free = Reference::new(&pack, &load(&corpus(file)), Side::Right);
     let hand = SceneHand::add(&mut script, free, SCRAMBLED, rig, somewhere(1.0));
@@ -158,7 +166,8 @@ fn fingers_of_sibling_bones_keep_their_length_on_the_way() {
 fn an_aimed_prop_follows_the_interactor_with_the_hand_on_it_and_the_hand_turns_back() {
     let mut game = Game::new(Folder::with_starter());
     let pistol = game.prop("pistol");
-    let (script, root) = (&mut game.script, pistol.imported.root);
+    let script = &mut game.script;
+    let root = pistol.imported.root;
     let interactor = game.hands[RIGHT].interactor;
     script.act("aim", root, "");
     script.act("play", 0, "");

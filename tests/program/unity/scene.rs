@@ -58,7 +58,8 @@ impl Reference {
     }
 
     pub fn holding(&self, pack: &Pack, [prop, grip]: [&str; 2], world_from_prop: Mat4) -> Self {
-        let (mut held, grip) = (self.clone(), pack.grip(prop, grip).unwrap());
+        let mut held = self.clone();
+        let grip = pack.grip(prop, grip).unwrap();
         held.runtime.grab_with(grip, world_from_prop.to_cols_array(), Transition::INSTANT).unwrap();
         held
     }
@@ -70,7 +71,8 @@ impl Reference {
     pub fn transforms(&self) -> Vec<Trs> {
         let mut transforms = self.model.bind_transforms(&self.map);
         for bone in self.runtime.bones() {
-            let (translation, scale) = (bone.translation.into(), bone.scale.into());
+            let translation = bone.translation.into();
+            let scale = bone.scale.into();
             transforms[bone.bone] =
                 Trs { translation, rotation: Quat::from_array(bone.rotation), scale };
         }

@@ -110,7 +110,8 @@ impl Flesh {
 
     /// From the stump to the webs: an oval that flattens, widens and arches towards the knuckles.
     fn palm(&self, p: Vec3) -> f32 {
-        let (along, past) = (-p.z, past_knuckles(p));
+        let along = -p.z;
+        let past = past_knuckles(p);
         let spread = ease(0.0, 75.0, along);
         let edges = spline(&EDGES, along);
         let heights = spline(&HEIGHTS, mix(along, past + 90.0, spread));

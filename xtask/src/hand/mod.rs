@@ -93,7 +93,9 @@ fn reflect(mut primitive: Primitive) -> Primitive {
         .iter_mut()
         .chain(&mut primitive.normals)
         .for_each(|vector| vector.x = -vector.x);
-    primitive.triangles.iter_mut().for_each(|triangle| triangle.swap(1, 2));
+    for triangle in &mut primitive.triangles {
+        triangle.swap(1, 2);
+    }
     primitive
 }
 
@@ -107,8 +109,8 @@ fn rigged(side: Side, skeleton: &Skeleton, primitives: [Primitive; 2]) -> Model 
     let bone = |joint: Joint| {
         let parent_from_bone =
             parent(joint).map_or(Mat4::IDENTITY, mesh_from_bone).inverse() * mesh_from_bone(joint);
-        let (translation, rotation) =
-            (parent_from_bone.w_axis.truncate(), Quat::from_mat4(&parent_from_bone).normalize());
+        let translation = parent_from_bone.w_axis.truncate();
+        let rotation = Quat::from_mat4(&parent_from_bone).normalize();
         Node {
             name: joint.name().into(),
             parent: parent(joint).map(bone_index),

@@ -112,7 +112,8 @@ fn visor() -> Solid {
 /// A piece along Y through ascending sections, rounded off over the length of each of `caps`.
 fn turned(sections: &[Section], caps: [f32; 2], [rings, sides]: [usize; 2]) -> Solid {
     let keys: Vec<_> = sections.iter().map(|&[y, x, z, off]| (y, vec3(x, z, off))).collect();
-    let (bottom, top) = (keys[0].0, keys[keys.len() - 1].0);
+    let bottom = keys[0].0;
+    let top = keys[keys.len() - 1].0;
     loft((0..rings).map(|ring| {
         // Rings crowd towards the ends, where the outline curves most.
         let y = mix(bottom, top, 0.5 - 0.5 * libm::cosf(PI * (ring as f32 + 0.5) / rings as f32));

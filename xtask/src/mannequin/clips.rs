@@ -91,7 +91,8 @@ fn animation(name: &str, motion: &Motion) -> Animation {
         let times = (0..=last as usize).map(|key| motion.duration * (key as f32 / last));
         times.map(|time| (time, Pose::of(motion, time))).unzip()
     };
-    let (legs, trunk) = (sampled(legs), sampled(trunk));
+    let legs = sampled(legs);
+    let trunk = sampled(trunk);
     let mut channels = Vec::new();
     for bone in Bone::all() {
         let (times, poses) = match bone {

@@ -54,7 +54,8 @@ impl Motion {
         let own = self.steps.iter().copied().skip(usize::from(side == Side::Right)).step_by(2);
         let steps: Vec<Step> = own.collect();
         let index = steps.partition_point(|step| step[0] <= time) - 1;
-        let (last, next) = (steps[index], steps[(index + 1).min(steps.len() - 1)]);
+        let last = steps[index];
+        let next = steps[(index + 1).min(steps.len() - 1)];
         let foot = if time <= last[1] {
             self.planted(side, last, time)
         } else {
@@ -65,7 +66,8 @@ impl Motion {
 
     /// The foot rolls over its ball, and its toes stay flat.
     fn planted(&self, side: Side, [land, lift]: Step, time: f32) -> Foot {
-        let (out, toe) = (outwards(side), Bone::Toe(side));
+        let out = outwards(side);
+        let toe = Bone::Toe(side);
         let (ball, heading) = if self.starts_standing() && land < 0.0 {
             (vec3(0.125 * out, 0.0, 0.1), 8.0 * out)
         } else {
@@ -87,9 +89,11 @@ impl Motion {
 
     fn swinging(&self, side: Side, [last, next]: [Step; 2], time: f32) -> Foot {
         const MOMENT: f32 = 0.005;
-        let (lift, land) = (last[1], next[0]);
+        let lift = last[1];
+        let land = next[0];
         let t = (time - lift) / (land - lift);
-        let (from, to) = (self.planted(side, last, lift), self.planted(side, next, land));
+        let from = self.planted(side, last, lift);
+        let to = self.planted(side, next, land);
         let leaving = (from.ankle - self.planted(side, last, lift - MOMENT).ankle) / MOMENT;
         let arriving = (self.planted(side, next, land + MOMENT).ankle - to.ankle) / MOMENT;
         let carried = (leaving * (1.0 - t) - arriving * t) * t * (1.0 - t) * (land - lift);

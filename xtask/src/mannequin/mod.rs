@@ -24,7 +24,8 @@ pub fn mannequin() -> Model {
     };
     let name = "mannequin".to_owned();
     let skinned = Node { name: name.clone(), mesh: Some(0), skin: Some(0), ..Node::default() };
-    let (mut materials, mut primitives) = (Vec::new(), Vec::new());
+    let mut materials = Vec::new();
+    let mut primitives = Vec::new();
     for (material, pieces) in body::pieces() {
         let mut primitive = Primitive { material: Some(materials.len()), ..Primitive::default() };
         for (bone, solid) in pieces {

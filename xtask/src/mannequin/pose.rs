@@ -29,7 +29,8 @@ impl Pose {
         let (swing, stance) = (TAU * motion.phase(time)).sin_cos();
         let vigour = effort * mix(0.55, 1.0, motion.pace(time));
         let idling = if motion.speeds == [0.0; 2] { TAU * time / motion.duration } else { 0.0 };
-        let (sway, breath) = (idling.sin(), (2.0 * idling).sin());
+        let sway = idling.sin();
+        let breath = (2.0 * idling).sin();
 
         // The body leans into its acceleration, and is lowest over a planted foot.
         let push = yaw(-motion.heading(time)) * motion.acceleration(time);
@@ -37,7 +38,8 @@ impl Pose {
         let bounce = 0.03 * vigour * (swing * swing - stance * stance);
         let drop = mix(0.008, 0.062, effort) + 0.005 * push.length() * effort - bounce;
         pose.hips = Bone::Hips.offset() + vec3(0.012 * (sway + stance * vigour), -drop, 0.0);
-        let (twist, tilt) = (swing * vigour, 3.0 * stance * vigour + 1.2 * sway);
+        let twist = swing * vigour;
+        let tilt = 3.0 * stance * vigour + 1.2 * sway;
         pose.set(Bone::Hips, lean * yaw(7.0 * twist) * pitch(7.0 * effort) * roll(tilt));
 
         // The eyes lead a turn, and the head stays level while the shoulders counter the hips.

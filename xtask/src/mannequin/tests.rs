@@ -22,7 +22,8 @@ fn moments([from, to]: [f32; 2]) -> impl Iterator<Item = f32> {
 
 #[test]
 fn the_committed_clips_are_what_the_generator_makes() {
-    let (made, kept) = (super::mannequin(), committed("mannequin").model);
+    let made = super::mannequin();
+    let kept = committed("mannequin").model;
     for (clip, (name, motion)) in motions().into_iter().enumerate() {
         assert_eq!(kept.animations[clip].name, name);
         for time in moments([0.0, motion.duration]) {
@@ -81,13 +82,15 @@ fn clips_join_and_turn_by_their_angles() {
     };
     let angles = [0.0, 0.0, 0.0, 45.0, 90.0, 135.0, -45.0, -90.0, -135.0, 180.0, 180.0];
     for (clip, (animation, angle)) in model.animations.iter().zip(angles).enumerate() {
-        let (name, end) = (&animation.name, animation.duration());
+        let name = &animation.name;
+        let end = animation.duration();
         let at = |time| model.animated_transforms(clip, time);
         let from = if name == "run" || name == "turn" { RUN } else { IDLE };
         let (to, speed) = if clip == IDLE { (IDLE, 0.0) } else { (RUN, SPEED) };
         assert!(same(&at(0.0), &model.animated_transforms(from, 0.0)), "{name} starts elsewhere");
         assert!(same(&at(end), &model.animated_transforms(to, 0.0)), "{name} ends elsewhere");
-        let (root, ahead) = (at(end)[0], yaw(angle) * Vec3::Z);
+        let root = at(end)[0];
+        let ahead = yaw(angle) * Vec3::Z;
         let velocity = (root.translation - at(end - 0.01)[0].translation) / 0.01;
         assert!((root.rotation * Vec3::Z).distance(ahead) < 1e-4, "{name}");
         assert!(velocity.distance(ahead * speed) < 0.01, "{name} ends at {velocity}");

@@ -9,7 +9,8 @@ use super::Solid;
 /// Joins rings of equal length, and closes each end with a fan.
 pub fn loft(rings: impl IntoIterator<Item = Vec<Vec3>>) -> Solid {
     let rings: Vec<_> = rings.into_iter().collect();
-    let (count, last) = (rings[0].len(), rings.len() - 1);
+    let count = rings[0].len();
+    let last = rings.len() - 1;
     let mut solid = join(&rings, last);
     for (ring, [from, to]) in [(0, [1, 0]), (last, [0, 1])] {
         let middle = solid.points.len();

@@ -19,7 +19,9 @@ pub struct Solid {
 impl Solid {
     /// Moves every point. A reflection is allowed: the winding is put right.
     pub fn map(mut self, place: impl Fn(Vec3) -> Vec3) -> Self {
-        self.points.iter_mut().for_each(|point| *point = place(*point));
+        for point in &mut self.points {
+            *point = place(*point);
+        }
         self.wound_outwards()
     }
 
@@ -42,7 +44,9 @@ impl Solid {
 
     fn wound_outwards(mut self) -> Self {
         if self.volume() < 0.0 {
-            self.triangles.iter_mut().for_each(|triangle| triangle.swap(1, 2));
+            for triangle in &mut self.triangles {
+                triangle.swap(1, 2);
+            }
         }
         self
     }

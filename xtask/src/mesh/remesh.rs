@@ -151,10 +151,12 @@ impl<'a> Remesher<'a> {
     fn relax(&mut self) {
         for index in self.surface.live() {
             let vertex = self.surface.vertices[index];
-            let (mut pull, mut total) = (Vec3::ZERO, 1e-9);
+            let mut pull = Vec3::ZERO;
+            let mut total = 1e-9;
             for pair in self.surface.fan(index) {
                 let [b, c] = pair.map(|corner| self.surface.vertices[corner]);
-                let (u, v) = (b.point - vertex.point, c.point - vertex.point);
+                let u = b.point - vertex.point;
+                let v = c.point - vertex.point;
                 let spacing = vertex.spacing + b.spacing + c.spacing;
                 let weight = u.cross(v).length() / (spacing * spacing);
                 pull += (u + v) * (weight / 3.0);

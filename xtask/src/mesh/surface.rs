@@ -23,7 +23,9 @@ pub struct Surface {
 impl Surface {
     pub fn new(vertices: Vec<Vertex>, triangles: &[[usize; 3]]) -> Self {
         let mut surface = Self { fans: vec![Vec::new(); vertices.len()], vertices };
-        triangles.iter().for_each(|&triangle| surface.add(triangle));
+        for &triangle in triangles {
+            surface.add(triangle);
+        }
         surface
     }
 
@@ -90,7 +92,9 @@ impl Surface {
             return;
         }
         let fan = self.fans[b].clone();
-        fan.iter().for_each(|&[c, d]| self.remove([b, c, d]));
+        for &[c, d] in &fan {
+            self.remove([b, c, d]);
+        }
         fan.iter().filter(|pair| !pair.contains(&a)).for_each(|&[c, d]| self.add([a, c, d]));
         self.vertices[a] = vertex;
     }
@@ -104,7 +108,9 @@ impl Surface {
         {
             self.remove([a, b, c]);
             self.remove([b, a, d]);
-            flipped.into_iter().for_each(|triangle| self.add(triangle));
+            for triangle in flipped {
+                self.add(triangle);
+            }
         }
     }
 

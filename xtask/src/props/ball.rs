@@ -31,7 +31,8 @@ pub fn ball() -> Prop {
 
 /// A closed curve on the unit sphere that cuts it into two like halves.
 fn seam_direction(angle: f32) -> Vec3 {
-    let (a, b) = (0.72f32, 0.28);
+    let a = 0.72f32;
+    let b = 0.28;
     let x = a * angle.cos() + b * (3.0 * angle).cos();
     let z = a * angle.sin() - b * (3.0 * angle).sin();
     // The curve's own planes of symmetry are diagonal.

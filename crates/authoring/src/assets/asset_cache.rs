@@ -171,10 +171,10 @@ impl AssetCache {
     fn read(&self, model: &ModelRef, entry: &Entry) -> Result<Model, ResolveError> {
         let read = match model {
             ModelRef::File(path) => {
-                let (own, (read, others)) =
-                    ((path.clone(), stamp(path)), Model::load_with_sources(path));
+                let main_file = (path.clone(), stamp(path));
+                let (read, others) = Model::load_with_sources(path);
                 let others = others.into_iter().map(|file| (file.clone(), stamp(&file)));
-                entry.sources.get_or_init(|| others.chain([own]).collect());
+                entry.sources.get_or_init(|| others.chain([main_file]).collect());
                 read
             }
             ModelRef::Builtin(name) => {
@@ -182,7 +182,9 @@ impl AssetCache {
                 Model::from_bytes(self.builtin(name).ok_or_else(unknown)?, name)
             }
         };
-        read.iter().for_each(|read| self.report_once(model, entry, &read.warnings));
+        if let Ok(read) = &read {
+            self.report_once(model, entry, &read.warnings);
+        }
         read.map_err(|error| ResolveError(error.to_string()))
     }
 
@@ -206,12 +208,13 @@ impl AssetCache {
 
     /// It is the same `Arc` until one of the character's files changes.
     pub fn character(&self, character: &Character) -> Result<Arc<CharacterModel>, ResolveError> {
-        let (file, model) = (&character.model, self.model(&character.model)?);
+        let file = &character.model;
+        let model = self.model(&character.model)?;
         let others: Vec<_> =
             character.clips.iter().map(|clip| ClipFile(clip.clone(), self.model(clip))).collect();
         self.entry(file)
             .characters
-            .get_or(others.clone(), || CharacterModel::new((file, model), &others).map(Arc::new))
+            .get_or(others.clone(), || CharacterModel::new(file, model, &others).map(Arc::new))
     }
 
     /// The model that plays `side` in a rig.
@@ -228,7 +231,8 @@ impl AssetCache {
     /// Whether the model is a body or a pair. The runtime plays such a model's own hand on each side,
     /// never a reflection, however few of them the rig lists.
     fn holds_the_other_hand(&self, hand: &RigHand, side: Side) -> Result<bool, ResolveError> {
-        let (skin, entry) = (self.skin(hand, side)?, self.entry(&hand.model));
+        let skin = self.skin(hand, side)?;
+        let entry = self.entry(&hand.model);
         let found = entry.found.get_or_init(|| skin.whole.hands());
         Ok(found.iter().find(|map| map.side != side).is_some_and(|other| {
             let mut fingers = other.bones[Joint::ThumbMetacarpal as usize..].iter();
@@ -282,7 +286,8 @@ impl AssetCache {
         model: &ModelRef,
         choice: &PartChoice,
     ) -> Result<Arc<Model>, ResolveError> {
-        let (whole, [left_out, taken_back]) = (self.model(model)?, choice);
+        let whole = self.model(model)?;
+        let [left_out, taken_back] = choice;
         self.entry(model)
             .parts
             .get_or(choice.clone(), || Ok(whole.choose_parts(left_out, taken_back)))
@@ -314,10 +319,9 @@ impl AssetCache {
         part: &Part,
         travel: Travel,
     ) -> Result<Arc<PropModel>, ResolveError> {
-        let (still, key) = (
-            self.prop(prop)?,
-            (prop.scale, [prop.left_out.clone(), prop.taken_back.clone()], part.clone(), travel),
-        );
+        let still = self.prop(prop)?;
+        let key =
+            (prop.scale, [prop.left_out.clone(), prop.taken_back.clone()], part.clone(), travel);
         self.entry(&prop.model).moved.get_or(key, || {
             let moved = still.moved(part, travel);
             moved.map(Arc::new).ok_or_else(|| {

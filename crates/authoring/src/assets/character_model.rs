@@ -32,14 +32,15 @@ pub(crate) struct ClipFile(pub ModelRef, pub Result<Arc<Model>, ResolveError>);
 
 impl PartialEq for ClipFile {
     fn eq(&self, other: &Self) -> bool {
-        let [own, theirs] = [self, other].map(|file| file.1.as_ref().map(Arc::as_ptr));
-        self.0 == other.0 && own == theirs
+        let [this_model, theirs] = [self, other].map(|file| file.1.as_ref().map(Arc::as_ptr));
+        self.0 == other.0 && this_model == theirs
     }
 }
 
 impl CharacterModel {
     pub(crate) fn new(
-        (file, model): (&ModelRef, Arc<Model>),
+        file: &ModelRef,
+        model: Arc<Model>,
         others: &[ClipFile],
     ) -> Result<Self, ResolveError> {
         let bounds = Posed::at(model.clone(), Mat4::IDENTITY).soup().bounds();
@@ -52,7 +53,7 @@ impl CharacterModel {
                 )
             })?;
         let bones = model.unique_node_names();
-        let mut own = Self {
+        let mut character_model = Self {
             model,
             bones,
             clips: Vec::new(),
@@ -62,21 +63,24 @@ impl CharacterModel {
             absent: Vec::new(),
             warnings: Vec::new(),
         };
-        for clip in own.model.animations.clone() {
-            let name = clip_name(&clip, &own.model, file);
-            own.add(&clip, &name);
+        for clip in character_model.model.animations.clone() {
+            let name = clip_name(&clip, &character_model.model, file);
+            character_model.add(&clip, &name);
         }
         for other in others {
-            if let Err(error) = own.add_file(other) {
-                own.absent.push(error);
+            if let Err(error) = character_model.add_file(other) {
+                character_model.absent.push(error);
             }
         }
-        own.found_root = own.model.travelling_node(&own.clips, (max - min).max_element());
-        Ok(own)
+        character_model.found_root = character_model
+            .model
+            .travelling_node(&character_model.clips, (max - min).max_element());
+        Ok(character_model)
     }
 
     fn add_file(&mut self, ClipFile(file, read): &ClipFile) -> Result<(), ResolveError> {
-        let (source, model) = (read.as_ref().map_err(Clone::clone)?, self.model.clone());
+        let source = read.as_ref().map_err(Clone::clone)?;
+        let model = self.model.clone();
         if source.animations.is_empty() {
             return Err(ResolveError::of(file, "it holds no animation"));
         }

@@ -74,14 +74,17 @@ impl CharacterModel {
             [head, head.and_then(|head| model.chest(head))]
         };
         let parts = trunk(earlier).into_iter().zip(trunk((self, character)));
-        for own in &mut look.bones {
-            let named = |model: &Self| model.bones.iter().position(|name| *name == own.bone);
+        for bone in &mut look.bones {
+            let named = |model: &Self| model.bones.iter().position(|name| *name == bone.bone);
             let Some(old) = named(earlier.0) else { continue };
             let part = parts.clone().find(|part| part.0 == Some(old)).and_then(|part| part.1);
             let Some(new) = part.or(named(self)) else { continue };
-            let (was, found) = (earlier.0.aim_bone(earlier.1, old), self.aim_bone(character, new));
+            let was = earlier.0.aim_bone(earlier.1, old);
+            let found = self.aim_bone(character, new);
             if was != found {
-                (own.bone, own.aim, own.up) = (found.bone, found.aim, found.up);
+                bone.bone = found.bone;
+                bone.aim = found.aim;
+                bone.up = found.up;
             }
         }
         look
@@ -122,9 +125,9 @@ impl CharacterModel {
     /// `axes` are the aim and the up in model space.
     fn with_axes(&self, node: usize, model_from_bone: Mat4, axes: [Vec3; 2]) -> AimBone {
         let plain = AimBone { bone: self.bones[node].clone(), ..AimBone::default() };
-        let own =
+        let local_axes =
             axes.map(|axis| model_from_bone.inverse().transform_vector3(axis).try_normalize());
-        let [Some(aim), Some(up)] = own else { return plain };
+        let [Some(aim), Some(up)] = local_axes else { return plain };
         let tidy = |axis: Vec3| ((axis * 1e4).round() / 1e4 + 0.0).into();
         AimBone { aim: tidy(aim), up: tidy(up), ..plain }
     }
@@ -150,7 +153,8 @@ impl CharacterModel {
     /// The first bone that is called a head, else the last of the neck, else the highest. It must move
     /// something that is drawn.
     fn head(&self, character: &Character) -> Option<usize> {
-        let (skins, carries) = (&self.model.skins, self.model.carrying_nodes());
+        let skins = &self.model.skins;
+        let carries = self.model.carrying_nodes();
         let is_bone = |node: &usize| skins.iter().any(|skin| skin.bones.contains(node));
         let all = (0..self.bones.len()).filter(|&node| carries[node]);
         let bones = || all.clone().filter(|node| skins.is_empty() || is_bone(node));

@@ -98,10 +98,11 @@ impl PropModel {
         for node in &self.posed.model.nodes {
             let above = node.parent.map_or(world_from_prop, |parent| world_from_rest[parent]);
             // A mesh often has its parent's name, and must not move twice.
-            let is_echo =
+            let repeats_parent =
                 node.parent.is_some_and(|parent| self.posed.model.nodes[parent].name == node.name);
-            let own = parts.iter().find(|(name, _)| *name == node.name && !is_echo);
-            world_from_rest.push(own.map_or(above, |(_, prop_from_rest)| above * *prop_from_rest));
+            let motion = parts.iter().find(|(name, _)| *name == node.name && !repeats_parent);
+            world_from_rest
+                .push(motion.map_or(above, |(_, prop_from_rest)| above * *prop_from_rest));
         }
         let nodes = world_from_rest.iter().zip(&self.posed.world_from_node);
         Posed {

@@ -105,7 +105,8 @@ impl AssetCache {
         entry: &Entry,
     ) -> Option<Arc<ModelSummary>> {
         let cache = self.cache.as_ref()?;
-        let (key, start) = (cache.key(&("summary", path)), SystemTime::now());
+        let key = cache.key(&("summary", path));
+        let start = SystemTime::now();
         if let Some((files, summary)) = cache.get::<Stored>(key) {
             let stamps = files.iter().map(|(file, _)| (file.clone(), stamp(file))).collect();
             if files.iter().all(|(file, then)| FileIdentity::of(file) == *then) {
@@ -149,7 +150,8 @@ impl AssetCache {
     {
         let Some(cache) = &self.cache else { return work() };
         let key = || basis().ok().map(|basis| cache.key(&basis));
-        let (generation, before) = (self.generation(), key());
+        let generation = self.generation();
+        let before = key();
         if let Some(known) = before.and_then(|key| cache.get(key)) {
             return Ok(known);
         }

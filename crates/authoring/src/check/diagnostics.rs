@@ -43,22 +43,22 @@ pub fn diagnostics(library: &Library, models: &AssetCache) -> Vec<Diagnostic> {
     let of_behaviors = library.behaviors.iter().flat_map(|behavior| {
         let found = of_behavior(behavior, library, models).into_iter();
         found.map(|problem| {
-            diagnostic((behavior.id, &behavior.name), DiagnosticTarget::Behavior, problem)
+            diagnostic(behavior.id, &behavior.name, DiagnosticTarget::Behavior, problem)
         })
     });
     let of_characters = library.characters.iter().flat_map(|character| {
         let found = of_character(character, library, models).into_iter();
         found.map(|text| {
-            diagnostic((character.id, &character.name), DiagnosticTarget::Character, plain(text))
+            diagnostic(character.id, &character.name, DiagnosticTarget::Character, plain(text))
         })
     });
     let of_finger = library.pointing.iter().flat_map(|look| look_diagnostics(library, look, None));
     let of_finger =
-        of_finger.map(|text| diagnostic((Id(0), ""), DiagnosticTarget::Pointing, plain(text)));
+        of_finger.map(|text| diagnostic(Id(0), "", DiagnosticTarget::Pointing, plain(text)));
     of_behaviors.chain(of_characters).chain(of_finger).collect()
 }
 
-fn diagnostic((owner, name): (Id, &str), kind: DiagnosticTarget, problem: Problem) -> Diagnostic {
+fn diagnostic(owner: Id, name: &str, kind: DiagnosticTarget, problem: Problem) -> Diagnostic {
     let Problem { node, line, text } = problem;
     Diagnostic { owner, kind, name: name.into(), node, line, text }
 }
@@ -87,8 +87,8 @@ fn of_behavior(behavior: &Behavior, library: &Library, models: &AssetCache) -> V
     };
     let with =
         |clips| problems(&behavior.graph, script.as_ref(), &Known { clips, ..known(library) });
-    let own = with(None);
-    found.extend(own.iter().cloned());
+    let behavior_problems = with(None);
+    found.extend(behavior_problems.iter().cloned());
 
     let hand = (behavior.plays_on != PlaysOn::Nothing).then(|| ("a hand".into(), Vec::new()));
     let characters =
@@ -98,7 +98,8 @@ fn of_behavior(behavior: &Behavior, library: &Library, models: &AssetCache) -> V
         Some((format!("{:?}", character.name), clips))
     });
     for (player, clips) in hand.into_iter().chain(characters) {
-        let further = with(Some(clips)).into_iter().filter(|problem| !own.contains(problem));
+        let further =
+            with(Some(clips)).into_iter().filter(|problem| !behavior_problems.contains(problem));
         found.extend(
             further.map(|problem| Problem {
                 text: format!("on {player}, {}", problem.text),

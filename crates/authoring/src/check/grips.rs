@@ -95,8 +95,8 @@ impl fmt::Display for Fault {
 impl ContactMetrics {
     /// `on_prop` is [`AuthoredHold::on_prop`].
     fn new(grasp: &Grasp, on_prop: [bool; 5], contact: &Contact, tolerances: &Tolerances) -> Self {
-        let (sunk_mm, fingers_mm) =
-            (contact.deepest * 1000.0, contact.fingers.map(|gap| gap.map(|gap| gap * 1000.0)));
+        let sunk_mm = contact.deepest * 1000.0;
+        let fingers_mm = contact.fingers.map(|gap| gap.map(|gap| gap * 1000.0));
         let touching = fingers_mm.iter().flatten().filter(|&&gap| gap <= tolerances.gap_mm).count();
         let needed = fingers_mm.iter().flatten().count().min(tolerances.digits.into());
         let faults = [
@@ -140,7 +140,7 @@ impl ContactMetrics {
 }
 
 impl FitContext {
-    pub fn figures(&self, placed: &AuthoredHold, tolerances: &Tolerances) -> ContactMetrics {
+    pub fn metrics(&self, placed: &AuthoredHold, tolerances: &Tolerances) -> ContactMetrics {
         self.measure(placed, tolerances).0
     }
 
@@ -152,16 +152,16 @@ impl FitContext {
     ) -> (ContactMetrics, Contact) {
         let grasp = self.grasp(placed);
         let contact = self.contact(&grasp, tolerances.ignore_cuff);
-        let mut figures = ContactMetrics::new(&grasp, placed.on_prop, &contact, tolerances);
-        figures.overlap_mm = self.overlap(&grasp).map(|metres| metres * 1000.0);
-        if let Some(mm) = figures.overlap_mm.filter(|&mm| mm > tolerances.sink_mm) {
-            figures.faults.insert(0, Fault::Overlap { mm, allowed: tolerances.sink_mm });
+        let mut metrics = ContactMetrics::new(&grasp, placed.on_prop, &contact, tolerances);
+        metrics.overlap_mm = self.overlap(&grasp).map(|metres| metres * 1000.0);
+        if let Some(mm) = metrics.overlap_mm.filter(|&mm| mm > tolerances.sink_mm) {
+            metrics.faults.insert(0, Fault::Overlap { mm, allowed: tolerances.sink_mm });
         }
-        (figures, contact)
+        (metrics, contact)
     }
 
     pub(crate) fn passes(&self, placed: &AuthoredHold, tolerances: &Tolerances) -> bool {
-        self.figures(placed, tolerances).faults.is_empty()
+        self.metrics(placed, tolerances).faults.is_empty()
     }
 }
 
@@ -174,14 +174,14 @@ pub struct Report {
 
 impl Report {
     pub fn passes(&self) -> bool {
-        self.outcome.as_ref().is_ok_and(|figures| figures.faults.is_empty())
+        self.outcome.as_ref().is_ok_and(|metrics| metrics.faults.is_empty())
     }
 }
 
 impl GripTools {
     /// Measures each side of a grip as a pack would carry it for `rig`.
     pub fn check(&self, library: &Library, rig: &Rig, prop: &Prop, grip: &Grip) -> Vec<Report> {
-        self.check_as(library, rig, (prop, grip), rig.id != library.rig().id)
+        self.check_as(library, rig, prop, grip, rig.id != library.rig().id)
     }
 
     /// Measures each side of a grip on `rig`, refitted for it or plain.
@@ -189,23 +189,24 @@ impl GripTools {
         &self,
         library: &Library,
         rig: &Rig,
-        (prop, grip): (&Prop, &Grip),
+        prop: &Prop,
+        grip: &Grip,
         refits: bool,
     ) -> Vec<Report> {
         let sides = || Side::ALL.into_iter().filter(|&side| grip.sides.has(side));
         let measure = |side| {
             if !refits {
-                return self.figures_of(library, rig, (prop, grip), side);
+                return self.figures_of(library, rig, prop, grip, side);
             }
             let pair = self.played_pair(library, rig, prop, grip)?;
-            self.figures_of(library, rig, (&pair, &pair.grips[pair.grips.len() - 1]), side)
+            self.figures_of(library, rig, &pair, &pair.grips[pair.grips.len() - 1], side)
         };
         let basis = || Ok(("check", refits, self.grip_basis(library, rig, prop, grip)?));
         let all = self.models.cached(basis, || sides().map(measure).collect::<Result<Vec<_>, _>>());
         match all {
             Ok(all) => sides()
                 .zip(all)
-                .map(|(side, figures)| Report { side, outcome: Ok(figures) })
+                .map(|(side, metrics)| Report { side, outcome: Ok(metrics) })
                 .collect(),
             Err(_) => sides().map(|side| Report { side, outcome: measure(side) }).collect(),
         }
@@ -230,17 +231,18 @@ impl GripTools {
         &self,
         library: &Library,
         rig: &Rig,
-        (prop, grip): (&Prop, &Grip),
+        prop: &Prop,
+        grip: &Grip,
         side: Side,
     ) -> Result<ContactMetrics, GripError> {
         let placed = grip.placed(side).ok_or(EditError::NoHand(side))?;
-        let context = self.grip_context(rig, (prop, grip), side)?;
-        let mut figures = context.figures(&placed, &library.tolerances_for(grip));
+        let context = self.grip_context(rig, prop, grip, side)?;
+        let mut metrics = context.metrics(&placed, &library.tolerances_for(grip));
         // What is wrong with the grip itself would only be said again.
-        if figures.faults.is_empty() {
-            figures.faults =
+        if metrics.faults.is_empty() {
+            metrics.faults =
                 self.moving_faults(&GripSideRef { library, rig, prop, grip, side, placed })?;
         }
-        Ok(figures)
+        Ok(metrics)
     }
 }

@@ -12,7 +12,7 @@ fn moved(when: String, faults: Vec<Fault>) -> impl Iterator<Item = Fault> {
 }
 
 fn sunk(grip_side: &GripSideRef<'_>, context: &FitContext, placed: &AuthoredHold) -> Vec<Fault> {
-    let mut faults = context.figures(placed, &grip_side.tolerances()).faults;
+    let mut faults = context.metrics(placed, &grip_side.tolerances()).faults;
     faults.retain(Fault::is_penetration);
     faults
 }
@@ -47,7 +47,7 @@ impl GripTools {
             if let Some(posture) = grip.layer_posture(side, index) {
                 all.extend(moved(
                     format!("in the layer {:?}", layer.name),
-                    layer_fit.figures(&posture).faults,
+                    layer_fit.metrics(&posture).faults,
                 ));
             }
         }
@@ -67,7 +67,7 @@ impl GripTools {
             }
         }
         if let Some((surface, plain)) = grip.surface(side).zip(grip.placed(side)) {
-            let context = self.grip_context(rig, (prop, grip), side)?;
+            let context = self.grip_context(rig, prop, grip, side)?;
             let at = |spot: Rigid| {
                 sunk(
                     grip_side,

@@ -54,20 +54,25 @@ pub fn compile_character(character: &Character, model: &CharacterModel) -> behav
     let mut compiled = behavior::Character::new(character.id, &character.name);
     for (name, node) in model.bone_names().zip(&model.model.nodes) {
         let Trs { translation, rotation, scale } = node.parent_from_node;
-        let (translation, rotation, scale) = (translation.into(), rotation.into(), scale.into());
+        let translation = translation.into();
+        let rotation = rotation.into();
+        let scale = scale.into();
         compiled.add_bone(name, node.parent, BonePose { translation, rotation, scale });
     }
     compiled.set_model_from_file(character.model_from_file().to_cols_array());
     compiled.set_root_bone(model.root_bone(character));
     compiled.set_behavior(character.behavior);
-    model.clips.iter().for_each(|animation| compiled.add_clip(clip(animation, model)));
+    for animation in &model.clips {
+        compiled.add_clip(clip(animation, model));
+    }
     compiled
 }
 
 fn clip(animation: &Animation, model: &CharacterModel) -> Clip {
     let mut clip = Clip::new(&animation.name, animation.duration());
     for Channel { node, times, keys, .. } in &animation.channels {
-        let (bone, times) = (&model.bones[*node], times.iter().copied());
+        let bone = &model.bones[*node];
+        let times = times.iter().copied();
         match keys {
             Keys::Translation(keys) => {
                 clip.add_translations(bone, times.zip(keys.iter().map(|key| key.to_array())));

@@ -30,7 +30,7 @@ pub struct CompiledBehaviors {
     sources: Vec<Arc<library::Behavior>>,
     /// What a character with no behaviour plays.
     nothing: Behavior,
-    pub roles: Vec<CompiledCharacter>,
+    pub characters: Vec<CompiledCharacter>,
     pub pointing: Option<Look>,
     pub diagnostics: Vec<Diagnostic>,
     /// With the above, all that the diagnostics were found from.
@@ -59,19 +59,23 @@ impl CompiledBehaviors {
             }
         });
         let behaviors = behaviors.collect();
-        let roles = library.characters.iter().filter_map(|record| {
+        let characters = library.characters.iter().filter_map(|record| {
             let model = models.character(record).map_err(|error| unread.push(error)).ok()?;
-            let mut before = earlier.into_iter().flat_map(|earlier| &earlier.roles);
-            let same =
-                before.find(|role| role.record == *record && Arc::ptr_eq(&role.model, &model));
+            let mut before = earlier.into_iter().flat_map(|earlier| &earlier.characters);
+            let same = before.find(|compiled_character| {
+                compiled_character.record == *record
+                    && Arc::ptr_eq(&compiled_character.model, &model)
+            });
             Some(same.cloned().unwrap_or_else(|| CompiledCharacter {
                 character: compile_character(record, &model),
                 record: record.clone(),
                 model,
             }))
         });
-        let roles = roles.collect();
-        let (name, plays_on, graph) = (String::new(), PlaysOn::Nothing, Graph::default());
+        let characters = characters.collect();
+        let name = String::new();
+        let plays_on = PlaysOn::Nothing;
+        let graph = Graph::default();
         let mut behaviors = Self {
             behaviors,
             sources: library.behaviors.clone(),
@@ -79,7 +83,7 @@ impl CompiledBehaviors {
                 pack,
                 BehaviorData { id: Id(0), name, plays_on, graph, script: None },
             ),
-            roles,
+            characters,
             diagnostics: Vec::new(),
             pointing: library.pointing.clone(),
             poses: library.poses.iter().map(|pose| pose.id).collect(),
@@ -109,7 +113,11 @@ impl CompiledBehaviors {
                 .collect()
         };
         let models = |behaviors: &Self| -> Vec<_> {
-            behaviors.roles.iter().map(|role| Arc::as_ptr(&role.model)).collect()
+            behaviors
+                .characters
+                .iter()
+                .map(|compiled_character| Arc::as_ptr(&compiled_character.model))
+                .collect()
         };
         graphs(self) == graphs(other)
             && self.props.len() == other.props.len()

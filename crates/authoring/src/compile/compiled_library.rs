@@ -102,7 +102,8 @@ impl CompiledLibrary {
         models: &AssetCache,
         earlier: Option<&Self>,
     ) -> Result<Self, CompileError> {
-        let (rig, generation) = (library.rig(), models.generation());
+        let rig = library.rig();
+        let generation = models.generation();
         let mut bare = library.clone();
         (bare.props, bare.behaviors, bare.characters) = Default::default();
         let current = earlier.filter(|earlier| earlier.generation == generation);
@@ -123,7 +124,8 @@ impl CompiledLibrary {
         };
         let hands = [bind(Side::Left)?, bind(Side::Right)?];
 
-        let (mut props, mut absent) = (Vec::new(), Vec::new());
+        let mut props = Vec::new();
+        let mut absent = Vec::new();
         for prop in &library.props {
             let anew = || {
                 let before = earlier.and_then(|earlier| earlier.prop(prop.id));
@@ -164,7 +166,8 @@ impl CompiledLibrary {
         bare: &Library,
         models: &AssetCache,
     ) -> Result<Pack, CompileError> {
-        let (mut edited, is_only_props) = (self.changed_since(library, models), *bare == self.bare);
+        let mut edited = self.changed_since(library, models);
+        let is_only_props = *bare == self.bare;
         if is_only_props {
             // A pack must have one.
             edited.poses.truncate(1);
@@ -177,7 +180,8 @@ impl CompiledLibrary {
 
     /// `library` without the props that this has, as they and their files still are.
     pub fn changed_since(&self, library: &Library, models: &AssetCache) -> Library {
-        let (mut changed, is_current) = (library.clone(), self.generation == models.generation());
+        let mut changed = library.clone();
+        let is_current = self.generation == models.generation();
         changed.props.retain(|prop| !is_current || self.unedited(prop).is_none());
         changed
     }
@@ -207,8 +211,12 @@ impl CompiledLibrary {
 
     /// In metres.
     pub fn character_height(&self, character: Id) -> Option<f32> {
-        let role = self.behaviors.roles.iter().find(|role| role.record.id == character)?;
-        Some(role.model.height() * role.record.scale)
+        let compiled_character = self
+            .behaviors
+            .characters
+            .iter()
+            .find(|compiled_character| compiled_character.record.id == character)?;
+        Some(compiled_character.model.height() * compiled_character.record.scale)
     }
 
     pub fn fingerprint(&self) -> Fingerprint {
@@ -229,12 +237,12 @@ impl CompiledLibrary {
     }
 
     /// A free hand that began to take a grip or pose `seconds` ago. `None` if it lacks that side.
-    pub fn still(&self, item: Id, side: Side, seconds: f32) -> Option<PosePreview> {
+    pub fn preview(&self, item: Id, side: Side, seconds: f32) -> Option<PosePreview> {
         self.moment(item, side, seconds, None)
     }
 
     /// A hand on a grip, with one layer's driver a `share` of the way along its range.
-    pub fn still_in_layer(
+    pub fn preview_in_layer(
         &self,
         grip: Id,
         side: Side,
@@ -274,12 +282,13 @@ impl CompiledLibrary {
         }
         hand.update(seconds.min(f32::MAX), &Input::default());
 
-        Some(self.still_of(&hand))
+        Some(self.preview_of(&hand))
     }
 
     /// A hand as it is now, on its prop or else upright.
-    pub fn still_of(&self, hand: &Hand) -> PosePreview {
-        let (side, palm) = (hand.side(), world_from_palm(hand));
+    pub fn preview_of(&self, hand: &Hand) -> PosePreview {
+        let side = hand.side();
+        let palm = world_from_palm(hand);
         let grip = hand.held().and_then(|id| self.pack.grip_by_id(id));
         let shown_from_world = match hand.world_from_prop() {
             Some(world_from_prop) => Mat4::from_cols_array(&world_from_prop).inverse(),

@@ -153,7 +153,7 @@ fn grip_entry(prop: &Prop, grip: &Grip) -> GripEntry {
         transition: grip.transition,
         sides: Side::ALL.map(|side| grip.placed(side).map(|placed| placed.hold())),
         fitted: Vec::new(),
-        manner: grip.manner,
+        grab_settings: grip.grab_settings,
         part: part(&grip.part),
         surfaces: Side::ALL.map(|side| grip.surface(side)),
         layers: layers.collect(),

@@ -46,7 +46,7 @@ impl FitContext {
 
 /// Whether a controller ever carries the prop by this grip.
 pub fn can_aim(prop: &Prop, grip: &Grip) -> bool {
-    !prop.fixed && !grip.manner.supports
+    !prop.fixed && !grip.grab_settings.supports
 }
 
 impl GripTools {
@@ -86,7 +86,8 @@ impl GripTools {
         &self,
         library: &Library,
         rig: &Rig,
-        (prop, grip): (&Prop, &Grip),
+        prop: &Prop,
+        grip: &Grip,
         controller: ControllerKind,
     ) -> [Option<AimMetrics>; 2] {
         let is_further = rig.id != library.rig().id;

@@ -33,7 +33,9 @@ impl GripTools {
     ) -> Result<GripBasis, ResolveError> {
         let bare = |grip: &Grip| {
             let mut bare = grip.clone();
-            (bare.id, bare.name, bare.approved) = (Id(0), String::new(), false);
+            bare.id = Id(0);
+            bare.name = String::new();
+            bare.approved = false;
             bare.transition = Default::default();
             bare.partner = grip.partner.map(|_| Id(0));
             bare.versions.retain(|version| version.rig == rig.id);

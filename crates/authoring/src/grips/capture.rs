@@ -52,7 +52,7 @@ pub fn nudge(
         return Err(EditError::Missing(id).into());
     };
     let before = grip.placed(side).ok_or(EditError::Missing(id))?;
-    let context = tools.grip_context(library.rig(), (prop, grip), side)?;
+    let context = tools.grip_context(library.rig(), prop, grip, side)?;
     let moved = Grasp { prop_from_palm, ..context.grasp(&before) };
     // The palm stays exactly where it was put, and the digits that were on the prop follow it.
     let was_on = context.noted(&before).on_prop;

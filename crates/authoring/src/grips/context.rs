@@ -81,11 +81,11 @@ impl GripTools {
 
     /// For a grasp that belongs to no grip yet. One that does needs [`Self::grip_context`].
     pub fn context(&self, rig: &Rig, prop: &Prop, side: Side) -> Result<FitContext, GripError> {
-        self.site_on(rig, prop, side, None)
+        self.context_with_part(rig, prop, side, None)
     }
 
     /// With a part, if there is one, moved or taken alone.
-    pub fn site_on(
+    pub fn context_with_part(
         &self,
         rig: &Rig,
         prop: &Prop,

@@ -39,7 +39,8 @@ fn beside(
     prop: &Prop,
     side: Side,
 ) -> Result<AuthoredHold, GripError> {
-    let (model, hand) = (tools.models.prop(prop)?, tools.models.hand(library.rig(), side)?);
+    let model = tools.models.prop(prop)?;
+    let hand = tools.models.hand(library.rig(), side)?;
     let upright = Quat::from_mat3(&Mat3::from_cols(Vec3::NEG_Y, Vec3::X, Vec3::Z));
     let palm = Rigid::new(Vec3::X * ((model.max.x - model.min.x) / 2.0 + 0.03), upright).on(side);
     Ok(AuthoredHold::capture(
@@ -69,8 +70,10 @@ pub fn grasp(
     request: &Request,
 ) -> Result<Outcome, GripError> {
     let (prop, _) = grip_in(library, grip)?;
-    let placed =
-        tools.site_of(library, grip, request.side)?.best(request).map_err(GripError::on(&prop))?;
+    let placed = tools
+        .context_of(library, grip, request.side)?
+        .best(request)
+        .map_err(GripError::on(&prop))?;
     tools.follow_plane(library, grip)?;
     tools.set_grasp(library, grip, request.side, placed)?;
     Ok(Outcome::default())
@@ -83,7 +86,7 @@ pub fn use_grasp(
     side: Side,
     grasp: &Grasp,
 ) -> Result<Outcome, GripError> {
-    let placed = tools.site_of(library, grip, side)?.placed(grasp);
+    let placed = tools.context_of(library, grip, side)?.placed(grasp);
     tools.set_grasp(library, grip, side, placed)?;
     Ok(Outcome::default())
 }
@@ -96,7 +99,7 @@ pub fn fit_fingers(
     grasp: &Grasp,
     free: [bool; 5],
 ) -> Result<(), GripError> {
-    let context = tools.site_of(library, grip, side)?;
+    let context = tools.context_of(library, grip, side)?;
     let placed = context.placed(&context.fitter.fit_fingers(&context.solid, side, grasp, free));
     library.apply(Edit::SetPlaced { grip, side, placed })?;
     Ok(())

@@ -191,14 +191,13 @@ impl GripTools {
         id: Id,
         from: Side,
     ) -> Result<bool, GripError> {
-        let ((prop, grip), side) = (grip_in(library, id)?, from.other());
+        let (prop, grip) = grip_in(library, id)?;
+        let side = from.other();
         let Some(image) = grip.placed(side).filter(|_| grip.sides.is_linked()) else {
             return Ok(false);
         };
-        let (context, tolerances) = (
-            self.grip_context(library.rig(), (&prop, &grip), side)?,
-            library.tolerances_for(&grip),
-        );
+        let context = self.grip_context(library.rig(), &prop, &grip, side)?;
+        let tolerances = library.tolerances_for(&grip);
         if context.passes(&image, &tolerances) {
             return Ok(false);
         }
@@ -242,10 +241,8 @@ impl GripTools {
         {
             let (prop, grip) = grip_in(library, id)?;
             let Some(before) = grip.placed(side) else { continue };
-            let (context, tolerances) = (
-                self.grip_context(library.rig(), (&prop, &grip), side)?,
-                library.tolerances_for(&grip),
-            );
+            let context = self.grip_context(library.rig(), &prop, &grip, side)?;
+            let tolerances = library.tolerances_for(&grip);
             let follows = grip.sides.is_linked() && side == Side::Left && only.is_none();
             if follows && context.passes(&before, &tolerances) {
                 continue;
@@ -256,7 +253,7 @@ impl GripTools {
                 continue;
             };
 
-            let other = self.grip_context(library.rig(), (&prop, &grip), side.other())?;
+            let other = self.grip_context(library.rig(), &prop, &grip, side.other())?;
             let other_passes = |grip: &Grip| {
                 grip.placed(other.side).is_some_and(|placed| other.passes(&placed, &tolerances))
             };
@@ -306,7 +303,7 @@ impl GripTools {
             return self.copy_support(library, &grip, partner, &target).map(Some);
         }
         let copy = match namesake {
-            Some(own) => own.id,
+            Some(known) => known.id,
             None => library
                 .apply(Edit::Duplicate { item: id, prop: Some(onto) })?
                 .ok_or(EditError::Missing(id))?,
@@ -314,14 +311,13 @@ impl GripTools {
         library.apply(Edit::Detach(copy))?;
         library.apply(Edit::SetTransition(copy, grip.transition))?;
         library.apply(Edit::SetGripTolerances(copy, grip.tolerances))?;
-        library.apply(Edit::Grip(copy, GripEdit::Manner(grip.manner)))?;
+        library.apply(Edit::Grip(copy, GripEdit::GrabSettings(grip.grab_settings)))?;
 
         let tolerances = library.tolerances_for(&grip);
         let sides = [Side::Right, Side::Left].map(|side| Some((side, grip.placed(side)?)));
         let copied = sides.into_iter().flatten().take(if grip.sides.is_linked() { 1 } else { 2 });
         for (side, placed) in copied {
-            let placed =
-                self.carried_over(library, (&source, &target), (side, placed), &tolerances)?;
+            let placed = self.carried_over(library, &source, &target, side, placed, &tolerances)?;
             library.apply(Edit::SetPlaced { grip: copy, side, placed })?;
         }
         if grip.sides.is_linked() {
@@ -342,15 +338,15 @@ impl GripTools {
     fn carried_over(
         &self,
         library: &Library,
-        (source, target): (&Prop, &Prop),
-        (side, placed): (Side, AuthoredHold),
+        source: &Prop,
+        target: &Prop,
+        side: Side,
+        placed: AuthoredHold,
         tolerances: &Tolerances,
     ) -> Result<AuthoredHold, GripError> {
-        let (from, to, context) = (
-            self.models.prop(source)?,
-            self.models.prop(target)?,
-            self.context(library.rig(), target, side)?,
-        );
+        let from = self.models.prop(source)?;
+        let to = self.models.prop(target)?;
+        let context = self.context(library.rig(), target, side)?;
         let centre = placed.hold().centre(side);
         let within = centre.clamp(from.min, from.max);
         let share = (within - from.min) / (from.max - from.min).max(glam::Vec3::splat(1e-6));

@@ -45,37 +45,39 @@ impl LayerFit<'_> {
     pub fn placed(&self, posture: &AuthoredPose) -> AuthoredHold {
         let GripSideRef { prop, grip, side, placed, .. } = self.grip_side;
         let placed = AuthoredHold { on_prop: [false; 5], ..placed };
-        grip.layered(prop, self.index, (side, placed), posture, self.context.hand.anatomy())
+        grip.layered(prop, self.index, side, placed, posture, self.context.hand.anatomy())
     }
 
     /// No skin may sink in, and a finger that was on the layer's part must follow it.
-    pub fn figures(&self, posture: &AuthoredPose) -> ContactMetrics {
-        let (placed, tolerances) = (self.placed(posture), self.grip_side.tolerances());
-        let mut figures = self.context.figures(&placed, &tolerances);
-        figures.faults.retain(Fault::is_penetration);
+    pub fn metrics(&self, posture: &AuthoredPose) -> ContactMetrics {
+        let placed = self.placed(posture);
+        let tolerances = self.grip_side.tolerances();
+        let mut metrics = self.context.metrics(&placed, &tolerances);
+        metrics.faults.retain(Fault::is_penetration);
         if let Some((part, alone, fingers)) = &self.worked {
-            let gaps = alone.figures(&placed, &tolerances).fingers_mm;
+            let gaps = alone.metrics(&placed, &tolerances).fingers_mm;
             let has_left = |&finger: &Finger| {
                 fingers[finger as usize]
                     && gaps[finger as usize].is_some_and(|gap| gap > tolerances.gap_mm + LIFT_MM)
             };
-            figures.faults.extend(
+            metrics.faults.extend(
                 Finger::ALL
                     .into_iter()
                     .filter(has_left)
                     .map(|finger| Fault::LeftPart(finger, part.node.clone())),
             );
         }
-        figures
+        metrics
     }
 
     /// The grip's own fingers, with the tips that are on the part taken along by it.
     fn carried(&self, from: &AuthoredPose, free: [bool; 5]) -> Option<Grasp> {
-        let ((part, _, fingers), GripSideRef { side, placed, .. }) =
-            (self.worked.as_ref()?, self.grip_side);
-        let (anatomy, before) = (self.context.hand.anatomy(), self.context.grasp(&placed));
-        let (joints, mut grasp) =
-            (anatomy.solve(&before.shape.pose()), self.context.grasp(&self.placed(from)));
+        let (part, _, fingers) = self.worked.as_ref()?;
+        let GripSideRef { side, placed, .. } = self.grip_side;
+        let anatomy = self.context.hand.anatomy();
+        let before = self.context.grasp(&placed);
+        let joints = anatomy.solve(&before.shape.pose());
+        let mut grasp = self.context.grasp(&self.placed(from));
         for finger in Finger::ALL.into_iter().filter(|&finger| free[finger as usize]) {
             grasp.shape.copy_finger(finger, &before.shape, finger);
             if fingers[finger as usize] {
@@ -94,8 +96,8 @@ impl LayerFit<'_> {
 
     /// The layer with its `free` fingers on the prop, or as it was if that only adds faults.
     fn fitted(&self, posture: &AuthoredPose, free: [bool; 5]) -> AuthoredPose {
-        let (context, moves) =
-            (&self.context, self.grip_side.grip.layers[self.index].layer.fingers);
+        let context = &self.context;
+        let moves = self.grip_side.grip.layers[self.index].layer.fingers;
         let free = std::array::from_fn(|finger| moves[finger] && free[finger]);
         let closed =
             |grasp: &Grasp| context.fitter.fit_fingers(&context.solid, context.side, grasp, free);
@@ -108,14 +110,14 @@ impl LayerFit<'_> {
         let postures = tried.into_iter().flatten().map(|grasp| context.placed(&grasp).posture);
         postures
             .chain([*posture])
-            .min_by_key(|posture| self.figures(posture).faults.len())
+            .min_by_key(|posture| self.metrics(posture).faults.len())
             .unwrap_or(*posture)
     }
 
     /// The layer's fitted pose, or `None` unless it has a fault and fitting leaves fewer.
     pub fn refitted(&self) -> Option<AuthoredPose> {
         let posture = self.grip_side.grip.layer_posture(self.grip_side.side, self.index)?;
-        let faults = |posture: &AuthoredPose| self.figures(posture).faults.len();
+        let faults = |posture: &AuthoredPose| self.metrics(posture).faults.len();
         let before = Some(faults(&posture)).filter(|&count| count > 0)?;
         Some(self.fitted(&posture, [true; 5])).filter(|fitted| faults(fitted) < before)
     }
@@ -135,7 +137,8 @@ impl GripTools {
         // A part with no skin of its own, such as a bone that nothing is weighted to, has no finger on it.
         let worked = part.and_then(|part| {
             let on_it = self.on_part(grip_side, part)?;
-            let alone = self.site_on(rig, prop, side, Some((part, Travel::AloneMoved))).ok()?;
+            let alone =
+                self.context_with_part(rig, prop, side, Some((part, Travel::AloneMoved))).ok()?;
             Some((
                 part,
                 alone,
@@ -148,11 +151,16 @@ impl GripTools {
     /// Which fingers of the grip touch a part at rest.
     pub(crate) fn on_part(&self, grip_side: &GripSideRef<'_>, part: &Part) -> Option<[bool; 5]> {
         let context = self
-            .site_on(grip_side.rig, grip_side.prop, grip_side.side, Some((part, Travel::Alone)))
+            .context_with_part(
+                grip_side.rig,
+                grip_side.prop,
+                grip_side.side,
+                Some((part, Travel::Alone)),
+            )
             .ok()?;
         Some(
             context
-                .figures(&grip_side.placed, &grip_side.tolerances())
+                .metrics(&grip_side.placed, &grip_side.tolerances())
                 .touches(&grip_side.tolerances()),
         )
     }

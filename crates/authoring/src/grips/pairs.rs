@@ -91,21 +91,27 @@ impl GripTools {
     pub fn grip_context(
         &self,
         rig: &Rig,
-        (prop, grip): (&Prop, &Grip),
+        prop: &Prop,
+        grip: &Grip,
         side: Side,
     ) -> Result<FitContext, GripError> {
         self.context_beside(rig, prop, side, prop.partner_of(grip), None)
     }
 
     /// One side of a grip, on the library's first rig.
-    pub fn site_of(&self, library: &Library, id: Id, side: Side) -> Result<FitContext, GripError> {
+    pub fn context_of(
+        &self,
+        library: &Library,
+        id: Id,
+        side: Side,
+    ) -> Result<FitContext, GripError> {
         let Some(Item::Grip(prop, grip)) = library.item(id) else {
             return Err(EditError::Missing(id).into());
         };
-        self.grip_context(library.rig(), (prop, grip), side)
+        self.grip_context(library.rig(), prop, grip, side)
     }
 
-    /// As [`Self::site_on`], with the other hand on `partner` if that grip has such a hand.
+    /// As [`Self::context_with_part`], with the other hand on `partner` if that grip has such a hand.
     pub(crate) fn context_beside(
         &self,
         rig: &Rig,
@@ -114,13 +120,13 @@ impl GripTools {
         partner: Option<&Grip>,
         part: Option<(&Part, Travel)>,
     ) -> Result<FitContext, GripError> {
-        let context = self.site_on(rig, prop, side, part)?;
+        let context = self.context_with_part(rig, prop, side, part)?;
         let other = side.other();
         let Some((partner, placed)) = partner.and_then(|grip| Some((grip, grip.placed(other)?)))
         else {
             return Ok(context);
         };
-        let leading = self.site_on(rig, prop, other, part)?;
+        let leading = self.context_with_part(rig, prop, other, part)?;
         let grasp = leading.grasp(&placed);
         let partner = self.partners.get(leading, grasp, partner.aims.get(other));
         Ok(FitContext { solid: partner.obstacle.clone(), partner: Some(partner), ..context })
@@ -138,7 +144,7 @@ impl GripTools {
     ) -> Result<Id, GripError> {
         let (prop, leading) = grip_in(library, partner)?;
         let side = request.side;
-        if leading.manner.supports {
+        if leading.grab_settings.supports {
             return Err(EditError::BadPartner.into());
         }
         if !leading.sides.has(side.other()) {
@@ -166,7 +172,10 @@ impl GripTools {
         target: &Prop,
     ) -> Result<Id, GripError> {
         let leading = || {
-            target.grips.iter().filter(|other| !other.manner.supports && other.name != grip.name)
+            target
+                .grips
+                .iter()
+                .filter(|other| !other.grab_settings.supports && other.name != grip.name)
         };
         let partner = leading().find(|other| other.name == partner.name).or(leading().next());
         let partner = partner.ok_or(EditError::BadPartner)?;
@@ -188,10 +197,11 @@ impl GripTools {
     /// the first would take the prop over.
     pub fn pair(&self, library: &mut Library, id: Id, partner: Id) -> Result<(), GripError> {
         library.apply(Edit::Grip(id, GripEdit::Partner(Some(partner))))?;
-        let manner = grip_in(library, id)?.1.manner;
-        let above = grip_in(library, partner)?.1.manner.priority.saturating_add(1);
-        let manner = GrabSettings { priority: manner.priority.max(above), ..manner };
-        library.apply(Edit::Grip(id, GripEdit::Manner(manner)))?;
+        let grab_settings = grip_in(library, id)?.1.grab_settings;
+        let above = grip_in(library, partner)?.1.grab_settings.priority.saturating_add(1);
+        let grab_settings =
+            GrabSettings { priority: grab_settings.priority.max(above), ..grab_settings };
+        library.apply(Edit::Grip(id, GripEdit::GrabSettings(grab_settings)))?;
         Ok(())
     }
 

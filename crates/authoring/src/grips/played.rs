@@ -215,7 +215,7 @@ impl GripTools {
         let context = self.context_beside(rig, prop, side, partner, None)?;
         // A grip that was posed by hand does not say how it touches the prop, but its rig does.
         let first = (plain.on_prop == [false; 5])
-            .then(|| self.grip_context(library.rig(), (prop, grip), side));
+            .then(|| self.grip_context(library.rig(), prop, grip, side));
         let noted = first.and_then(Result::ok).map_or(plain, |first| first.noted(&plain));
         let refitted = context.refit(&noted, [false; 5], &library.tolerances_for(grip));
         Ok(refitted.ok().flatten().unwrap_or(plain))

@@ -25,18 +25,18 @@ impl FitContext {
             let refitted = self.placed(&grasp);
             self.reclosed(&refitted, meant, tolerances).unwrap_or(refitted)
         };
-        let afresh = || self.regrasp(placed, tolerances).filter(|_| !pinned.contains(&true));
+        let regenerated = || self.regrasp(placed, tolerances).filter(|_| !pinned.contains(&true));
         let refitted = match self.fitter.refit(&self.solid, self.side, &before, pinned, meant) {
             Ok(grasp) => finished(grasp),
-            Err(error) if self.partner.is_some() => return afresh().map(Some).ok_or(error),
+            Err(error) if self.partner.is_some() => return regenerated().map(Some).ok_or(error),
             Err(error) => return Err(error),
         };
         if self.holds_like(&refitted, placed, tolerances) {
             return Ok(Some(refitted));
         }
-        let afresh = afresh();
+        let regenerated = regenerated();
         // Under tolerances that nothing meets, a hand that is out of the prop is still better.
-        Ok(afresh.or((!is_sound || self.passes(&refitted, tolerances)).then_some(refitted)))
+        Ok(regenerated.or((!is_sound || self.passes(&refitted, tolerances)).then_some(refitted)))
     }
 
     /// A new grasp near `placed` that passes its check. A supporting hand can also go to its usual place.
@@ -60,16 +60,16 @@ impl FitContext {
         original: &AuthoredHold,
         tolerances: &Tolerances,
     ) -> bool {
-        let figures = self.figures(new, tolerances);
+        let metrics = self.metrics(new, tolerances);
         let meant = || {
             Finger::ALL
                 .into_iter()
                 .map(|finger| finger as usize)
-                .filter(|&finger| original.on_prop[finger] && figures.fingers_mm[finger].is_some())
+                .filter(|&finger| original.on_prop[finger] && metrics.fingers_mm[finger].is_some())
         };
-        let lost = meant().filter(|&finger| !figures.touches(tolerances)[finger]).count();
-        figures.faults.is_empty()
-            && (figures.opposed || !original.opposed)
+        let lost = meant().filter(|&finger| !metrics.touches(tolerances)[finger]).count();
+        metrics.faults.is_empty()
+            && (metrics.opposed || !original.opposed)
             && lost <= usize::from(meant().count() >= 4)
     }
 
@@ -80,7 +80,7 @@ impl FitContext {
         meant: [bool; 5],
         tolerances: &Tolerances,
     ) -> Option<AuthoredHold> {
-        let before = self.figures(placed, tolerances);
+        let before = self.metrics(placed, tolerances);
         let touches = before.touches(tolerances);
         let free =
             std::array::from_fn(|i| meant[i] && !touches[i] && before.fingers_mm[i].is_some());
@@ -89,7 +89,7 @@ impl FitContext {
         }
         let closed = self.fitter.fit_fingers(&self.solid, self.side, &self.grasp(placed), free);
         Some(self.placed(&closed)).filter(|closed| {
-            let after = self.figures(closed, tolerances);
+            let after = self.metrics(closed, tolerances);
             after.touching > before.touching
                 && after.sunk_mm <= before.sunk_mm.max(tolerances.sink_mm / 2.0)
                 && after.crossed.len() <= before.crossed.len()

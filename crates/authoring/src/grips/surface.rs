@@ -37,7 +37,8 @@ impl SurfaceKind {
     }
 
     pub fn proposed(self, prop: &PropModel, placed: &AuthoredHold, side: Side) -> Surface {
-        let (centre, all_round) = (placed.hold().centre(side), [-180.0, 180.0]);
+        let centre = placed.hold().centre(side);
+        let all_round = [-180.0, 180.0];
         let (middle, along) = handle(prop, placed, side);
         let at = |share: f32| middle + along * SLIDE * share;
         let (form, turn) = match self {

@@ -29,7 +29,8 @@ impl PoseFile {
     /// Adds a pose for each clip, or for the model as it stands if it has none. Nothing in the
     /// library is replaced. With `side`, only that hand of a pair is read.
     pub fn add_all(&self, library: &mut Library, side: Option<Side>) -> Result<Batch, EditError> {
-        let (mut batch, before) = (Batch::default(), library.poses.clone());
+        let mut batch = Batch::default();
+        let before = library.poses.clone();
         for pose in self.new_poses(side) {
             match before.iter().find(|known| pose.repeats(known)) {
                 Some(known) => batch.known.push(known.id),

@@ -93,7 +93,8 @@ impl<'a> ModelImport<'a> {
     /// Our own hands only stand in for the author's until there is a grip on them. Left listed, they
     /// would be checked and refitted in every export.
     fn add_rig(&mut self, rig: Rig) -> Result<Option<Id>, EditError> {
-        let (shown, ours) = (self.library.rig(), Rig::builtin());
+        let shown = self.library.rig();
+        let ours = Rig::builtin();
         let stands_in = (&shown.left, &shown.right) == (&ours.left, &ours.right)
             && self.library.grips().next().is_none();
         let stand_in = stands_in.then_some(shown.id);
@@ -154,8 +155,10 @@ fn completed(models: &AssetCache, shown: &Rig, new: &Rig) -> Option<Rig> {
     let side = Side::ALL
         .into_iter()
         .find(|&side| shown.hand(side).is_none() && new.hand(side.other()).is_none())?;
-    let (old, added) = (shown.hand(side.other())?, new.hand(side)?);
-    let (a, b) = (models.hand(shown, side.other()).ok()?, models.hand(new, side).ok()?);
+    let old = shown.hand(side.other())?;
+    let added = new.hand(side)?;
+    let a = models.hand(shown, side.other()).ok()?;
+    let b = models.hand(new, side).ok()?;
     let ratio = a.anatomy().length() / old.scale / b.anatomy().length();
     let same_joints =
         a.skin.map.bones.map(|bone| bone.is_some()) == b.skin.map.bones.map(|bone| bone.is_some());

@@ -36,7 +36,8 @@ pub(super) fn split_side(name: &str) -> Option<(Side, String)> {
         }
     })?;
     let is_gap = |c: char| " _-.:()[]".contains(c);
-    let (before, after) = (name[..place.start].trim_end_matches(is_gap), &name[place.end..]);
+    let before = name[..place.start].trim_end_matches(is_gap);
+    let after = &name[place.end..];
     let after = after.trim_start_matches([')', ']']);
     Some((side, format!("{before}{after}").trim_start_matches(is_gap).trim_end().to_owned()))
 }

@@ -15,7 +15,8 @@ pub(super) fn read(
     models: &AssetCache,
     source: &ModelRef,
 ) -> Result<PoseFile, ResolveError> {
-    let (model, hands) = (models.model(source)?, hands_of(library, models, source)?);
+    let model = models.model(source)?;
+    let hands = hands_of(library, models, source)?;
     let read =
         |transforms: &[Trs]| hands.each_ref().map(|hand| placed(hand.as_deref()?, transforms));
     let stem = source.stem();
@@ -25,7 +26,8 @@ pub(super) fn read(
         hands: read(&model.node_transforms()),
         about: only(hands.each_ref().map(|hand| hand.as_deref().is_some_and(has_skin))),
     };
-    let (mut clips, mut remarks) = (Vec::new(), Vec::new());
+    let mut clips = Vec::new();
+    let mut remarks = Vec::new();
     for (index, animation) in model.animations.iter().enumerate() {
         let name = animation.name.clone();
         let hands = read(&model.animated_transforms(index, animation.duration()));

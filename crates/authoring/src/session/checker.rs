@@ -31,7 +31,7 @@ const BATCH_TIME: Duration = Duration::from_millis(150);
 pub struct Measured {
     pub grip: Id,
     pub side: Side,
-    pub figures: ContactMetrics,
+    pub metrics: ContactMetrics,
     pub aim: Option<AimMetrics>,
     pub tolerances: Tolerances,
     /// Metres from the prop for each vertex of the skin.
@@ -163,13 +163,16 @@ struct CheckWorker<M> {
 
 impl<M: From<CheckMessage> + From<FileChange> + Send + 'static> CheckWorker<M> {
     fn run(mut self, inbox: &mpsc::Receiver<CheckRequest>) {
-        let (mut request, mut is_measured) = (None::<CheckRequest>, true);
-        let (mut pause, mut idle_until) = (WATCH_INTERVAL, Instant::now());
+        let mut request = None::<CheckRequest>;
+        let mut is_measured = true;
+        let mut pause = WATCH_INTERVAL;
+        let mut idle_until = Instant::now();
         loop {
             let has_moved = match inbox.recv_timeout(pause) {
                 Ok(next) => {
                     request = Some(inbox.try_iter().last().unwrap_or(next));
-                    (is_measured, self.is_up_to_date) = (false, false);
+                    is_measured = false;
+                    self.is_up_to_date = false;
                     true
                 }
                 Err(mpsc::RecvTimeoutError::Disconnected) => return,
@@ -183,7 +186,8 @@ impl<M: From<CheckMessage> + From<FileChange> + Send + 'static> CheckWorker<M> {
                 HELD_STILL
             } else {
                 self.measure(request);
-                (is_measured, idle_until) = (true, now + now.elapsed() * IDLE_PER_MEASUREMENT);
+                is_measured = true;
+                idle_until = now + now.elapsed() * IDLE_PER_MEASUREMENT;
                 DRAG_PAUSE
             };
         }
@@ -193,7 +197,8 @@ impl<M: From<CheckMessage> + From<FileChange> + Send + 'static> CheckWorker<M> {
         let Focus { item, side, layer, controller, can_wait } = *focus;
         let measured = item.and_then(|id| {
             let Item::Grip(prop, grip) = library.item(id)? else { return None };
-            let (rig, tolerances) = (library.rig(), library.tolerances_for(grip));
+            let rig = library.rig();
+            let tolerances = library.tolerances_for(grip);
             let grip_side =
                 GripSideRef { library, rig, prop, grip, side, placed: grip.placed(side)? };
             let layer = match layer {
@@ -207,19 +212,19 @@ impl<M: From<CheckMessage> + From<FileChange> + Send + 'static> CheckWorker<M> {
                 Some((layer_fit, posture)) => {
                     (layer_fit.context.clone(), layer_fit.placed(posture))
                 }
-                None => (self.tools.grip_context(rig, (prop, grip), side).ok()?, grip_side.placed),
+                None => (self.tools.grip_context(rig, prop, grip, side).ok()?, grip_side.placed),
             };
-            let (mut figures, contact) = context.measure(&placed, &tolerances);
+            let (mut metrics, contact) = context.measure(&placed, &tolerances);
             if let Some((layer_fit, posture)) = layer {
-                figures = layer_fit.figures(&posture);
-            } else if figures.faults.is_empty() && !can_wait {
-                figures.faults = self.tools.moving_faults(&grip_side).unwrap_or_default();
+                metrics = layer_fit.metrics(&posture);
+            } else if metrics.faults.is_empty() && !can_wait {
+                metrics.faults = self.tools.moving_faults(&grip_side).unwrap_or_default();
             }
             let aim = self.tools.aim_metrics(library, rig, (prop, grip), side, controller);
             Some(Arc::new(Measured {
                 grip: id,
                 side,
-                figures,
+                metrics,
                 aim,
                 tolerances,
                 skin: contact.skin,
@@ -231,8 +236,8 @@ impl<M: From<CheckMessage> + From<FileChange> + Send + 'static> CheckWorker<M> {
     /// Checks some grips whose verdicts are out of date, on every core, and says whether there were any.
     fn check_some(&mut self, CheckRequest { library, focus, .. }: &CheckRequest) -> bool {
         if (&self.basis.0, self.basis.1) != (&library.rigs, library.tolerances) {
-            (self.checked, self.basis) =
-                (HashMap::new(), (library.rigs.clone(), library.tolerances));
+            self.checked = HashMap::new();
+            self.basis = (library.rigs.clone(), library.tolerances);
         }
         if self.is_up_to_date {
             return false;
@@ -244,7 +249,8 @@ impl<M: From<CheckMessage> + From<FileChange> + Send + 'static> CheckWorker<M> {
                 !self.checked.get(&grip.id).is_some_and(|before| is_unchanged(grip, before, prop))
             })
             .collect();
-        let (start, tools) = (Instant::now(), &*self.tools);
+        let start = Instant::now();
+        let tools = &*self.tools;
         let verdicts = parallel::map_on_all_cores(&stale, |(prop, grip)| {
             (start.elapsed() < BATCH_TIME).then(|| tools.failure(library, prop, grip))
         });

@@ -45,7 +45,8 @@ fn a_prop_that_no_hand_could_hold_is_offered_sizes_that_one_can() {
 #[test]
 fn a_library_still_opens_after_its_props_vertices_change_by_one_ulp() {
     let folder = tempfile::tempdir().unwrap();
-    let (model, path) = (folder.path().join("mug.glb"), folder.path().join("a.grips.json"));
+    let model = folder.path().join("mug.glb");
+    let path = folder.path().join("a.grips.json");
     fs::copy(asset("mug"), &model).unwrap();
     with_prop(ModelRef::File(model.clone())).0.save(&path).unwrap();
     let read = || {
@@ -71,7 +72,8 @@ fn a_library_still_opens_after_its_props_vertices_change_by_one_ulp() {
 
 #[test]
 fn a_model_that_appears_or_changes_is_read_again() {
-    let (folder, models) = (tempfile::tempdir().unwrap(), AssetCache::new(&[]));
+    let folder = tempfile::tempdir().unwrap();
+    let models = AssetCache::new(&[]);
     let path = folder.path().join("prop.glb");
     let model = ModelRef::File(path.clone());
     assert!(
@@ -96,7 +98,8 @@ fn two_files_make_one_rig_and_a_prop_makes_none() {
 
 #[test]
 fn an_imported_pose_puts_the_hand_back_where_its_file_has_it() {
-    let (library, models) = (sample().0, AssetCache::new(&[]));
+    let library = sample().0;
+    let models = AssetCache::new(&[]);
     for side in Side::ALL {
         let source = ModelRef::File(asset(&format!("hand-{side}")));
         let file = PoseFile::read(&library, &models, &source).unwrap();
@@ -139,7 +142,8 @@ fn only_the_presets_that_pinch_have_contacts_and_their_own_hands_play_them_uncha
 
 #[test]
 fn bending_a_finger_does_not_move_the_hand_on_its_own_rig() {
-    let (models, random) = (AssetCache::new(&[]), &mut Rng::with_seed(7));
+    let models = AssetCache::new(&[]);
+    let random = &mut Rng::with_seed(7);
     let hand = models.hand(&rig(&models), Side::Left).unwrap();
     let prop_from_palm = placed(random).prop_from_palm;
     for preset in PRESETS {
@@ -169,10 +173,12 @@ fn plane(random: &mut Rng) -> Plane {
 
 #[test]
 fn a_mirrored_hands_skin_is_the_reflection_in_a_plane_that_is_off_the_origin() {
-    let (models, random) = (AssetCache::new(&[]), &mut Rng::with_seed(4));
+    let models = AssetCache::new(&[]);
+    let random = &mut Rng::with_seed(4);
     let hand = models.hand(&rig(&models), Side::Right).unwrap();
     for side in Side::ALL {
-        let (plane, placed) = (plane(random), placed(random));
+        let plane = plane(random);
+        let placed = placed(random);
         let [point, other] =
             [(side, placed), (side.other(), placed.mirrored(plane))].map(|(side, placed)| {
                 let (shape, prop_from_palm) = placed.on(side, hand.anatomy());

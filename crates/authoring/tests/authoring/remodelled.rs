@@ -38,7 +38,8 @@ impl Bench {
     }
 
     fn remodel(&mut self, change: Trs) {
-        let (mut model, file) = (Model::default(), self.folder.path().join("remodelled.glb"));
+        let mut model = Model::default();
+        let file = self.folder.path().join("remodelled.glb");
         model.append(&Model::load(&asset(self.asset)).unwrap(), "root", change);
         std::fs::write(&file, model.to_glb().unwrap()).unwrap();
         self.library
@@ -50,7 +51,7 @@ impl Bench {
         assert!(self.tools.refit(&mut self.library, self.grip, None, [false; 5]).unwrap());
     }
 
-    fn figures(&self) -> Vec<ContactMetrics> {
+    fn metrics(&self) -> Vec<ContactMetrics> {
         let Some(Item::Grip(prop, grip)) = self.library.item(self.grip) else { unreachable!() };
         self.tools
             .check(&self.library, self.library.rig(), prop, grip)
@@ -70,10 +71,10 @@ fn a_prop_whose_origin_moved_is_held_again_by_mirrored_hands() {
         let mut bench = Bench::new(name, 1.0, None);
         bench.remodel(Trs { translation: Vec3::X * shift, ..Trs::default() });
         bench.refit();
-        for figures in bench.figures() {
+        for metrics in bench.metrics() {
             assert!(
-                figures.faults.is_empty() && figures.opposed && figures.touching >= 4,
-                "{name}: {figures:?}"
+                metrics.faults.is_empty() && metrics.opposed && metrics.touching >= 4,
+                "{name}: {metrics:?}"
             );
         }
         let [left, right] =
@@ -91,9 +92,9 @@ fn a_thumb_that_has_left_the_prop_fails_the_check_and_is_put_back() {
         scale: Vec3::new(58.0 / 72.0, 1.0, 1.0),
         ..Trs::default()
     });
-    assert!(bench.figures()[Side::Right as usize].faults.contains(&Fault::Lifted(Finger::Thumb)));
+    assert!(bench.metrics()[Side::Right as usize].faults.contains(&Fault::Lifted(Finger::Thumb)));
     bench.refit();
-    assert!(bench.figures().iter().all(|figures| figures.faults.is_empty() && figures.opposed));
+    assert!(bench.metrics().iter().all(|metrics| metrics.faults.is_empty() && metrics.opposed));
 }
 
 #[test]
@@ -112,7 +113,8 @@ fn a_grip_is_copied_to_another_prop_by_its_own_tolerances() {
     let Bench { tools, mut library, grip, .. } = Bench::new("bottle", 1.0, None);
     let model = ModelRef::File(asset("bottle"));
     let twin = library.apply(Edit::AddProp { name: "twin".into(), model, scale: 1.0 });
-    let (twin, usual) = (twin.unwrap().unwrap(), library.tolerances);
+    let twin = twin.unwrap().unwrap();
+    let usual = library.tolerances;
     library.apply(Edit::SetTolerances(Tolerances { sink_mm: 0.0, ..usual })).unwrap();
     let is_kept = |library: &mut Library| {
         tools.copy_grip(library, grip, twin).unwrap().unwrap();

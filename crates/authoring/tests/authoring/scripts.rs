@@ -8,9 +8,12 @@ use tempfile::tempdir;
 
 #[test]
 fn a_script_reads_the_same_however_it_was_saved_and_again_when_it_changes() {
-    let (folder, models) = (tempdir().unwrap(), AssetCache::new(&[]));
-    let (path, text) = (folder.path().join("a.lua"), "-- é\nx = 1\n");
-    let (script, windows) = (ModelRef::File(path.clone()), text.replace('\n', "\r\n"));
+    let folder = tempdir().unwrap();
+    let models = AssetCache::new(&[]);
+    let path = folder.path().join("a.lua");
+    let text = "-- é\nx = 1\n";
+    let script = ModelRef::File(path.clone());
+    let windows = text.replace('\n', "\r\n");
     assert!(models.script(&script).unwrap_err().to_string().ends_with("there is no such file"));
     let utf16 = format!("\u{feff}{windows}").encode_utf16().flat_map(u16::to_le_bytes).collect();
     for bytes in [text.into(), windows.into(), format!("\u{feff}{text}").into_bytes(), utf16] {
@@ -24,7 +27,8 @@ fn a_script_reads_the_same_however_it_was_saved_and_again_when_it_changes() {
 
 #[test]
 fn only_a_small_regular_lua_file_is_read_as_a_script() {
-    let (folder, models) = (tempdir().unwrap(), AssetCache::new(&[]));
+    let folder = tempdir().unwrap();
+    let models = AssetCache::new(&[]);
     let path = |name: &str| folder.path().join(name);
     let refusal = |name| models.script(&ModelRef::File(path(name))).unwrap_err().to_string();
     fs::write(path("notes.txt"), "private").unwrap();

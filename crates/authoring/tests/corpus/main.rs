@@ -41,9 +41,11 @@ fn farthest_joint(subject: &Subject, a: &Posed, b: &Posed) -> f32 {
 #[test]
 #[ignore = "needs the corpus"]
 fn each_artist_pose_mirrors_to_its_pair_within_a_tenth_of_a_millimetre() {
-    let (mut joints, mut skin) = (Worst::default(), Worst::default());
+    let mut joints = Worst::default();
+    let mut skin = Worst::default();
     for side in Side::ALL {
-        let (sources, pairs) = (artist_poses(side), artist_poses(side.other()));
+        let sources = artist_poses(side);
+        let pairs = artist_poses(side.other());
         assert_eq!(sources.len(), 35);
         for (source, pair) in sources.iter().zip(&pairs) {
             let played = pair.subject.play(&source.subject.read(&source.transforms));
@@ -87,15 +89,15 @@ impl Transfer {
         }
         assert!(targets.len() >= 20 && transfer.gaps.len() >= 50);
         println!("{} hands; degrees: {:?}", targets.len(), transfer.turn);
-        for (what, figures) in
+        for (what, metrics) in
             [("degrees of mending", &mut transfer.mending), ("mm of gap", &mut transfer.gaps)]
         {
-            figures.sort_by(f32::total_cmp);
-            let count = figures.len();
+            metrics.sort_by(f32::total_cmp);
+            let count = metrics.len();
             println!(
                 "{what}: median {:.1}, most {:.1}, of {count}",
-                figures[count / 2],
-                figures[count - 1]
+                metrics[count / 2],
+                metrics[count - 1]
             );
         }
         transfer
@@ -192,7 +194,8 @@ fn hands_that_lack_fingers_phalanges_or_a_wrist_close_towards_their_palm() {
                 joints.filter_map(|joint| subject.point(posed, joint)).collect()
             };
             for (open, closed) in chain(&flat).windows(2).zip(chain(&fist).windows(2)) {
-                let (open, closed) = (open[1] - open[0], closed[1] - closed[0]);
+                let open = open[1] - open[0];
+                let closed = closed[1] - closed[0];
                 let place = format!("{finger:?} of {}: {open} {closed}", subject.name);
                 assert!((open.length() / closed.length() - 1.0).abs() < 1e-3, "{place}");
                 assert!(open.angle_between(Vec3::NEG_Z).to_degrees() < 6.0, "{place}");
@@ -208,7 +211,8 @@ fn hands_that_lack_fingers_phalanges_or_a_wrist_close_towards_their_palm() {
 #[test]
 #[ignore = "needs the corpus"]
 fn animations_import_alike_from_a_hand_and_from_its_negatively_scaled_twin() {
-    let (library, models) = (Library::new(Rig::builtin()), AssetCache::new(&[]));
+    let library = Library::new(Rig::builtin());
+    let models = AssetCache::new(&[]);
     let mut curls = Vec::new();
     for name in ["Open", "Fist", "Point"] {
         let [left, right] = Side::ALL.map(|side| -> AuthoredPose {

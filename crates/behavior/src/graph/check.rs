@@ -42,21 +42,22 @@ pub fn problems(graph: &Graph, script: Option<&Script>, known: &Known) -> Vec<Pr
         found.push(Problem { node: None, line: error.line(), text: error.to_string() });
     }
 
-    let (mut names, mut waiting) = (BTreeSet::new(), vec![(&graph.root, 1)]);
+    let mut names = BTreeSet::new();
+    let mut waiting = vec![(&graph.root, 1)];
     while let Some((node, depth)) = waiting.pop() {
-        let mut own = missing(node, known);
-        own.extend(out_of_range(node, &graph.variables));
+        let mut graph_problems = missing(node, known);
+        graph_problems.extend(out_of_range(node, &graph.variables));
         if !names.insert(&node.name) {
-            own.push("has the name of another node".into());
+            graph_problems.push("has the name of another node".into());
         }
         for name in BTreeSet::from_iter(node.variables()).difference(&variables) {
-            own.push(match *name {
+            graph_problems.push(match *name {
                 "" => "has no variable chosen".into(),
                 name => format!("reads the variable {name:?}, which is missing"),
             });
         }
         for (when, function) in CALLBACKS.into_iter().zip(node.callbacks.all()) {
-            own.extend(function.and_then(|function| {
+            graph_problems.extend(function.and_then(|function| {
                 let reason = match &defined {
                     None => "the behaviour has no script".into(),
                     Some((script, Ok(all))) if !all.iter().any(|known| known == function) => {
@@ -70,9 +71,9 @@ pub fn problems(graph: &Graph, script: Option<&Script>, known: &Known) -> Vec<Pr
         if depth < MAX_DEPTH {
             waiting.extend(node.children().iter().rev().map(|child| (child, depth + 1)));
         } else if !node.children().is_empty() {
-            own.push(format!("has children more than {MAX_DEPTH} levels deep"));
+            graph_problems.push(format!("has children more than {MAX_DEPTH} levels deep"));
         }
-        found.extend(own.into_iter().map(|flaw| {
+        found.extend(graph_problems.into_iter().map(|flaw| {
             let text = format!("the node {:?} {flaw}", node.name);
             Problem { node: Some(node.name.clone()), line: None, text }
         }));
@@ -101,9 +102,9 @@ fn missing(node: &Node, known: &Known) -> Vec<String> {
         }
         Plays::Grip { id, layers } => match known.grips.get(id) {
             None => vec![format!("plays the grip {id}, which is missing")],
-            Some(own) => layers
+            Some(grip) => layers
                 .keys()
-                .filter(|name| !own.contains(name))
+                .filter(|name| !grip.contains(name))
                 .map(|name| format!("drives the layer {name:?}, which its grip lacks"))
                 .collect(),
         },

@@ -123,7 +123,9 @@ impl Graph {
         if new.is_empty() || !has(old) || has(new) {
             return false;
         }
-        self.variables.iter_mut().for_each(|variable| replace(&mut variable.name, old, new));
+        for variable in &mut self.variables {
+            replace(&mut variable.name, old, new);
+        }
         self.change_nodes(|node| {
             for amount in
                 node.amounts_mut().into_iter().filter(|amount| amount.variable() == Some(old))
@@ -158,9 +160,9 @@ impl Graph {
     /// Removes a node other than the root, with its children and its transitions.
     pub fn remove_node(&mut self, name: &str) {
         self.change_nodes(|node| {
-            node.children_mut()
-                .into_iter()
-                .for_each(|all| all.retain(|variable| variable.name != name));
+            if let Some(all) = node.children_mut() {
+                all.retain(|variable| variable.name != name);
+            }
             if let Plays::Machine(machine) = &mut node.plays {
                 machine.transitions.retain(|transition| {
                     transition.to != name && transition.from.as_deref() != Some(name)

@@ -31,8 +31,8 @@ impl Frame {
         let [aim, up] =
             [bone.aim, bone.up].map(|axis| parent_from_bone.transform_vector3(axis.into()));
         let (aim, left) = (aim.try_normalize()?, up.cross(aim).try_normalize()?);
-        let (origin, parent_from_world) =
-            (parent_from_bone.translation.into(), world_from_parent.inverse());
+        let origin = parent_from_bone.translation.into();
+        let parent_from_world = world_from_parent.inverse();
         let frame =
             Self { world_from_parent, parent_from_world, origin, left, up: aim.cross(left), aim };
         (parent_from_world.is_finite() && origin.is_finite()).then_some(frame)

@@ -8,7 +8,7 @@ use gripwright_runtime::{
     },
 };
 
-use super::{AimBone, Look, aim::Frame, section::Looks, solver::Solver};
+use super::{AimBone, Look, aim::Frame, pack::Looks, solver::Solver};
 
 const KNUCKLE: Joint = Joint::IndexProximal;
 /// The degrees that a human knuckle turns about X, where bending is negative, and about Y.
@@ -75,7 +75,8 @@ impl Pointing {
     /// update, and after any behaviour's step.
     pub fn update(&mut self, seconds: f32, hand: &mut Hand) {
         let Some(bone) = self.solver.look.bones.first() else { return };
-        let (seconds, mut shape) = (usable_seconds(seconds), *hand_shape(hand));
+        let seconds = usable_seconds(seconds);
+        let mut shape = *hand_shape(hand);
         self.solver.bones[0].frame = frame(bone, hand);
         let is_free = hand.is_tracked() && hand.held().is_none();
         self.solver.fade(seconds, is_free && is_pointing(&shape));
@@ -111,7 +112,8 @@ fn within_reach(posed: Quat, turn: Quat) -> Quat {
     let neutral = Quat::from_rotation_z(FINGER_ROLLS[Finger::Index as usize].to_radians());
     let angles =
         |rotation: Quat| <[f32; 3]>::from((neutral.conjugate() * rotation).to_euler(EulerRot::XYZ));
-    let (before, after) = (angles(posed), angles((turn * posed).normalize()));
+    let before = angles(posed);
+    let after = angles((turn * posed).normalize());
     let [x, y] = [0, 1].map(|axis| {
         let [low, high] = REACH[axis].map(f32::to_radians);
         after[axis].clamp(low.min(before[axis]), high.max(before[axis]))

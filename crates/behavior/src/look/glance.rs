@@ -26,9 +26,9 @@ impl Glances {
         let [mut earlier @ .., faintest] = all;
         let apart = |entry: &(Vec3, f32)| entry.0.distance(faintest.0);
         let nearest = earlier.iter_mut().min_by(|a, b| apart(a).total_cmp(&apart(b)));
-        if let Some((own, share)) = nearest.filter(|_| faintest.1 > 0.0) {
+        if let Some((glance, share)) = nearest.filter(|_| faintest.1 > 0.0) {
             *share += faintest.1;
-            *own = own.lerp(faintest.0, faintest.1 / *share);
+            *glance = glance.lerp(faintest.0, faintest.1 / *share);
         }
         *self = Self { point: Some(point), timing, age: 0.0, earlier };
     }

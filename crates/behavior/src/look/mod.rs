@@ -3,7 +3,7 @@
 mod aim;
 mod finger;
 mod glance;
-mod section;
+mod pack;
 mod settings;
 mod solver;
 
@@ -17,7 +17,7 @@ use settings::{AimBone, Look};
 
 use self::{
     aim::Frame,
-    section::Looks,
+    pack::Looks,
     solver::{Solver, usable},
 };
 use crate::{BonePose, Character};
@@ -27,7 +27,7 @@ pub(crate) mod internal {
     pub use super::{
         finger::{is_pointing, pointing, pointing_solver},
         look_at, look_solver,
-        section::{CharacterLook, LOOK_SECTION, Looks},
+        pack::{CharacterLook, LOOK_SECTION, Looks},
         settings::*,
         solver::{BoneGuide, Guides, Solver},
     };
@@ -122,7 +122,9 @@ impl LookAt {
 
     /// Moves the latest glance's point, to follow a thing that moves.
     pub fn move_glance(&mut self, point: [f32; 3]) {
-        usable(point).into_iter().for_each(|point| self.solver.glances.follow(point));
+        if let Some(point) = usable(point) {
+            self.solver.glances.follow(point);
+        }
     }
 
     /// Whether a glance is under way.
@@ -175,9 +177,9 @@ impl LookAt {
     fn measure(&mut self, step: usize, world_from_model: Mat4) {
         let (bone, index) = self.order[step];
         let parent = self.character.model_from(&self.bones, self.character.parent(bone));
-        let [parent, own] =
+        let [parent, local] =
             [world_from_model * parent, self.bones[bone].matrix()].map(Affine3A::from_mat4);
-        self.solver.bones[index].frame = Frame::new(&self.solver.look.bones[index], parent, own);
+        self.solver.bones[index].frame = Frame::new(&self.solver.look.bones[index], parent, local);
     }
 
     /// Takes the settings of a newer export, and goes on from where it is. Place its targets again.

@@ -98,14 +98,15 @@ impl Solver {
 
     /// Goes on from where a solver with other settings had got to.
     pub(super) fn resume(&mut self, earlier: &Self) {
-        (self.glances, self.on) = (earlier.glances.clone(), earlier.on);
-        for (own, bone) in self.bones.iter_mut().zip(&self.look.bones) {
+        self.glances = earlier.glances.clone();
+        self.on = earlier.on;
+        for (state, bone) in self.bones.iter_mut().zip(&self.look.bones) {
             let before = earlier.look.bones.iter().position(|other| other.bone == bone.bone);
-            own.angles = before.map_or(Vec2::ZERO, |index| earlier.bones[index].angles);
+            state.angles = before.map_or(Vec2::ZERO, |index| earlier.bones[index].angles);
         }
-        for (own, target) in self.targets.iter_mut().zip(&self.look.targets) {
+        for (state, target) in self.targets.iter_mut().zip(&self.look.targets) {
             let before = earlier.index_of(&target.name);
-            own.presence = before.map_or(0.0, |index| earlier.targets[index].presence);
+            state.presence = before.map_or(0.0, |index| earlier.targets[index].presence);
         }
     }
 
@@ -119,8 +120,10 @@ impl Solver {
 
     pub(super) fn place(&mut self, target: &str, point: Option<[f32; 3]>) -> bool {
         let Some(index) = self.index_of(target) else { return false };
-        let (own, point) = (&mut self.targets[index], point.and_then(usable));
-        (own.point, own.is_placed) = (point.or(own.point), point.is_some());
+        let state = &mut self.targets[index];
+        let point = point.and_then(usable);
+        state.point = point.or(state.point);
+        state.is_placed = point.is_some();
         true
     }
 
@@ -143,13 +146,15 @@ impl Solver {
             self.is_unsettled |= *value != f32::from(is_in);
         };
         fade(&mut self.on, self.is_enabled);
-        for (own, target) in self.targets.iter_mut().zip(&self.look.targets) {
+        for (target_state, target) in self.targets.iter_mut().zip(&self.look.targets) {
             let bones = self.bones.iter().zip(&self.look.bones);
             let mut frames = bones
                 .filter(|(_, bone)| bone.only.as_ref().is_none_or(|only| *only == target.name))
                 .filter_map(|(turned, _)| turned.frame);
-            let is_in_range =
-                own.point.filter(|_| own.is_placed && is_wanted).is_some_and(|point| {
+            let is_in_range = target_state
+                .point
+                .filter(|_| target_state.is_placed && is_wanted)
+                .is_some_and(|point| {
                     frames.any(|frame| {
                         let to = point - frame.world_origin();
                         let off =
@@ -158,7 +163,7 @@ impl Solver {
                             && within_deg.is_none_or(|most| off() <= most)
                     })
                 });
-            fade(&mut own.presence, is_in_range);
+            fade(&mut target_state.presence, is_in_range);
         }
         self.glances.advance(seconds);
     }
@@ -187,7 +192,8 @@ impl Solver {
     /// The turn that goes before a bone's rotation, if it has one. The bone's frame must take in
     /// the turns of the bones above it.
     pub(super) fn turn(&mut self, index: usize, seconds: f32) -> Option<Quat> {
-        let (bone, frame) = (&self.look.bones[index], self.bones[index].frame?);
+        let bone = &self.look.bones[index];
+        let frame = self.bones[index].frame?;
         let only = bone.only.as_deref();
         let targets = self.shares(only).map(|(_, point, share)| (point, share));
         let pulls = targets.chain(self.glanced(only)).filter(|(_, share)| *share > 0.0);

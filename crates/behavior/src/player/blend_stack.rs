@@ -62,7 +62,9 @@ impl BlendStack {
     }
 
     pub fn advance(&mut self, seconds: f32) {
-        self.entries.iter_mut().for_each(|entry| entry.fade.elapsed += seconds);
+        for entry in self.entries.iter_mut() {
+            entry.fade.elapsed += seconds;
+        }
         while let Some(done) =
             (1..self.entries.len()).find(|&at| self.entries[at].fade.weight() >= 1.0)
         {
@@ -83,18 +85,26 @@ impl BlendStack {
 
     /// The blend entries that one's fade takes out, and those that it brings in.
     fn sides(&self, index: usize) -> (Range<usize>, Range<usize>) {
-        let (depth, count) = (|at: usize| self.entries[at].fade.depth, self.entries.len());
+        let depth = |at: usize| self.entries[at].fade.depth;
+        let count = self.entries.len();
         let start = (1..index).rev().find(|&at| depth(at) < depth(index)).unwrap_or(0);
         let end = (index + 1..count).find(|&at| depth(at) <= depth(index)).unwrap_or(count);
         (start..index, index..end)
     }
 
     fn weigh(&mut self) {
-        self.entries.iter_mut().for_each(|entry| entry.weight = 1.0);
+        for entry in self.entries.iter_mut() {
+            entry.weight = 1.0;
+        }
         for index in 1..self.entries.len() {
-            let ((old, new), weight) = (self.sides(index), self.entries[index].fade.weight());
-            self.entries[old].iter_mut().for_each(|entry| entry.weight *= 1.0 - weight);
-            self.entries[new].iter_mut().for_each(|entry| entry.weight *= weight);
+            let (old, new) = self.sides(index);
+            let weight = self.entries[index].fade.weight();
+            for entry in &mut self.entries[old] {
+                entry.weight *= 1.0 - weight;
+            }
+            for entry in &mut self.entries[new] {
+                entry.weight *= weight;
+            }
         }
     }
 

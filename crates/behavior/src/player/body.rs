@@ -26,14 +26,14 @@ impl Clips {
         let known = known.0.iter().flatten().map(|track| (track.clip.name(), track.clip.clone()));
         let mut bound: HashMap<_, _> = known.collect();
         let playing = plays.iter().map(|plays| {
-            let Plays::Clip(own) = plays else { return None };
-            let clip = character.clip(&own.name)?;
+            let Plays::Clip(clip_play) = plays else { return None };
+            let clip = character.clip(&clip_play.name)?;
             let bind = || Arc::new(BoundClip::new(clip, character));
             Some(Playing {
                 clip: bound.entry(clip.name()).or_insert_with(bind).clone(),
-                speed: program.number(&own.speed).unwrap_or(Number::Fixed(1.0)),
-                loops: own.loops,
-                end_event: own.end_event.as_deref().and_then(|name| program.event(name)),
+                speed: program.number(&clip_play.speed).unwrap_or(Number::Fixed(1.0)),
+                loops: clip_play.loops,
+                end_event: clip_play.end_event.as_deref().and_then(|name| program.event(name)),
             })
         });
         Self(playing.collect())
@@ -45,18 +45,19 @@ impl Clips {
 
     /// Moves every blend entry's clip on, and the character with them.
     pub fn advance(&self, mix: &mut BlendStack, blackboard: &mut Blackboard) {
-        let (mut stride, count) = (RootMotion::default(), mix.entries.len());
+        let mut stride = RootMotion::default();
+        let count = mix.entries.len();
         for (index, entry) in mix.entries.iter_mut().enumerate() {
             if let Some(playing) = self.of(entry.leaf) {
                 let is_active = index + 1 == count;
-                let own = playing.advance(
+                let pose_of_clip = playing.advance(
                     &mut entry.head,
                     blackboard.seconds,
                     &blackboard.values,
                     is_active,
                 );
-                stride.position += own.position * entry.weight;
-                stride.turn += own.turn * entry.weight;
+                stride.position += pose_of_clip.position * entry.weight;
+                stride.turn += pose_of_clip.turn * entry.weight;
             }
         }
         let Rigid { position, rotation } = blackboard.world_from_model * stride.rigid();
@@ -109,7 +110,8 @@ impl Body {
         pack: &Pack,
         character: &Character,
     ) -> Self {
-        let (spare, mut hands) = (character.rest().to_vec(), Vec::new());
+        let spare = character.rest().to_vec();
+        let mut hands = Vec::new();
         if plays.iter().any(|playing| matches!(playing, Plays::Pose { .. } | Plays::Grip { .. })) {
             let mut skeleton = Skeleton::new();
             for (bone, name) in character.bone_names().enumerate() {
@@ -150,7 +152,9 @@ impl Body {
         match (self, hand) {
             (Self::Character { spare, hands }, _) => {
                 clips.pose(mix, blackboard, spare);
-                hands.iter_mut().for_each(|hand| hand.pose(mix, blackboard));
+                for hand in hands.iter_mut() {
+                    hand.pose(mix, blackboard);
+                }
             }
             (Self::Hand(_, fingers), Some(hand)) => {
                 fingers.drive_layers(mix, &blackboard.values, hand);
@@ -169,10 +173,13 @@ impl OwnHand {
         };
         shape_fingers(&mut self.hand, Some((pose, [1.0; 5])));
         let most = weights.into_iter().fold(0.0, f32::max);
-        for (own, finger) in self.hand.bones().iter().zip(&self.owners) {
-            let pose =
-                BonePose { translation: own.translation, rotation: own.rotation, scale: own.scale };
-            blackboard.bones[own.bone]
+        for (bone_transform, finger) in self.hand.bones().iter().zip(&self.owners) {
+            let pose = BonePose {
+                translation: bone_transform.translation,
+                rotation: bone_transform.rotation,
+                scale: bone_transform.scale,
+            };
+            blackboard.bones[bone_transform.bone]
                 .blend(&pose, finger.map_or(most, |finger| weights[finger as usize]));
         }
     }
@@ -196,6 +203,7 @@ pub(super) fn read_joints(hand: &Hand, blackboard: &mut Blackboard) {
     let model_from_world = blackboard.world_from_model.inverse();
     for (bone, joint) in blackboard.bones.iter_mut().zip(Joint::ALL) {
         let Transform { position, rotation } = (model_from_world * place(joint)).transform();
-        (bone.translation, bone.rotation) = (position, rotation);
+        bone.translation = position;
+        bone.rotation = rotation;
     }
 }

@@ -45,7 +45,8 @@ impl DebugState {
 }
 
 pub fn watch(player: &Player) -> DebugState {
-    let (program, entries) = (&player.blackboard.program, &player.mix.entries);
+    let program = &player.blackboard.program;
+    let entries = &player.mix.entries;
     let name = |node: usize| program.nodes[node].name.clone();
     let mut shown = player.blackboard.path.to_vec();
     for node in entries.iter().flat_map(|entry| program.chain(entry.leaf)) {

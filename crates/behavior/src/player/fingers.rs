@@ -34,14 +34,16 @@ struct ShapeLayer {
 
 impl ShapeLayer {
     fn value(&self, hand: &Hand, values: &[f32]) -> f32 {
-        let own = self.value.map(|value| value.get(values).clamp(0.0, 1.0));
-        own.unwrap_or_else(|| self.layer.driver.value(&hand.controls()))
+        let amount = self.value.map(|value| value.get(values).clamp(0.0, 1.0));
+        amount.unwrap_or_else(|| self.layer.driver.value(&hand.controls()))
     }
 }
 
 impl Shape {
     fn new(plays: &Plays, program: &Program, pack: &Pack, hand: &Hand) -> Option<Self> {
-        let (side, rig, anatomy) = (hand.side(), hand.rig_id(), hand_rig(hand).anatomy());
+        let side = hand.side();
+        let rig = hand.rig_id();
+        let anatomy = hand_rig(hand).anatomy();
         match plays {
             Plays::Pose { id, fingers } => {
                 let entry = pack_data(pack).poses.iter().find(|pose| pose.id == *id)?;
@@ -58,7 +60,8 @@ impl Shape {
                     pose: anatomy.adapt(other.pose(side, rig).unwrap_or(&hold.pose)),
                     value: driven.get(&other.name).and_then(|amount| program.number(amount)),
                 });
-                let (pose, layers) = (anatomy.adapt(&hold.pose), layers.collect());
+                let pose = anatomy.adapt(&hold.pose);
+                let layers = layers.collect();
                 Some(Self { pose, fingers: [true; 5], grip: Some(*id), layers })
             }
             _ => None,
@@ -71,9 +74,12 @@ impl Shape {
 
     fn layered(&self, hand: &Hand, values: &[f32]) -> HandPose {
         let mut pose = self.pose;
-        for own in &self.layers {
-            let weight = own.layer.curve.weight(own.value(hand, values));
-            pose.blend_fingers(&own.pose, own.layer.fingers.map(|moves| f32::from(moves) * weight));
+        for layer in &self.layers {
+            let weight = layer.layer.curve.weight(layer.value(hand, values));
+            pose.blend_fingers(
+                &layer.pose,
+                layer.layer.fingers.map(|moves| f32::from(moves) * weight),
+            );
         }
         pose
     }
@@ -103,14 +109,14 @@ impl Fingers {
     ) -> Option<(HandPose, [f32; 5])> {
         let mut blend = None;
         for (shape, weight) in self.heard(mix).filter(|(shape, _)| !shape.is_held(hand)) {
-            let own = shape.layered(hand, values);
-            let (pose, sums) = blend.get_or_insert((own, [0.0_f32; 5]));
+            let layered = shape.layered(hand, values);
+            let (pose, sums) = blend.get_or_insert((layered, [0.0_f32; 5]));
             let shares = std::array::from_fn(|finger| {
                 let weight = f32::from(shape.fingers[finger]) * weight;
                 sums[finger] += weight;
                 if weight > 0.0 { weight / sums[finger] } else { 0.0 }
             });
-            pose.blend_fingers(&own, shares);
+            pose.blend_fingers(&layered, shares);
         }
         blend
     }
@@ -125,11 +131,13 @@ impl Fingers {
             if shapes.clone().all(|shape| shape.layers[index].value.is_none()) {
                 continue;
             }
-            let (control, mut value) = (layer.layer.driver.value(&hand.controls()), None);
+            let control = layer.layer.driver.value(&hand.controls());
+            let mut value = None;
             for (shape, weight) in self.heard(mix).filter(|(shape, _)| shape.is_held(hand)) {
-                let own = &shape.layers[index];
-                if own.value.is_some() {
-                    *value.get_or_insert(control) += (own.value(hand, values) - control) * weight;
+                let shape_layer = &shape.layers[index];
+                if shape_layer.value.is_some() {
+                    *value.get_or_insert(control) +=
+                        (shape_layer.value(hand, values) - control) * weight;
                 }
             }
             hand.set_layer(&layer.name, value);

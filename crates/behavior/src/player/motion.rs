@@ -43,11 +43,13 @@ impl RootMotion {
     }
 
     fn repeated(self, times: i32) -> Self {
-        let (mut whole, mut left) = (Self::default(), times.unsigned_abs());
+        let mut whole = Self::default();
+        let mut left = times.unsigned_abs();
         let mut power = if times < 0 { self.inverse() } else { self };
         while left > 0 {
             whole = if left & 1 == 1 { whole * power } else { whole };
-            (power, left) = (power * power, left >> 1);
+            power = power * power;
+            left >>= 1;
         }
         whole
     }
@@ -92,7 +94,8 @@ impl BoundClip {
         let mut pose = character.rest().to_vec();
         let home = character.model_from(&pose, Some(root)).w_axis.truncate();
         let spans = ((self.clip.seconds() * RATE).round() as usize).clamp(1, MAX_NOTES);
-        let (mut first, mut turn) = (None, 0.0);
+        let mut first = None;
+        let mut turn = 0.0;
         let note = |index: usize| {
             let time = self.clip.seconds() * (index as f32 / spans as f32);
             for &&(track, bone) in &tracks {
@@ -135,12 +138,15 @@ impl BoundClip {
         let Some(root) = character.root_bone() else { return };
         let back = self.place_at(time).rigid().inverse();
         let model_from_parent = character.model_from(pose, character.parent(root));
-        let (axes, own) = (rotation_of(Mat3::from_mat4(model_from_parent)), &mut pose[root]);
-        let position = back * model_from_parent.transform_point3(own.translation.into());
+        let axes = rotation_of(Mat3::from_mat4(model_from_parent));
+        let root_pose = &mut pose[root];
+        let position = back * model_from_parent.transform_point3(root_pose.translation.into());
         let position = model_from_parent.inverse().transform_point3(position);
         if position.is_finite() {
-            let rotation = axes.conjugate() * back.rotation * axes * Quat::from_array(own.rotation);
-            (own.translation, own.rotation) = (position.into(), rotation.normalize().into());
+            let rotation =
+                axes.conjugate() * back.rotation * axes * Quat::from_array(root_pose.rotation);
+            root_pose.translation = position.into();
+            root_pose.rotation = rotation.normalize().into();
         }
     }
 }
@@ -148,14 +154,16 @@ impl BoundClip {
 /// Where the hips are the root, they twist and sway. In a clip that goes straight or nowhere, that is
 /// left in the pose, or steering would fight it and a camera that follows would wobble.
 fn steady(way: &mut [RootMotion]) {
-    let (first, last, spans) = (way[0], way[way.len() - 1], (way.len() - 1) as f32);
+    let first = way[0];
+    let last = way[way.len() - 1];
+    let spans = (way.len() - 1) as f32;
     if last.turn.abs() < STRAIGHT {
         let travel = last.position - first.position;
         let ahead = if travel.length() > IN_PLACE { travel.normalize() } else { Vec3::ZERO };
-        for (index, own) in way.iter_mut().enumerate() {
+        for (index, position) in way.iter_mut().enumerate() {
             let even = first.lerp(last, index as f32 / spans);
-            let surge = ahead * ahead.dot(own.position - even.position);
-            *own = RootMotion { position: even.position + surge, turn: even.turn };
+            let surge = ahead * ahead.dot(position.position - even.position);
+            *position = RootMotion { position: even.position + surge, turn: even.turn };
         }
     }
 }
@@ -218,7 +226,9 @@ impl Playing {
         values: &[f32],
         is_active: bool,
     ) -> RootMotion {
-        let (clip, length, from) = (&self.clip, self.length(), head.time);
+        let clip = &self.clip;
+        let length = self.length();
+        let from = head.time;
         let to = from + self.speed(values) * seconds;
         if self.loops && length > 0.0 {
             let laps = (to / length).floor();
@@ -227,7 +237,8 @@ impl Playing {
             return clip.between(from, 0.0) * laps * clip.between(0.0, head.time);
         }
         head.time = to.clamp(0.0, length);
-        let (mut stride, over) = (clip.between(from, head.time), to - head.time);
+        let mut stride = clip.between(from, head.time);
+        let over = to - head.time;
         if is_active {
             head.has_halted = over != 0.0 || (head.has_halted && to == from);
         } else if over != 0.0 && length > 0.0 && !head.has_halted {

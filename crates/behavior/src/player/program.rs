@@ -98,7 +98,8 @@ impl Program {
         };
         let mut written = vec![(&graph.root, None, 1)];
         while let Some(&(node, parent, depth)) = written.get(program.nodes.len()) {
-            let (index, first) = (program.nodes.len(), written.len());
+            let index = program.nodes.len();
+            let first = written.len();
             let children = if depth < MAX_DEPTH { node.children() } else { &[] };
             written.extend(children.iter().map(|child| (child, Some(index), depth + 1)));
             let node = Node {
@@ -146,10 +147,12 @@ impl Program {
         };
         let to = *states.get(written.to.as_str())?;
         let conditions = written.when.iter().map(|condition| {
-            let (variable, for_s) = (self.variable(&condition.variable)?, condition.for_s.max(0.0));
+            let variable = self.variable(&condition.variable)?;
+            let for_s = condition.for_s.max(0.0);
             Some(Condition { variable, is: condition.is, value: condition.value, for_s })
         });
-        let (conditions, first) = (conditions.collect::<Option<Vec<_>>>()?, self.conditions.len());
+        let conditions = conditions.collect::<Option<Vec<_>>>()?;
+        let first = self.conditions.len();
         self.conditions.extend(conditions);
         Some(Transition {
             from,

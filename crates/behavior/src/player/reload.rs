@@ -37,7 +37,8 @@ impl Player {
 
     /// Takes over the blend entries and the active nodes, if the graph still has that way to a leaf.
     fn resume(&mut self, old: &Self) -> bool {
-        let (before, after) = (&*old.blackboard.program, &*self.blackboard.program);
+        let before = &*old.blackboard.program;
+        let after = &*self.blackboard.program;
         let same = |node: usize| {
             let mut names: Vec<_> =
                 before.chain(node).map(|node| &before.nodes[node].name).collect();
@@ -50,7 +51,8 @@ impl Player {
             let leaf =
                 same(entry.leaf).filter(|&leaf| matches!(after.nodes[leaf].kind, Kind::Leaf))?;
             let mut fade = entry.fade;
-            (fade.from, fade.to) = (same(fade.from).unwrap_or(leaf), same(fade.to).unwrap_or(leaf));
+            fade.from = same(fade.from).unwrap_or(leaf);
+            fade.to = same(fade.to).unwrap_or(leaf);
             Some(BlendEntry { leaf, fade, ..*entry })
         };
         let Some(active) = old.mix.entries.last().and_then(renewed) else { return false };
@@ -58,8 +60,9 @@ impl Player {
         for (index, entry) in old.mix.entries.iter().enumerate().rev() {
             match renewed(entry) {
                 Some(BlendEntry { leaf, fade, .. }) => {
-                    let own = &mut self.mix.entries[index];
-                    (own.leaf, own.fade) = (leaf, fade);
+                    let blend_entry = &mut self.mix.entries[index];
+                    blend_entry.leaf = leaf;
+                    blend_entry.fade = fade;
                 }
                 None => self.mix.remove(index),
             }

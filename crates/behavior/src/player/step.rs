@@ -85,7 +85,9 @@ impl Player {
             blackboard.fire(event);
         }
         let count = blackboard.waiting.len();
-        let (mut index, mut heard, mut needs_event) = (0, count, false);
+        let mut index = 0;
+        let mut heard = count;
+        let mut needs_event = false;
         while index < heard.max(1) {
             let event = self.blackboard.waiting[..heard].get(index).map(|event| &**event);
             let Some((fade, takes_event)) = self.next(program, event, needs_event) else {
@@ -112,14 +114,15 @@ impl Player {
         needs_event: bool,
     ) -> Option<(Fade, bool)> {
         self.blackboard.path.windows(2).enumerate().find_map(|(depth, pair)| {
-            let (parent, from) = (pair[0], pair[1]);
+            let parent = pair[0];
+            let from = pair[1];
             let (to, seconds, takes_event) = match &program.nodes[parent].kind {
                 Kind::Machine(all) => {
                     let mut open =
                         all.iter().filter(|transition| transition.event.is_some() || !needs_event);
-                    let own =
+                    let applying =
                         open.find(|transition| self.applies(program, transition, from, event))?;
-                    (own.to, own.blend_s, own.event.is_some())
+                    (applying.to, applying.blend_s, applying.event.is_some())
                 }
                 Kind::Selector { once: false, blend_s, .. } if !needs_event => {
                     (self.first_child(program, parent).filter(|&to| to != from)?, *blend_s, false)
@@ -133,7 +136,7 @@ impl Player {
     fn applies(
         &self,
         program: &Program,
-        own: &Transition,
+        candidate_transition: &Transition,
         state: usize,
         event: Option<&str>,
     ) -> bool {
@@ -142,9 +145,10 @@ impl Player {
             condition.holds(&self.blackboard.values)
                 && self.timers[index] + ROUNDING >= condition.for_s
         };
-        own.from.map_or(own.to != state, |from| from == state)
-            && (own.event.is_none() || own.event.as_deref() == event)
-            && own.conditions.clone().all(is_met)
+        candidate_transition.from.map_or(candidate_transition.to != state, |from| from == state)
+            && (candidate_transition.event.is_none()
+                || candidate_transition.event.as_deref() == event)
+            && candidate_transition.conditions.clone().all(is_met)
     }
 
     /// The child that a node would start in now.
@@ -152,8 +156,8 @@ impl Player {
         let node = &program.nodes[node];
         let index = match node.kind {
             Kind::Leaf => return None,
-            Kind::Selector { variable: Some(own), .. } => {
-                self.blackboard.values[own].round() as usize
+            Kind::Selector { variable: Some(selector_variable), .. } => {
+                self.blackboard.values[selector_variable].round() as usize
             }
             _ => 0,
         };

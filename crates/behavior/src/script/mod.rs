@@ -96,7 +96,8 @@ impl Runner {
         blackboard: &mut Blackboard,
     ) -> Result<(), ScriptError> {
         let program = blackboard.program.clone();
-        let (function, node) = (&program.functions[function], &program.nodes[node].name);
+        let function = &program.functions[function];
+        let node = &program.nodes[node].name;
         let (script, reason) = match &self.0 {
             Some((script, session)) if session.call(script, function, node, blackboard)? => {
                 return Ok(());

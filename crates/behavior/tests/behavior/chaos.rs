@@ -63,7 +63,8 @@ fn node(random: &mut Rng, depth: u8) -> Node {
 }
 
 fn wild(random: &mut Rng) -> Player {
-    let (source, dead_zone) = (Source::Gamepad(PadControl::LeftX), number(random));
+    let source = Source::Gamepad(PadControl::LeftX);
+    let dead_zone = number(random);
     let variable = Variable {
         name: "v".into(),
         range: [number(random), number(random)],
@@ -81,7 +82,9 @@ fn wild(random: &mut Rng) -> Player {
 
 #[test]
 fn any_graph_with_any_input_stays_finite_and_allocates_nothing() {
-    let (random, mut input, mut blends) = (&mut Rng::with_seed(1), Input::default(), 0);
+    let random = &mut Rng::with_seed(1);
+    let mut input = Input::default();
+    let mut blends = 0;
     let mut player = wild(random);
     for _ in 0..400 {
         player.reload(wild(random));

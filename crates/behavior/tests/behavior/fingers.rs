@@ -45,7 +45,8 @@ fn on(hand: &Hand, graph: Graph) -> Player {
 }
 
 fn run(player: &mut Player, hand: &mut Hand, trigger: f32, seconds: f32) {
-    let (input, own) = (Input::default(), fixture::still(Controls::new(0.0, trigger, false)));
+    let input = Input::default();
+    let own = fixture::still(Controls::new(0.0, trigger, false));
     for _ in 0..(seconds / DT).round() as usize {
         hand.update(DT, &own);
         player.step_hand(DT, &input, hand);
@@ -67,8 +68,10 @@ fn bend(hand: &Hand, finger: Finger) -> Quat {
 fn a_pose_moves_only_its_fingers_and_the_hand_keeps_its_prop() {
     for side in Side::ALL {
         let hand = &mut fixture::holding(&Model::plain(side), &pack(), Mat4::IDENTITY);
-        let (before, prop) = (tips(hand), fixture::prop(hand));
-        let (held, posed) = (hand.clone(), fixture::playing(hand.clone(), &pack(), "odd"));
+        let before = tips(hand);
+        let prop = fixture::prop(hand);
+        let held = hand.clone();
+        let posed = fixture::playing(hand.clone(), &pack(), "odd");
         let player = &mut on(hand, graph(pose(INDEX)));
         run(player, hand, 0.0, 0.1);
         assert!(apart(&tips(hand), &before) > 0.01);
@@ -110,8 +113,8 @@ fn an_empty_hand_shows_a_grips_fingers_and_comes_to_them_smoothly() {
     holding.set_layer("pull", 1.0);
     holding.update(1.0, &fixture::idle());
 
-    let (hand, states) =
-        (&mut model.bind(&pack()), [json!({"name": "own"}), grip("grip", json!({"pull": 1.0}))]);
+    let hand = &mut model.bind(&pack());
+    let states = [json!({"name": "own"}), grip("grip", json!({"pull": 1.0}))];
     let player = &mut on(hand, graph(machine("root", &states, &[go("grip", 0.5)])));
     player.fire("grip");
     for _ in 0..60 {

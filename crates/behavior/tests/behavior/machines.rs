@@ -117,7 +117,8 @@ fn no_interruption_makes_the_pose_jump() {
         machine("inner", &[looping("swing", "swing"), c], &[go("swing", 0.3), go("c", 0.3)]);
     let all = ["a", "b", "inner"].map(|name| go(name, 0.5));
     let player = &mut play(machine("root", &[a, b, inner], &all));
-    let (random, mut max_blends) = (&mut fastrand::Rng::with_seed(3), 0);
+    let random = &mut fastrand::Rng::with_seed(3);
+    let mut max_blends = 0;
     for step in 0..4000 {
         let before = arm(player);
         if random.u8(..if step < 2000 { 20 } else { 1 }) == 0 {
@@ -178,7 +179,8 @@ fn an_edited_graph_goes_on_from_where_it_was() {
         let root = machine("root", states, &[go("swing", 0.0)]);
         Player::on_character(&bound(graph(root), None), &character())
     };
-    let ([a, b, _], swing) = (states(), looping("swing", "swing"));
+    let [a, b, _] = states();
+    let swing = looping("swing", "swing");
     let player = &mut edited(&[a.clone(), swing.clone()]);
     player.fire("swing");
     player.set_variable("w", 4.0);

@@ -39,7 +39,8 @@ fn a_variable_sets_the_speed_and_can_play_a_clip_backwards() {
 
 #[test]
 fn motion_goes_the_way_that_the_character_faces() {
-    let (player, start) = (&mut play(once("walk", "walk")), arc(0.7));
+    let player = &mut play(once("walk", "walk"));
+    let start = arc(0.7);
     player.set_world_from_model(start.transform());
     wait(player, 3.0);
     assert_at(player, start * Rigid::new(Vec3::Z * 2.0, Quat::IDENTITY));
@@ -58,7 +59,8 @@ fn a_blend_mixes_the_speeds() {
 fn a_clip_that_ends_hands_over_with_no_change_of_pace() {
     let states = [once("first", "walk"), looping("second", "walk")];
     let next = json!({"from": "first", "to": "second", "event": "end", "blend_s": 0.3});
-    let (player, mut ends) = (&mut play(machine("root", &states, &[next])), 0);
+    let player = &mut play(machine("root", &states, &[next]));
+    let mut ends = 0;
     for _ in 0..150 {
         let before = place(player).position.z;
         player.step(0.013, &Input::default());
@@ -81,7 +83,8 @@ fn a_clip_that_stopped_long_ago_does_not_set_off_again_as_it_fades() {
 /// The hips carry the motion, and lie under an armature in centimetres with +Z up.
 #[test]
 fn a_rig_of_any_units_and_axes_is_seen_exactly_as_its_clip_has_it() {
-    let (tilt, model_from_file) = (Quat::from_rotation_x(-FRAC_PI_2), Mat4::from_rotation_y(1.0));
+    let tilt = Quat::from_rotation_x(-FRAC_PI_2);
+    let model_from_file = Mat4::from_rotation_y(1.0);
     let armature = BonePose { rotation: tilt.into(), scale: [0.01; 3], ..BonePose::IDENTITY };
     let model_from_armature =
         model_from_file * Mat4::from_quat(tilt) * Mat4::from_scale(Vec3::splat(0.01));
@@ -101,7 +104,8 @@ fn a_rig_of_any_units_and_axes_is_seen_exactly_as_its_clip_has_it() {
     let player = &mut started(&bound(graph(once("hop", "hop")), None), &character);
     for tenth in 1..=10 {
         wait(player, 0.1);
-        let (time, own) = (tenth as f32 / 10.0, player.model_from_bone(hips).unwrap());
+        let time = tenth as f32 / 10.0;
+        let own = player.model_from_bone(hips).unwrap();
         let world_from_hips = place(player).matrix() * Mat4::from_cols_array(&own);
         assert!(world_from_hips.abs_diff_eq(model_from_hips(time), 2e-4), "at {time}");
         assert_at(player, arc(time));
@@ -122,7 +126,8 @@ fn hips_that_twist_and_sway_do_not_turn_or_sway_the_character() {
         let player = &mut started(&bound(graph(looping("sway", "sway")), None), &character);
         for tenth in 1..=20 {
             wait(player, 0.1);
-            let (wanted, own) = (model_from_hips(tenth as f32 / 10.0), player.model_from_bone(1));
+            let wanted = model_from_hips(tenth as f32 / 10.0);
+            let own = player.model_from_bone(1);
             assert_at(player, Rigid::new(Vec3::Z * wanted.position.z, Quat::IDENTITY));
             let world_from_hips = place(player).matrix() * Mat4::from_cols_array(&own.unwrap());
             assert!(world_from_hips.abs_diff_eq(wanted.matrix(), 2e-4));

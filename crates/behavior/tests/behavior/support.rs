@@ -94,7 +94,8 @@ pub fn script(text: &str) -> Script {
 }
 
 pub fn data(graph: Graph, text: Option<&str>) -> BehaviorData {
-    let (name, script) = ("test".into(), text.map(script));
+    let name = "test".into();
+    let script = text.map(script);
     BehaviorData { id: Id(1), name, plays_on: PlaysOn::Nothing, graph, script }
 }
 

@@ -53,7 +53,9 @@ fn the_control_that_is_furthest_from_rest_counts() {
     let mut with = |keys: &[&str]| {
         read(player, |input| {
             input.set_pad(PadControl::LeftX, 0.5);
-            keys.iter().for_each(|key| input.set_key(key, true));
+            for key in keys {
+                input.set_key(key, true);
+            }
         })
     };
     assert_eq!([with(&[]), with(&["A"]), with(&["A", "D"])], [0.5, -1.0, 0.5]);

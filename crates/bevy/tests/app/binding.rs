@@ -14,7 +14,8 @@ use crate::{
 fn both_hands_hold_props_as_the_program_bakes_them() {
     let mut game = Game::new();
     for (side, name) in [(Side::Left, "mug"), (Side::Right, "pistol")] {
-        let (hand, prop) = (game.hand(side), game.prop(name, askew(1.0)));
+        let hand = game.hand(side);
+        let prop = game.prop(name, askew(1.0));
         game.give(hand, prop);
         assert!(game.state(hand).rig().is_some());
         game.assert_as_baked(hand, prop, &format!("{name}/main"));
@@ -23,7 +24,8 @@ fn both_hands_hold_props_as_the_program_bakes_them() {
 
 /// A skeleton of the joints' bones, from a model that stands at the origin.
 fn skeleton(game: &Game, model: Entity) -> (Skeleton, Vec<Joint>) {
-    let (nodes, mut skeleton) = (game.nodes(model), Skeleton::new());
+    let nodes = game.nodes(model);
+    let mut skeleton = Skeleton::new();
     let joints: Vec<Joint> = Joint::ALL.into_iter().filter(|&joint| joint != Joint::Palm).collect();
     for joint in &joints {
         let bone = nodes[joint.name()];
@@ -37,16 +39,19 @@ fn skeleton(game: &Game, model: Entity) -> (Skeleton, Vec<Joint>) {
 #[test]
 fn every_frame_of_a_grab_is_the_runtimes_own_under_a_moving_scaled_parent() {
     let mut game = Game::new();
-    let (still, mug) = (game.spawn("hand-right.glb", ()), game.prop("mug", askew(1.0)));
+    let still = game.spawn("hand-right.glb", ());
+    let mug = game.prop("mug", askew(1.0));
     let root = game.world().spawn(askew(2.5)).id();
     let hand = game.spawn("hand-right.glb", (Hand::new(Side::Right), ChildOf(root)));
     game.load();
-    let ((skeleton, joints), pack) = (skeleton(&game, still), game.pack().unwrap().clone());
+    let (skeleton, joints) = skeleton(&game, still);
+    let pack = game.pack().unwrap().clone();
     let mut hands = Hands::bind(&pack, &skeleton, &skeleton).unwrap();
     let mut props = [Prop::new(&pack, "mug", 0).unwrap()];
     props[0].set_world_from_prop(Mat4::from(game.place(mug)).to_cols_array());
 
-    let (bones, mut worst) = (game.nodes(hand), 0.0f32);
+    let bones = game.nodes(hand);
+    let mut worst = 0.0f32;
     for frame in 0..120 {
         let time = frame as f32 * FRAME;
         let controls = Controls::new(f32::from((20..90).contains(&frame)), time / 2.0, false);
@@ -57,7 +62,8 @@ fn every_frame_of_a_grab_is_the_runtimes_own_under_a_moving_scaled_parent() {
             *parent
         };
         let mut input = game.edit::<HandInput>(hand);
-        (input.grip, input.controls) = (Some(grip), Some(controls));
+        input.grip = Some(grip);
+        input.controls = Some(controls);
         game.app.update();
 
         let world_from_grip = runtime::Transform {
@@ -83,7 +89,8 @@ fn every_frame_of_a_grab_is_the_runtimes_own_under_a_moving_scaled_parent() {
 #[test]
 fn the_bind_pose_comes_from_the_skin_however_the_nodes_stand() {
     let mut game = Game::new();
-    let (hand, mug) = (game.spawn("hand-right.glb", ()), game.prop("mug", default()));
+    let hand = game.spawn("hand-right.glb", ());
+    let mug = game.prop("mug", default());
     game.load();
     for bone in game.nodes(hand).into_iter().filter(|(name, _)| Joint::from_name(name).is_some()) {
         game.edit::<Transform>(bone.1).rotate_local_x(-0.6);
@@ -111,8 +118,8 @@ fn one_model_plays_both_sides_and_is_not_drawn_inside_out() {
     folder.library["rigs"][0].as_object_mut().unwrap().remove("left");
     let mut game = Game::of(folder, &[]);
     for side in Side::ALL {
-        let (hand, mug) =
-            (game.spawn("hand-right.glb", Hand::new(side)), game.prop("mug", default()));
+        let hand = game.spawn("hand-right.glb", Hand::new(side));
+        let mug = game.prop("mug", default());
         game.give(hand, mug);
         game.assert_as_baked(hand, mug, "mug/main");
         assert_eq!(game.place(hand).matrix3.determinant() < 0.0, side == Side::Left);
@@ -125,7 +132,8 @@ fn a_hand_that_the_library_resized_has_that_size() {
     let mut folder = Folder::new();
     folder.library["rigs"][0]["right"]["scale"] = json!(1.2);
     let mut game = Game::of(folder, &[]);
-    let (hand, mug) = (game.hand(Side::Right), game.prop("mug", default()));
+    let hand = game.hand(Side::Right);
+    let mug = game.prop("mug", default());
     game.give(hand, mug);
     assert!((game.get::<Transform>(hand).scale.x - 1.2).abs() < 1e-4);
     game.assert_as_baked(hand, mug, "mug/main");
@@ -161,8 +169,8 @@ pub fn reach(game: &mut Game, hand: Entity) {
 #[test]
 fn a_hand_keeps_its_prop_while_its_model_is_replaced() {
     let mut game = Game::new();
-    let (hand, mug) =
-        (game.spawn("hand-left.glb", Hand::new(Side::Right)), game.prop("mug", default()));
+    let hand = game.spawn("hand-left.glb", Hand::new(Side::Right));
+    let mug = game.prop("mug", default());
     game.give(hand, mug);
     game.heard();
     let model = game.model("hand-right.glb");
@@ -190,7 +198,8 @@ fn a_model_without_a_hand_is_left_alone_until_it_gets_one() {
 #[test]
 fn a_ghost_shows_the_choice_and_hides_without_one() {
     let mut game = Game::new();
-    let (hand, mug) = (game.hand(Side::Left), game.prop("mug", askew(1.0)));
+    let hand = game.hand(Side::Left);
+    let mug = game.prop("mug", askew(1.0));
     let ghost = game.spawn("hand-left.glb", Ghost(hand));
     game.load();
     assert!(!game.get::<InheritedVisibility>(ghost).get());
@@ -216,7 +225,8 @@ fn a_ghost_shows_the_choice_and_hides_without_one() {
 #[test]
 fn tracked_joints_place_and_shape_the_hand_as_the_runtime_does() {
     let mut game = Game::new();
-    let (posed, root) = (game.hand(Side::Right), game.world().spawn(askew(1.0)).id());
+    let posed = game.hand(Side::Right);
+    let root = game.world().spawn(askew(1.0)).id();
     let hand = game.spawn("hand-right.glb", (Hand::new(Side::Right), ChildOf(root)));
     let still = game.spawn("hand-right.glb", ());
     game.control(posed, Vec3::Y, 0.0);

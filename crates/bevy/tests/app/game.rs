@@ -183,7 +183,8 @@ impl Game {
 
     /// The glTF nodes below an entity, by name.
     pub fn nodes(&self, root: Entity) -> HashMap<String, Entity> {
-        let (mut nodes, mut waiting) = (HashMap::new(), vec![root]);
+        let mut nodes = HashMap::new();
+        let mut waiting = vec![root];
         while let Some(entity) = waiting.pop() {
             let own = self.app.world().entity(entity);
             waiting.extend(own.get::<Children>().into_iter().flatten());
@@ -199,7 +200,8 @@ impl Game {
         let file = self.folder.bake(item, self.get::<Hand>(hand).side().name(), options);
         let baked = self.spawn(&file, ());
         self.load();
-        let (theirs, ours) = (self.nodes(baked), self.nodes(self.state(hand).wrist().unwrap()));
+        let theirs = self.nodes(baked);
+        let ours = self.nodes(self.state(hand).wrist().unwrap());
         assert!(ours.len() >= 4, "{ours:?}");
         let prop_from_world = self.place(prop).inverse();
         let bones = ours.iter().filter_map(|(name, &bone)| Some((bone, *theirs.get(name)?)));

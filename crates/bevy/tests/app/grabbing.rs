@@ -16,7 +16,8 @@ fn is_held(game: &Game, prop: Entity) -> bool {
 #[test]
 fn a_squeeze_grabs_and_letting_go_throws() {
     let mut game = Game::new();
-    let (hand, ball) = (game.hand(Side::Right), game.prop("ball", askew(1.0)));
+    let hand = game.hand(Side::Right);
+    let ball = game.prop("ball", askew(1.0));
     game.world().entity_mut(ball).observe(|on: On<Grabbed>, mut commands: Commands| {
         commands.entity(on.prop).insert(Name::new(on.grip_name.clone()));
     });
@@ -44,8 +45,8 @@ fn a_squeeze_grabs_and_letting_go_throws() {
 #[test]
 fn the_aim_pose_pulls_a_far_prop_in() {
     let mut game = Game::new();
-    let (hand, ball) =
-        (game.hand(Side::Left), game.prop("ball", Transform::from_xyz(0.0, 0.0, -3.0)));
+    let hand = game.hand(Side::Left);
+    let ball = game.prop("ball", Transform::from_xyz(0.0, 0.0, -3.0));
     game.edit::<HandInput>(hand).aim = Some(Isometry3d::IDENTITY);
     game.control(hand, Vec3::ZERO, 0.0);
     game.load();
@@ -58,8 +59,8 @@ fn the_aim_pose_pulls_a_far_prop_in() {
 #[test]
 fn a_prop_passes_between_hands_without_a_throw() {
     let mut game = Game::new();
-    let ([left, right], ball) =
-        (Side::ALL.map(|side| game.hand(side)), game.prop("ball", askew(1.0)));
+    let [left, right] = Side::ALL.map(|side| game.hand(side));
+    let ball = game.prop("ball", askew(1.0));
     game.load();
     game.take(left, ball, "ball");
     game.heard();
@@ -73,7 +74,8 @@ fn a_prop_that_leaves_two_hands_at_once_is_thrown_once() {
     let mut folder = Folder::new();
     let grips = folder.prop("sword")["grips"].as_array_mut().unwrap();
     let mut second = grips[0].clone();
-    (second["id"], second["name"]) = (json!("00000002"), json!("second"));
+    second["name"] = json!("second");
+    second["id"] = json!("00000002");
     second["settings"] = json!({"supports": true});
     grips.push(second);
     let mut game = Game::of(folder, &[]);
@@ -100,7 +102,8 @@ fn two_players(game: &mut Game) -> [Entity; 2] {
 #[test]
 fn players_take_a_prop_from_one_another() {
     let mut game = Game::new();
-    let ([first, second], ball) = (two_players(&mut game), game.prop("ball", askew(1.0)));
+    let [first, second] = two_players(&mut game);
+    let ball = game.prop("ball", askew(1.0));
     game.load();
     game.take(first, ball, "ball");
     game.heard();
@@ -117,7 +120,8 @@ fn players_take_a_prop_from_one_another() {
 #[test]
 fn another_player_does_not_disturb_a_pulled_trigger() {
     let mut game = Game::new();
-    let ([first, _], pistol) = (two_players(&mut game), game.prop("pistol", default()));
+    let [first, _] = two_players(&mut game);
+    let pistol = game.prop("pistol", default());
     game.give(first, pistol);
     game.edit::<HandInput>(first).controls.as_mut().unwrap().trigger = 1.0;
     game.run(1.0);
@@ -128,7 +132,8 @@ fn another_player_does_not_disturb_a_pulled_trigger() {
 fn another_player_does_not_hurry_a_trigger_that_springs_back() {
     let [alone, watched] = [false, true].map(|has_company| {
         let mut game = Game::new();
-        let ([first, second], pistol) = (two_players(&mut game), game.prop("pistol", default()));
+        let [first, second] = two_players(&mut game);
+        let pistol = game.prop("pistol", default());
         if !has_company {
             game.world().despawn(second);
         }
@@ -148,7 +153,8 @@ fn another_player_does_not_hurry_a_trigger_that_springs_back() {
 #[test]
 fn the_ids_that_a_hand_reports_serve_as_orders() {
     let mut game = Game::new();
-    let (hand, mug) = (game.hand(Side::Right), game.prop("mug", askew(1.0)));
+    let hand = game.hand(Side::Right);
+    let mug = game.prop("mug", askew(1.0));
     let ball = game.prop("ball", default());
     game.load();
     let point = game.grip_point(mug, "mug", Side::Right);
@@ -202,7 +208,8 @@ fn tracking_frees_a_hand_from_a_prop_that_the_author_fixed() {
     let mut folder = Folder::new();
     folder.prop("mug")["fixed"] = json!(true);
     let mut game = Game::of(folder, &[]);
-    let (hand, mug) = (game.hand(Side::Right), game.prop("mug", askew(1.0)));
+    let hand = game.hand(Side::Right);
+    let mug = game.prop("mug", askew(1.0));
     game.load();
     let point = game.take(hand, mug, "mug") + Vec3::X * 0.3;
     game.control(hand, point, 1.0);
@@ -218,8 +225,10 @@ fn tracking_frees_a_hand_from_a_prop_that_the_author_fixed() {
 #[test]
 fn whatever_is_despawned_is_released_once() {
     let mut game = Game::new();
-    let ([left, right], mug) = (Side::ALL.map(|side| game.hand(side)), game.prop("mug", default()));
-    let (ball, sword) = (game.prop("ball", default()), game.prop("sword", default()));
+    let [left, right] = Side::ALL.map(|side| game.hand(side));
+    let mug = game.prop("mug", default());
+    let ball = game.prop("ball", default());
+    let sword = game.prop("sword", default());
     game.give(left, mug);
     game.give(right, sword);
     game.heard();
@@ -251,7 +260,8 @@ fn whatever_is_despawned_is_released_once() {
 #[test]
 fn orders_that_cannot_be_carried_out_change_nothing() {
     let mut game = Game::new();
-    let (hand, mug) = (game.hand(Side::Right), game.prop("mug", default()));
+    let hand = game.hand(Side::Right);
+    let mug = game.prop("mug", default());
     let unknown = game.spawn("mug.glb", Grabbable::new("cup"));
     let flat = game.prop("ball", Transform::from_scale(Vec3::ZERO));
     game.give(hand, mug);
@@ -270,7 +280,8 @@ fn orders_that_cannot_be_carried_out_change_nothing() {
 #[test]
 fn a_paused_game_still_has_hands() {
     let mut game = Game::new();
-    let (hand, mug) = (game.hand(Side::Right), game.prop("mug", askew(1.0)));
+    let hand = game.hand(Side::Right);
+    let mug = game.prop("mug", askew(1.0));
     game.world().resource_mut::<Time<Virtual>>().pause();
     game.load();
     game.take(hand, mug, "mug");

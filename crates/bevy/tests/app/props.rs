@@ -14,7 +14,8 @@ use crate::{
 #[test]
 fn a_prop_under_a_scaled_parent_keeps_its_parent_and_its_scale() {
     let mut game = Game::new();
-    let (hand, shelf) = (game.hand(Side::Right), game.world().spawn(askew(4.0)).id());
+    let hand = game.hand(Side::Right);
+    let shelf = game.world().spawn(askew(4.0)).id();
     let mug = game.spawn("mug.glb", (Grabbable::new("mug"), askew(0.25), ChildOf(shelf)));
     game.load();
     game.take(hand, mug, "mug");
@@ -30,7 +31,8 @@ fn a_prop_under_a_scaled_parent_keeps_its_parent_and_its_scale() {
 fn a_mirrored_prop_stays_mirrored_in_the_hand() {
     let mut game = Game::new();
     let scale = Vec3::new(1.0, -1.0, 1.0);
-    let (hand, mug) = (game.hand(Side::Right), game.prop("mug", askew(1.0).with_scale(scale)));
+    let hand = game.hand(Side::Right);
+    let mug = game.prop("mug", askew(1.0).with_scale(scale));
     game.give(hand, mug);
     assert_eq!(game.get::<Transform>(mug).scale, scale);
     let point = game.grip_point(mug, "mug", Side::Left);
@@ -41,7 +43,8 @@ fn a_mirrored_prop_stays_mirrored_in_the_hand() {
 fn a_prop_inside_another_stays_in_its_own_hand() {
     let mut game = Game::new();
     let [left, right] = Side::ALL.map(|side| game.hand(side));
-    let (inner, outer) = (game.prop("ball", default()), game.prop("pistol", default()));
+    let inner = game.prop("ball", default());
+    let outer = game.prop("pistol", default());
     game.world().entity_mut(inner).insert(ChildOf(outer));
     game.give(left, inner);
     game.give(right, outer);
@@ -66,7 +69,8 @@ fn a_resized_prop_is_drawn_at_that_size_and_its_trigger_follows_the_finger() {
     let mut folder = Folder::new();
     folder.prop("pistol")["scale"] = json!(1.5);
     let mut game = Game::of(folder, &[]);
-    let (hand, pistol) = (game.hand(Side::Right), game.prop("pistol", askew(1.0)));
+    let hand = game.hand(Side::Right);
+    let pistol = game.prop("pistol", askew(1.0));
     game.give(hand, pistol);
     game.assert_as_baked(hand, pistol, "pistol/main");
     let trigger = game.nodes(pistol)["trigger"];
@@ -93,7 +97,8 @@ fn exported_models_are_not_resized_again() {
         folder.library["rigs"][0].as_object_mut().unwrap().remove("left");
         folder.library["rigs"][0]["right"]["scale"] = json!(1.2);
         let prop = folder.prop("pistol");
-        (prop["name"], prop["scale"]) = (json!(name), json!(1.5));
+        prop["name"] = json!(name);
+        prop["scale"] = json!(1.5);
         folder.export_models();
         let mut game = Game::of(folder, &[]);
         let hand = game.spawn(&format!("models/hand_{side}.glb"), Hand::new(side));
@@ -131,9 +136,11 @@ fn the_game_drives_a_layer_which_squashes_the_ball_once() {
         "game",
     );
     let mut game = Game::of(folder, &[]);
-    let (hand, ball) = (game.hand(Side::Left), game.prop("ball", default()));
+    let hand = game.hand(Side::Left);
+    let ball = game.prop("ball", default());
     game.give(hand, ball);
-    let (tip, node) = (game.nodes(hand)["index_tip"], game.nodes(ball)["ball"]);
+    let tip = game.nodes(hand)["index_tip"];
+    let node = game.nodes(ball)["ball"];
     let before = game.place(tip);
 
     game.edit::<Hand>(hand).set_layer("press", 1.0);

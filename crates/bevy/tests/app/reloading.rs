@@ -26,7 +26,8 @@ fn export_again(game: &mut Game) {
 #[test]
 fn a_new_export_changes_the_grip_in_a_hand_that_keeps_hold() {
     let mut game = watching();
-    let (hand, mug) = (game.hand(Side::Right), game.prop("mug", default()));
+    let hand = game.hand(Side::Right);
+    let mug = game.prop("mug", default());
     game.give(hand, mug);
     game.heard();
 
@@ -44,7 +45,8 @@ fn a_new_export_changes_the_grip_in_a_hand_that_keeps_hold() {
 #[test]
 fn a_corrected_rig_is_bound_again_once_the_hand_is_empty() {
     let mut game = watching();
-    let (hand, mug) = (game.hand(Side::Right), game.prop("mug", default()));
+    let hand = game.hand(Side::Right);
+    let mug = game.prop("mug", default());
     game.give(hand, mug);
     game.folder.library["rigs"][0]["right"]["scale"] = json!(1.1);
     export_again(&mut game);
@@ -78,7 +80,8 @@ fn props_come_and_go_with_the_pack_and_ids_outlast_names() {
 #[test]
 fn a_prop_named_by_the_game_stays_the_same_one_when_the_library_renames_it() {
     let mut game = watching();
-    let (hand, mug) = (game.hand(Side::Right), game.prop("mug", default()));
+    let hand = game.hand(Side::Right);
+    let mug = game.prop("mug", default());
     game.give(hand, mug);
     game.heard();
 
@@ -113,7 +116,8 @@ fn a_played_pose_outlasts_its_name() {
 #[test]
 fn a_damaged_pack_is_reported_and_the_old_one_plays_on() {
     let mut game = watching();
-    let (hand, mug) = (game.hand(Side::Right), game.prop("mug", default()));
+    let hand = game.hand(Side::Right);
+    let mug = game.prop("mug", default());
     game.give(hand, mug);
     let path = game.folder.path().join(PACK);
     let bytes = fs::read(&path).unwrap();

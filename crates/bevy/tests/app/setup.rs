@@ -18,7 +18,8 @@ fn disguise_rig(folder: &mut Folder) {
     let glb = fs::read(folder.path().join("hand-right.glb")).unwrap();
     let length = u32::from_le_bytes(glb[12..16].try_into().unwrap()) as usize;
     let (text, binary) = glb[20..].split_at(length);
-    let (mut document, mut bones): (Value, _) = (serde_json::from_slice(text).unwrap(), json!({}));
+    let mut document: Value = serde_json::from_slice(text).unwrap();
+    let mut bones = json!({});
     for node in document["nodes"].as_array_mut().unwrap() {
         if let Some(joint) = node["name"].as_str().and_then(Joint::from_name) {
             node["name"] = json!(disguised(joint));
@@ -59,11 +60,10 @@ fn the_profile_picks_the_controllers_calibration() {
         let place = json!({"position_m": offset.to_array(), "rotation": [0, 0, 0, 1]});
         json!({"profile": profile, "left": place, "right": place})
     };
-    let (touch, index) = (
-        "/interaction_profiles/oculus/touch_controller",
-        "/interaction_profiles/valve/index_controller",
-    );
-    let (first, second) = (Vec3::X * 0.01, Vec3::Z * 0.03);
+    let touch = "/interaction_profiles/oculus/touch_controller";
+    let index = "/interaction_profiles/valve/index_controller";
+    let first = Vec3::X * 0.01;
+    let second = Vec3::Z * 0.03;
     let mut folder = Folder::new();
     folder.library["controllers"] = json!([calibration(touch, first), calibration(index, second)]);
     let mut game = Game::of(folder, &[]);

@@ -81,9 +81,9 @@ pub fn keys(graph: &Graph, side: Option<Side>) -> Vec<(&str, Vec<Key>)> {
     let of_source = |source: &Source| match source {
         Source::Key(name) => named(std::slice::from_ref(name)),
         Source::Keys(names) => named(names),
-        Source::Hand(own) if side.is_some() => keys_of(*own).into(),
-        Source::Left(own) if side == Some(Side::Left) => keys_of(*own).into(),
-        Source::Right(own) if side == Some(Side::Right) => keys_of(*own).into(),
+        Source::Hand(control) if side.is_some() => keys_of(*control).into(),
+        Source::Left(control) if side == Some(Side::Left) => keys_of(*control).into(),
+        Source::Right(control) if side == Some(Side::Right) => keys_of(*control).into(),
         _ => Vec::new(),
     };
     let all = graph.variables.iter().map(|variable| {

@@ -15,19 +15,20 @@ use crate::{
 /// A row in which an event is typed, or chosen among those that the graph has.
 pub fn event_field(
     ui: &mut Ui,
-    (label, owner): (&str, impl Hash + Debug),
+    label: &str,
+    owner: impl Hash + Debug,
     graph: &Graph,
     event: &mut Option<String>,
 ) {
-    let (key, mut name) = (egui::Id::new((label, owner)), event.clone().unwrap_or_default());
+    let key = egui::Id::new((label, owner));
+    let mut name = event.clone().unwrap_or_default();
     row(ui, label, |ui, label| {
         text_field(ui, key, &mut name, ui.available_width() - 42.0).labelled_by(label);
         ui.menu_button("⏷", |ui| {
             ui.selectable_value(&mut name, String::new(), "None");
-            graph
-                .events()
-                .into_iter()
-                .for_each(|event| drop(ui.selectable_value(&mut name, event.into(), event)));
+            for event in graph.events() {
+                ui.selectable_value(&mut name, event.into(), event);
+            }
         })
         .response
         .named("Known events");

@@ -30,7 +30,8 @@ pub fn behavior_inspector(cx: &EditorContext, ui: &mut Ui, behavior: &Behavior) 
 
 /// What is selected in the graph. It takes the place of the behaviour's or the character's settings.
 pub fn picked_inspector(cx: &EditorContext, ui: &mut Ui, behavior: &Behavior) {
-    let (graph, pick) = (&behavior.graph, cx.graph.pick.clone());
+    let graph = &behavior.graph;
+    let pick = cx.graph.pick.clone();
     let owner = cx.selected_character().map_or(&behavior.name, |character| &character.name);
     let back = Button::new(format!("‹ Back to {owner}")).truncate().frame_when_inactive(false);
     if ui.add(back).clicked() {
@@ -71,7 +72,8 @@ pub fn live_section(cx: &EditorContext, ui: &mut Ui, behavior: &Behavior) {
 }
 
 fn plays_on(cx: &EditorContext, ui: &mut Ui, behavior: &Behavior) {
-    let (library, mut plays_on) = (cx.library(), behavior.plays_on);
+    let library = cx.library();
+    let mut plays_on = behavior.plays_on;
     let grips = library.grips().map(|(_, grip)| PlaysOn::Grip(grip.id));
     row(ui, "Plays on", |ui, label| {
         let all = [PlaysOn::Nothing, PlaysOn::FreeHand].into_iter().chain(grips);

@@ -76,18 +76,22 @@ impl BehaviorPreview {
                 }
             }
         }
-        behavior.into_iter().for_each(|behavior| stage.order(behavior, BehaviorCommand::Restart));
+        if let Some(behavior) = behavior {
+            stage.send_command(behavior, BehaviorCommand::Restart);
+        }
         self.advance(&mut stage, 0.0);
         stage
     }
 
     fn advance(&self, stage: &mut Stage, seconds: f32) {
-        let own = stage.stage_origin().world_from_own();
+        let world_from_origin = stage.stage_origin().world_from_origin();
         let inputs = Side::ALL.map(|side| match self.actor {
-            Actor::Hand(tried, grip) if tried == side => self.controller.input(own, grip.is_some()),
+            Actor::Hand(tried, grip) if tried == side => {
+                self.controller.input(world_from_origin, grip.is_some())
+            }
             _ => Input::default(),
         });
-        let mut sample = Sample::new(seconds, Some(own.transform()), inputs);
+        let mut sample = Sample::new(seconds, Some(world_from_origin.transform()), inputs);
         if let Actor::Hand(side, _) = self.actor {
             sample.sticks[side as usize] = self.controller.stick;
         }
@@ -103,7 +107,8 @@ impl BehaviorPreview {
         ui: &Ui,
         response: &Response,
     ) -> (Scene, ViewProjection) {
-        let (seconds, rect) = (ui.input(|input| input.stable_dt.min(0.25)), response.rect);
+        let seconds = ui.input(|input| input.stable_dt.min(0.25));
+        let rect = response.rect;
         let painter = &ui.painter_at(rect);
         let Some(compiled) = cx.compiled().cloned() else {
             return (Scene::default(), viewport.orbit.projection(rect));
@@ -137,7 +142,7 @@ impl BehaviorPreview {
                 shown.map(|(posed, place)| self.follow(viewport, posed, place, rect, seconds))
             }
             (Actor::Hand(side, _), Some(stage)) => {
-                Some(close_up(viewport, compiled.still_of(stage.hand(side)), rect))
+                Some(close_up(viewport, compiled.preview_of(stage.hand(side)), rect))
             }
             _ => None,
         };
@@ -211,7 +216,8 @@ impl BehaviorPreview {
         rect: egui::Rect,
         seconds: f32,
     ) -> Scene {
-        let (orbit, before) = (&mut viewport.orbit, self.followed.unwrap_or(place.position));
+        let orbit = &mut viewport.orbit;
+        let before = self.followed.unwrap_or(place.position);
         let share = if self.stage.is_some() { 1.0 - (-seconds / FOLLOWING_S).exp() } else { 1.0 };
         let mut followed = before.lerp(place.position, share);
         orbit.target += followed - before;
@@ -247,18 +253,19 @@ fn devices(cx: &EditorContext, gamepad: &Reading, orbit: &Orbit, rect: egui::Rec
     read_devices(cx, gamepad, Some(Rigid::new(position, orbit.rotation())))
 }
 
-fn close_up(viewport: &mut Viewport, still: PosePreview, rect: egui::Rect) -> Scene {
+fn close_up(viewport: &mut Viewport, preview: PosePreview, rect: egui::Rect) -> Scene {
     if let Some(view) = viewport.wanted_view.take().filter(|view| *view != View::KeepInSight) {
-        let framing = Framing::of_still(&still);
+        let framing = Framing::of_preview(&preview);
         if view == View::Default {
             // A finger that leaves a prop goes towards the back of the hand.
-            let back = still.world_from_palm.rotation * (BACK_OF_HAND * reflection(still.side));
-            let back = back.with_y(0.0).try_normalize().filter(|_| still.prop.is_some());
+            let back = preview.world_from_palm.rotation * (BACK_OF_HAND * reflection(preview.side));
+            let back = back.with_y(0.0).try_normalize().filter(|_| preview.prop.is_some());
             viewport.orbit.look_from(back.map_or(framing.towards_camera, |back| back.with_y(0.2)));
-            viewport.ground = ground_below(&framing.points, still.prop.as_deref());
+            viewport.ground = ground_below(&framing.points, preview.prop.as_deref());
         }
         viewport.orbit.frame(&framing.points, rect.aspect_ratio());
     }
-    let objects = still.posed_prop().into_iter().chain([still.hand]).map(Object::solid).collect();
+    let objects =
+        preview.posed_prop().into_iter().chain([preview.hand]).map(Object::solid).collect();
     Scene { objects, ground: viewport.ground, ..Scene::default() }
 }

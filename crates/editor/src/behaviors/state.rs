@@ -110,10 +110,10 @@ impl Behaviors {
             return cx.send(BehaviorAction::Send(command));
         }
         if let Some(headset) = others.headset {
-            headset.order(id, command.clone());
+            headset.send_command(id, command.clone());
         }
         if let Some(stage) = others.play.or(self.tried_stage_mut()) {
-            stage.order(id, command);
+            stage.send_command(id, command);
         }
     }
 

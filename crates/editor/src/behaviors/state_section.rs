@@ -27,8 +27,10 @@ use crate::{
 
 pub fn show(cx: &EditorContext, ui: &mut Ui, graph: &Graph, name: &str) {
     let Some(trail) = tree::trail(&graph.root, name) else { return };
-    let (before, parent) = (trail[trail.len() - 1], trail.len().checked_sub(2).map(|at| trail[at]));
-    let (mut after, mut new_name) = (before.clone(), before.name.clone());
+    let before = trail[trail.len() - 1];
+    let parent = trail.len().checked_sub(2).map(|at| trail[at]);
+    let mut after = before.clone();
+    let mut new_name = before.name.clone();
     row(ui, "State", |ui, label| {
         let key = egui::Id::new(("state name", name));
         text_field(ui, key, &mut new_name, f32::INFINITY).labelled_by(label)
@@ -101,9 +103,9 @@ fn plays(cx: &EditorContext, ui: &mut Ui, graph: &Graph, node: &mut Node) {
             item(ui, "Pose", library, id, library.poses.iter().map(|pose| pose.id));
             finger_switches(ui, fingers, "Whether the pose moves this finger");
         }
-        Plays::Grip { id, layers } => grip(ui, (library, graph), id, layers),
-        Plays::Clip(own) => clip(cx, ui, (graph, &node.name), own),
-        Plays::Selector(own) => selector(ui, graph, own),
+        Plays::Grip { id, layers } => grip(ui, library, graph, id, layers),
+        Plays::Clip(clip_play) => clip(cx, ui, graph, &node.name, clip_play),
+        Plays::Selector(clip_play) => selector(ui, graph, clip_play),
         Plays::Machine(_) | Plays::Nothing => {}
     }
 }
@@ -118,7 +120,7 @@ fn change_kind(cx: &EditorContext, node: &mut Node, kind: Kind) {
         }
     }
     match node.children_mut() {
-        Some(own) => *own = children,
+        Some(inside) => *inside = children,
         None if children.is_empty() => {}
         None => cx.set_status("The states that were inside are gone. Undo brings them back."),
     }
@@ -130,7 +132,8 @@ fn item(ui: &mut Ui, label: &str, library: &Library, id: &mut Id, all: impl Iter
 
 fn grip(
     ui: &mut Ui,
-    (library, graph): (&Library, &Graph),
+    library: &Library,
+    graph: &Graph,
     id: &mut Id,
     layers: &mut BTreeMap<String, Amount>,
 ) {
@@ -167,7 +170,9 @@ fn amount(
     };
     let list = egui::ComboBox::from_id_salt(label).selected_text(text.to_owned()).width(120.0);
     let list = list.truncate().show_ui(ui, |ui| {
-        none.into_iter().for_each(|none| drop(ui.selectable_value(amount, None, none)));
+        if let Some(none) = none {
+            ui.selectable_value(amount, None, none);
+        }
         ui.selectable_value(amount, Some(Amount::Number(number)), "A number");
         for name in variable_names(graph) {
             ui.selectable_value(amount, Some(Amount::Variable(name.clone())), name);
@@ -180,7 +185,7 @@ fn amount(
     }
 }
 
-fn clip(cx: &EditorContext, ui: &mut Ui, (graph, state): (&Graph, &str), clip: &mut ClipPlay) {
+fn clip(cx: &EditorContext, ui: &mut Ui, graph: &Graph, state: &str, clip: &mut ClipPlay) {
     let names = cx.clip_names();
     row(ui, "Clip", |ui, label| {
         if names.is_empty() {
@@ -195,9 +200,11 @@ fn clip(cx: &EditorContext, ui: &mut Ui, (graph, state): (&Graph, &str), clip: &
     });
     let mut speed = Some(clip.speed.clone());
     row(ui, "Speed", |ui, label| amount(ui, label, graph, &mut speed, None));
-    speed.into_iter().for_each(|speed| clip.speed = speed);
+    if let Some(speed) = speed {
+        clip.speed = speed;
+    }
     row(ui, "", |ui, _| ui.checkbox(&mut clip.loops, "Loops"));
-    event_field(ui, ("End event", state), graph, &mut clip.end_event);
+    event_field(ui, "End event", state, graph, &mut clip.end_event);
 }
 
 fn selector(ui: &mut Ui, graph: &Graph, selector: &mut Selector) {

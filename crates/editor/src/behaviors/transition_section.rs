@@ -31,7 +31,7 @@ pub fn show(cx: &EditorContext, ui: &mut Ui, graph: &Graph, index: usize) {
     let swapped = order(ui, machine, index);
 
     section(ui, "When it is taken", true, |ui| {
-        event_field(ui, ("Event", (&level.name, index)), graph, &mut after.event);
+        event_field(ui, "Event", (&level.name, index), graph, &mut after.event);
         let mut rank = 0;
         after.when.retain_mut(|when| {
             rank += 1;
@@ -69,10 +69,10 @@ pub fn show(cx: &EditorContext, ui: &mut Ui, graph: &Graph, index: usize) {
 
 /// Gives the transition that this one is to change places with.
 fn order(ui: &mut Ui, machine: &Machine, index: usize) -> Option<usize> {
-    let own = &machine.transitions[index].from;
+    let source = &machine.transitions[index].from;
     let all = machine.transitions.iter().enumerate();
     let rivals =
-        all.filter(|(_, other)| own.is_none() || other.from.is_none() || other.from == *own);
+        all.filter(|(_, other)| source.is_none() || other.from.is_none() || other.from == *source);
     let rivals: Vec<usize> = rivals.map(|(index, _)| index).collect();
     let rank = rivals.iter().position(|&rival| rival == index).filter(|_| rivals.len() > 1)?;
     row(ui, "Order", |ui, _| {
@@ -89,25 +89,25 @@ fn order(ui: &mut Ui, machine: &Machine, index: usize) -> Option<usize> {
 }
 
 /// Says whether it is to be removed.
-fn condition(ui: &mut Ui, label: &str, graph: &Graph, own: &mut Condition) -> bool {
+fn condition(ui: &mut Ui, label: &str, graph: &Graph, edited: &mut Condition) -> bool {
     let is_removed = row(ui, label, |ui, label| {
         ui.allocate_ui(vec2(ui.available_width() - 32.0, 20.0), |ui| {
-            name_choice(ui, label, &mut own.variable, &variable_names(graph), None);
+            name_choice(ui, label, &mut edited.variable, &variable_names(graph), None);
         });
         remove_button(ui, "Remove this condition")
     });
     row(ui, "", |ui, _| {
-        let (name, other) = match own.is {
+        let (name, other) = match edited.is {
             Comparison::Above => ("is above", Comparison::Below),
             Comparison::Below => ("is below", Comparison::Above),
         };
         let switch = ui.button(name).on_hover_text("Click for the opposite");
         if switch.clicked() {
-            own.is = other;
+            edited.is = other;
         }
-        fine(ui, &mut own.value, -1e9..=1e9, "").labelled_by(switch.id);
+        fine(ui, &mut edited.value, -1e9..=1e9, "").labelled_by(switch.id);
         let label = ui.label("for").id;
-        let held = fine(ui, &mut own.for_s, 0.0..=3600.0, " s").labelled_by(label);
+        let held = fine(ui, &mut edited.for_s, 0.0..=3600.0, " s").labelled_by(label);
         held.on_hover_text("How long it must have been so");
     });
     is_removed

@@ -101,7 +101,8 @@ fn value(cx: &EditorContext, ui: &mut Ui, variable: &Variable) -> bool {
         ui.add(Button::new(&variable.name).truncate().frame_when_inactive(false))
     });
     let live = cx.live.as_ref().and_then(|live| live.variable(&variable.name));
-    let (mut value, [least, most]) = (live.unwrap_or(variable.initial), variable.range);
+    let mut value = live.unwrap_or(variable.initial);
+    let [least, most] = variable.range;
     let before = value;
     ui.spacing_mut().slider_width = ui.available_width() - 64.0;
     let slider = Slider::new(&mut value, least..=most).clamping(egui::SliderClamping::Never);
@@ -124,7 +125,8 @@ fn two_places(value: f64, _: std::ops::RangeInclusive<usize>) -> String {
 
 fn settings(cx: &EditorContext, ui: &mut Ui, graph: &Graph, index: usize) {
     let before = &graph.variables[index];
-    let (mut after, mut name) = (before.clone(), before.name.clone());
+    let mut after = before.clone();
+    let mut name = before.name.clone();
     let is_deleted = row(ui, "Variable", |ui, label| {
         let key = fold_id(cx, index).with("name");
         text_field(ui, key, &mut name, ui.available_width() - 40.0).labelled_by(label);
@@ -207,18 +209,20 @@ fn binding(ui: &mut Ui, Binding { source, invert, dead_zone }: &mut Binding) -> 
         };
     }
     match source {
-        Source::Hand(own) | Source::Left(own) | Source::Right(own) => {
+        Source::Hand(hand_side) | Source::Left(hand_side) | Source::Right(hand_side) => {
             row(ui, "Control", |ui, label| {
                 let name = |control| {
                     XR_CONTROLS.iter().find(|entry| entry.0 == control).map_or("", |entry| entry.1)
                 };
-                choice(ui, label, own, XR_CONTROLS.map(|entry| entry.0), |control| {
+                choice(ui, label, hand_side, XR_CONTROLS.map(|entry| entry.0), |control| {
                     name(control).into()
                 });
             })
         }
-        Source::Gamepad(own) => row(ui, "Control", |ui, label| {
-            choice(ui, label, own, PAD_CONTROLS, |control| PAD_NAMES[control as usize].into());
+        Source::Gamepad(hand_side) => row(ui, "Control", |ui, label| {
+            choice(ui, label, hand_side, PAD_CONTROLS, |control| {
+                PAD_NAMES[control as usize].into()
+            });
         }),
         Source::Key(name) => key(ui, "Key", name),
         Source::Keys([down, up]) => {

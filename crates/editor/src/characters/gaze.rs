@@ -109,11 +109,11 @@ impl Gaze {
         let lit = drag
             .map(|(picked, _)| picked)
             .or(hovered)
-            .map(|knob| (knob.gizmo.role, knob.gizmo.color));
+            .map(|handle| (handle.gizmo.role, handle.gizmo.color));
 
-        handles.iter().for_each(|handle| {
+        for handle in &handles {
             handle.paint(painter, projection, lit == Some((handle.role, handle.color)))
-        });
+        }
 
         let Some(((picked, from), to)) = drag.zip(pointer).filter(|(guide, to)| guide.1 != *to)
         else {
@@ -132,7 +132,9 @@ impl Gaze {
 }
 
 fn paint(look: &Look, guides: &Guides, painter: &Painter, projection: &ViewProjection) {
-    guides.bones.iter().for_each(|bone| paint_bone(bone, painter, projection));
+    for bone in &guides.bones {
+        paint_bone(bone, painter, projection);
+    }
     let targets = guides.targets.iter().filter_map(|&(index, point, share)| {
         Some((look.targets.get(index)?.name.as_str(), point, share, theme::FINGERTIP))
     });
@@ -157,7 +159,8 @@ fn paint(look: &Look, guides: &Guides, painter: &Painter, projection: &ViewProje
 fn on_screen(projection: &ViewProjection, point: Vec3) -> (Pos2, bool) {
     let camera = projection.camera.world_from_camera.w_axis.truncate();
     let seen = projection.project(point).filter(|_| point.distance(camera) > 0.05);
-    let (rect, margin) = (projection.rect, (projection.rect.size() / 2.0).min(vec2(48.0, 36.0)));
+    let rect = projection.rect;
+    let margin = (projection.rect.size() / 2.0).min(vec2(48.0, 36.0));
     let mut at = rect.shrink2(margin).clamp(seen.unwrap_or(rect.center_bottom()));
     if Some(at) != seen && at.x > rect.right() - CORNER {
         at.y = at.y.max(rect.top() + CORNER);
@@ -173,7 +176,7 @@ fn label(painter: &Painter, at: Pos2, text: String, color: Color32) {
 }
 
 fn paint_bone(bone: &BoneGuide, painter: &Painter, projection: &ViewProjection) {
-    let radius = REACH * projection.metres_a_point(bone.origin);
+    let radius = REACH * projection.metres_per_point(bone.origin);
     let edge =
         bone.limits.iter().filter_map(|&along| projection.project(bone.origin + along * radius));
     let edge: Vec<Pos2> = edge.collect();

@@ -22,7 +22,8 @@ use crate::{
 };
 
 pub fn character_inspector(cx: &EditorContext, ui: &mut Ui, character: &Character) {
-    let (library, mut after) = (cx.library(), character.clone());
+    let library = cx.library();
+    let mut after = character.clone();
     name_field(cx, ui, character.id, &character.name);
     row(ui, "Behaviour", |ui, label| {
         let all = library.behaviors.iter().map(|behavior| Some(behavior.id));
@@ -39,8 +40,8 @@ pub fn character_inspector(cx: &EditorContext, ui: &mut Ui, character: &Characte
         }
     });
     list_diagnostics(cx, ui, |_| true);
-    if let Some(own) = character.behavior.and_then(|id| library.behavior(id)) {
-        live_section(cx, ui, own);
+    if let Some(assigned) = character.behavior.and_then(|id| library.behavior(id)) {
+        live_section(cx, ui, assigned);
     }
     let model = cx.character_model(character);
     section(ui, "Model and place", true, |ui| {

@@ -29,10 +29,11 @@ const AXES: [(&str, Vec3); 6] = [
 ];
 
 pub fn show(cx: &EditorContext, ui: &mut Ui, character: &Character, model: &CharacterModel) {
-    let (library, mut look) = (cx.library(), character.look.clone());
+    let library = cx.library();
+    let mut look = character.look.clone();
     section(ui, "Look-at", true, |ui| {
         cx.send(GazeAction::Show);
-        let Some(own) = &mut look else {
+        let Some(settings) = &mut look else {
             let hint =
                 "Its head and chest follow the player, and glance at a prop that is grabbed.";
             if ui.button("Add look-at").on_hover_text(hint).clicked() {
@@ -40,17 +41,17 @@ pub fn show(cx: &EditorContext, ui: &mut Ui, character: &Character, model: &Char
             }
             return;
         };
-        let is_removed = switch(ui, own, "Looks");
-        diagnostics(ui, library, own, Some(model));
-        group(ui, "Bones", |ui| bones(ui, own, character, model));
+        let is_removed = switch(ui, settings, "Looks");
+        diagnostics(ui, library, settings, Some(model));
+        group(ui, "Bones", |ui| bones(ui, settings, character, model));
         let ahead = Vec3::new(0.3, 0.8, 0.15) * model.height() * character.scale;
         let marks = marks(library, Some(character.id), character.world_from_model() * ahead);
-        group(ui, "Targets", |ui| targets(ui, own, library, &marks));
-        group(ui, "Fading", |ui| fading(ui, own));
+        group(ui, "Targets", |ui| targets(ui, settings, library, &marks));
+        group(ui, "Fading", |ui| fading(ui, settings));
         group(ui, "Glance", |ui| {
-            glance(ui, own);
+            glance(ui, settings);
             let hint = "Looks to one side, and to the other at the next click.";
-            let button = ui.add_enabled(own.enabled, Button::new("Try a glance"));
+            let button = ui.add_enabled(settings.enabled, Button::new("Try a glance"));
             if button.on_hover_text(hint).clicked() {
                 cx.send(GazeAction::Glance);
             }
@@ -75,7 +76,7 @@ pub fn pointing(cx: &EditorContext, ui: &mut Ui, item: Item<'_>) {
         ui.weak(
             "While a free hand points, its index finger turns to a target near where it points.",
         );
-        let Some(own) = &mut look else {
+        let Some(settings) = &mut look else {
             if ui.button("Add a target").clicked() {
                 let is_thing = |mark: &Mark| {
                     matches!(mark, Mark::Character(_) | Mark::Prop(_) | Mark::Point(_))
@@ -85,15 +86,15 @@ pub fn pointing(cx: &EditorContext, ui: &mut Ui, item: Item<'_>) {
             }
             return;
         };
-        let is_removed = switch(ui, own, "Aims");
-        diagnostics(ui, library, own, None);
-        if let Some(finger) = own.bones.first_mut() {
+        let is_removed = switch(ui, settings, "Aims");
+        diagnostics(ui, library, settings, None);
+        if let Some(finger) = settings.bones.first_mut() {
             weight(ui, &mut finger.weight);
             limits(ui, "Spread", &mut finger.yaw_deg, 180.0);
             limits(ui, "Lift", &mut finger.pitch_deg, 90.0);
         }
-        group(ui, "Targets", |ui| targets(ui, own, library, &marks));
-        group(ui, "Fading", |ui| fading(ui, own));
+        group(ui, "Targets", |ui| targets(ui, settings, library, &marks));
+        group(ui, "Fading", |ui| fading(ui, settings));
         look.take_if(|_| is_removed);
     });
     if look != library.pointing {
@@ -163,7 +164,8 @@ fn one_bone(
         axis(ui, "Up axis", &mut bone.up, &mut bone.aim);
         let reset = ui.small_button("Find").on_hover_text("Takes both axes from the bind pose.");
         if let Some(found) = reset.clicked().then(bound).flatten() {
-            (bone.aim, bone.up) = (found.aim, found.up);
+            bone.aim = found.aim;
+            bone.up = found.up;
         }
     });
     if targets.len() > 1 || bone.only.is_some() {
@@ -180,8 +182,8 @@ fn one_bone(
 }
 
 /// Where `own` is put along `other`, that one takes its former place.
-fn axis(ui: &mut Ui, label: &str, own: &mut [f32; 3], other: &mut [f32; 3]) {
-    let now = Vec3::from(*own).normalize_or_zero();
+fn axis(ui: &mut Ui, label: &str, axis_value: &mut [f32; 3], other: &mut [f32; 3]) {
+    let now = Vec3::from(*axis_value).normalize_or_zero();
     let name =
         AXES.iter().find(|(_, axis)| axis.abs_diff_eq(now, 1e-3)).map_or("Own", |axis| axis.0);
     let list = ComboBox::from_id_salt(label).width(52.0).selected_text(name).show_ui(ui, |ui| {
@@ -189,9 +191,9 @@ fn axis(ui: &mut Ui, label: &str, own: &mut [f32; 3], other: &mut [f32; 3]) {
             if ui.selectable_label(text == name, text).named(format_args!("Along {text}")).clicked()
             {
                 if axis.cross(Vec3::from(*other).normalize_or_zero()).length() < 0.1 {
-                    *other = *own;
+                    *other = *axis_value;
                 }
-                *own = axis.into();
+                *axis_value = axis.into();
             }
         }
     });

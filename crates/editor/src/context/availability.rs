@@ -66,7 +66,7 @@ impl EditorContext {
             C::FitFingers | C::MoveTool | C::TurnTool | C::SurfaceTool => no_grip.or(no_hand),
             C::Refit | C::Plane | C::Contact | C::Xray | C::Controller => no_grip,
             C::AddSupport => no_grip.or(no_hand).or(unless(
-                grip.is_some_and(|(_, grip)| !grip.manner.supports),
+                grip.is_some_and(|(_, grip)| !grip.grab_settings.supports),
                 "Select the grip that leads the prop",
             )),
             C::AimTool | C::FindAim => no_grip.or(no_hand).or(unless(

@@ -13,7 +13,8 @@ use crate::{
 impl EditorContext {
     /// The selected prop, or the selected grip's.
     pub fn selected_prop(&self) -> Option<&Prop> {
-        let (library, id) = (self.library(), self.selection.id?);
+        let library = self.library();
+        let id = self.selection.id?;
         if let Some(Item::Grip(prop, _)) = library.item(id) { Some(prop) } else { library.prop(id) }
     }
 
@@ -45,7 +46,8 @@ impl EditorContext {
     }
 
     pub fn edited_hand(&self) -> Option<EditedHand> {
-        let (item, side) = (self.shown_item()?, self.selection.side);
+        let item = self.shown_item()?;
+        let side = self.selection.side;
         let hand = self.compiled()?.hand_model(side).clone();
         let ((shape, world_from_palm), stored) = match item {
             Item::Pose(pose) => ((pose.posture(side).on(hand.anatomy()), upright_palm()), None),
@@ -56,7 +58,7 @@ impl EditorContext {
                     .and_then(|index| Some((index, grip.layer_posture(side, index)?)));
                 let placed = grip.placed(side).map(|placed| {
                     layer.map_or(placed, |(index, posture)| {
-                        grip.layered(prop, index, (side, placed), &posture, hand.anatomy())
+                        grip.layered(prop, index, side, placed, &posture, hand.anatomy())
                     })
                 });
                 placed.map(|placed| (placed.on(side, hand.anatomy()), Some(placed)))?

@@ -53,7 +53,8 @@ impl EditorContext {
     }
 
     pub fn actor(&self) -> Option<Actor> {
-        let (side, player) = (self.selection.side, self.player().map(|character| character.id));
+        let side = self.selection.side;
+        let player = self.player().map(|character| character.id);
         let plays_on = self.selected_behavior().map(|behavior| behavior.plays_on);
         match plays_on.unwrap_or_default() {
             PlaysOn::Grip(id) => {
@@ -108,7 +109,8 @@ impl EditorContext {
 
     /// What a new state of the shown behaviour plays until its author chooses.
     pub fn first_of(&self, kind: Kind) -> Plays {
-        let (library, behavior) = (self.library(), self.shown_behavior());
+        let library = self.library();
+        let behavior = self.shown_behavior();
         match kind {
             Kind::Pose => Plays::Pose { id: library.input[0], fingers: [true; 5] },
             Kind::Grip => {

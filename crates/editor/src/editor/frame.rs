@@ -13,7 +13,7 @@ use crate::{
     command::keys::{press_shortcut, shortcuts_pressed},
     context::state::Selection,
     editor::{dispatch::other_stages, state::Editor},
-    grips::{pointer::go_on_dragging, timeline::transition_timeline, view::show_selection},
+    grips::{pointer::continue_drag, timeline::transition_timeline, view::show_selection},
     headset::window::headset_window,
     outliner::panel::outliner_panel,
     panels::{
@@ -195,7 +195,7 @@ impl Editor {
         if self.cx.modes.is_on_stage() || self.behaviors.preview.is_some() {
             self.hand_tools.stop_dragging();
         } else {
-            go_on_dragging(&self.cx, &mut self.hand_tools, ui, escaped);
+            continue_drag(&self.cx, &mut self.hand_tools, ui, escaped);
         }
         self.update_if_asked();
     }

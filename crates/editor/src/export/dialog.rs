@@ -50,7 +50,8 @@ pub fn export_dialog(cx: &EditorContext, exports: &mut Exports, ui: &mut Ui) -> 
         }
         (export || (entered && is_ready), cancel)
     });
-    let (export, cancel) = (buttons.inner.0 && exports.may_export(cx), buttons.inner.1);
+    let export = buttons.inner.0 && exports.may_export(cx);
+    let cancel = buttons.inner.1;
     if export {
         cx.send(ExportAction::Start);
     }
@@ -155,7 +156,9 @@ fn cautions(cx: &EditorContext, ui: &mut Ui, settings: &Settings) {
         } else {
             ui.colored_label(theme::CAUTION, format!("{} drops", format.label()));
         }
-        dropped.iter().for_each(|feature| drop(ui.label(format!("• {feature}"))));
+        for feature in &dropped {
+            ui.label(format!("• {feature}"));
+        }
         for remark in remarks(cx.library(), settings) {
             ui.colored_label(theme::CAUTION, format!("Note that {remark}."));
         }

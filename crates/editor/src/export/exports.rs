@@ -6,7 +6,7 @@ use std::{
 };
 
 use gripwright_authoring::{CheckFailure, GripTools, Job};
-use gripwright_export::{Export, Format, Settings, model_remarks};
+use gripwright_export::{Export, Format, Settings, model_warnings};
 use gripwright_library::{Grip, Item, Library, Prop};
 use gripwright_runtime::Id;
 use serde::{Deserialize, Serialize};
@@ -109,7 +109,8 @@ impl Exports {
 
     /// The draft's destination for its format, which at first is named after the library.
     pub fn destination(&mut self, cx: &EditorContext) -> &mut String {
-        let (name, format) = (cx.document_name(), self.draft.format);
+        let name = cx.document_name();
+        let format = self.draft.format;
         let first = match format.extension().filter(|_| !format.is_for_one_rig()) {
             Some(extension) => format!("{name}.{extension}"),
             None => format!("{name}-{}", format.name()),
@@ -141,7 +142,8 @@ impl Exports {
     /// Whether the draft may be written: it replaces no file but the last export, or the author has been
     /// asked already.
     pub fn may_export(&mut self, cx: &EditorContext) -> bool {
-        let (output, format) = (self.settings(cx).output, self.draft.format.name());
+        let output = self.settings(cx).output;
+        let format = self.draft.format.name();
         let typed = self.destination(cx).clone();
         let last = self.last.as_ref().filter(|last| last.format.name() == format);
         let is_own = last.is_some_and(|last| last.destinations.get(format) == Some(&typed));
@@ -169,7 +171,7 @@ impl Exports {
             };
             let mut warnings = failures(&library, &tools, job);
             let prepared = export.prepare();
-            let of_models = model_remarks(&library, &tools.models, &settings);
+            let of_models = model_warnings(&library, &tools.models, &settings);
             warnings.extend(of_models.into_iter().map(|remark| format!("Note that {remark}.")));
             if job.is_cancelled() {
                 return Action::SetStatus("Cancelled.".into());

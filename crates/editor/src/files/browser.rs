@@ -96,7 +96,8 @@ impl Browser {
 
     /// Says whether a file was double-clicked.
     fn listing(&mut self, ui: &mut Ui) -> bool {
-        let (mut entered, mut confirmed) = (None, false);
+        let mut entered = None;
+        let mut confirmed = false;
         egui::Frame::new().fill(theme::WELL.now()).inner_margin(4).show(ui, |ui| {
             ScrollArea::vertical()
                 .min_scrolled_height(240.0)
@@ -111,12 +112,15 @@ impl Browser {
                         if row.clicked() && *is_folder {
                             entered = Some(self.request.folder.join(name));
                         } else if row.clicked() {
-                            (self.typed, confirmed) = (name.clone(), row.double_clicked());
+                            self.typed = name.clone();
+                            confirmed = row.double_clicked();
                         }
                     }
                 });
         });
-        entered.into_iter().for_each(|folder| self.enter(folder));
+        if let Some(folder) = entered {
+            self.enter(folder);
+        }
         confirmed
     }
 

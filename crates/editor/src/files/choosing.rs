@@ -63,7 +63,7 @@ pub fn ask_for_file(cx: &EditorContext, purpose: FilePurpose) {
         | FilePurpose::RelinkHand(..)
         | FilePurpose::RelinkCharacter(_) => ("Choose a model", FileChoice::One, EXTENSIONS),
         FilePurpose::Locate(ref file) => match file.extension() {
-            Some(own) if own.eq_ignore_ascii_case(SCRIPT_EXTENSION) => {
+            Some(given) if given.eq_ignore_ascii_case(SCRIPT_EXTENSION) => {
                 ("Locate the script", FileChoice::One, &[SCRIPT_EXTENSION])
             }
             _ => ("Locate the model", FileChoice::One, EXTENSIONS),
@@ -101,7 +101,8 @@ fn open_file_dialog(cx: &EditorContext, request: FileRequest) {
     if !request.extensions.is_empty() {
         dialog = dialog.add_filter(request.extensions.join(", "), request.extensions);
     }
-    let (dialog, asked) = (dialog.set_file_name(request.file_name()), Instant::now());
+    let dialog = dialog.set_file_name(request.file_name());
+    let asked = Instant::now();
     cx.open_dialog(Dialog::SystemFiles);
     cx.spawn(move || {
         let one = |handle: Option<rfd::FileHandle>| handle.map(|handle| vec![handle]);

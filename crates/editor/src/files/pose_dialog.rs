@@ -63,8 +63,12 @@ fn targets(chosen: &mut ImportChoice, cx: &EditorContext, ui: &mut Ui, clip: &Cl
     ui.separator();
     if clip.hand(side.other()).is_some() {
         ui.horizontal(|ui| {
-            for own in Side::ALL {
-                ui.radio_value(&mut chosen.side, own, sentence_case(&format!("{own} hand")));
+            for hand_side in Side::ALL {
+                ui.radio_value(
+                    &mut chosen.side,
+                    hand_side,
+                    sentence_case(&format!("{hand_side} hand")),
+                );
             }
         });
     }

@@ -57,7 +57,9 @@ fn recover(cx: &EditorContext, ui: &mut Ui, files: &mut Vec<RecoveryFile>) -> bo
     ui.heading(format!("Recover the unsaved work on {name}?"));
     let age = in_words(file.written.elapsed().unwrap_or_default());
     ui.label(format!("An editor ended without saving it. Its last edit was {age} ago."));
-    path.iter().for_each(|path| drop(ui.weak(path.display().to_string())));
+    if let Some(path) = &path {
+        ui.weak(path.display().to_string());
+    }
     let entered = ui.input(|input| input.key_pressed(Key::Enter)).then_some(0);
     let Some(choice) = buttons(ui, &["Recover", "Later", "Delete the work"]).or(entered) else {
         return false;

@@ -61,7 +61,8 @@ impl Pads {
 
 /// Asks sysfs which event devices have a gamepad's buttons, so that no keyboard is ever opened.
 fn gamepads_in(class: &Path) -> Vec<String> {
-    let (bit, width) = (usize::from(KeyCode::BTN_SOUTH.0), usize::BITS as usize);
+    let bit = usize::from(KeyCode::BTN_SOUTH.0);
+    let width = usize::BITS as usize;
     let is_gamepad = |name: &str| {
         let keys = std::fs::read_to_string(class.join(name).join("device/capabilities/key"));
         let word = keys.ok()?.split_whitespace().rev().nth(bit / width).map(str::to_owned)?;

@@ -50,9 +50,9 @@ impl Reading {
     /// Of all gamepads, the one that is furthest from rest sets a control.
     fn add(&mut self, name: &str, value: impl Fn(PadControl) -> f32) {
         self.names.push(name.into());
-        for (own, value) in self.values.iter_mut().zip(PAD_CONTROLS.map(value)) {
-            if value.abs() > own.abs() {
-                *own = value;
+        for (total, value) in self.values.iter_mut().zip(PAD_CONTROLS.map(value)) {
+            if value.abs() > total.abs() {
+                *total = value;
             }
         }
     }

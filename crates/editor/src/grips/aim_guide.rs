@@ -48,7 +48,8 @@ pub struct AimGuide {
 impl AimGuide {
     pub fn of(cx: &EditorContext) -> Option<Self> {
         let Item::Grip(_, grip) = cx.shown_item()? else { return None };
-        let (side, compiled) = (cx.selection.side, cx.compiled()?);
+        let side = cx.selection.side;
+        let compiled = cx.compiled()?;
         let as_held = || {
             let seat = gripwright_stage::ControllerSeat::of(
                 compiled,

@@ -19,10 +19,10 @@ use crate::{
 /// One line on how the prop sits, if it is one that points.
 pub fn summary(cx: &EditorContext, ui: &mut Ui, grip: &Grip) {
     let measured = cx.checks().measured(grip.id, cx.selection.side);
-    let Some(figures) = measured.and_then(|measured| measured.aim) else { return };
-    let is_lacking = !figures.is_set && !grip.aims.is_authored;
+    let Some(metrics) = measured.and_then(|measured| measured.aim) else { return };
+    let is_lacking = !metrics.is_set && !grip.aims.is_authored;
     let color = if is_lacking { theme::CAUTION } else { theme::TEXT_DIM };
-    ui.colored_label(color, format!("The prop is {figures}."));
+    ui.colored_label(color, format!("The prop is {metrics}."));
     if is_lacking && cx.is_on(Command::AimTool) != Some(true) {
         command_button(cx, ui, Command::FindAim);
     }

@@ -68,7 +68,7 @@ fn find_candidates(cx: &mut EditorContext) {
     let library = cx.session.shown_library().clone();
     let tools = cx.session.tools().clone();
     cx.spawn(move || {
-        let context = tools.site_of(&library, id, request.side).ok();
+        let context = tools.context_of(&library, id, request.side).ok();
         let found = context.and_then(|context| context.candidates(&request, CANDIDATES).ok());
         GripAction::CandidatesFound { round, candidates: found.unwrap_or_default() }
     });

@@ -19,7 +19,7 @@ use crate::{
 };
 
 pub struct Content {
-    pub still: Option<PosePreview>,
+    pub preview: Option<PosePreview>,
     /// The other hand of a pair.
     pub mate: Option<PosePreview>,
     pub seat: Option<ControllerSeat>,
@@ -29,7 +29,8 @@ pub struct Content {
 
 impl Content {
     pub fn of(cx: &EditorContext) -> Self {
-        let (compiled, side) = (cx.compiled(), cx.selection.side);
+        let compiled = cx.compiled();
+        let side = cx.selection.side;
         let seconds = cx.view.scrub.unwrap_or(f32::INFINITY);
         let shows_controller = cx.options.shows_controller || cx.tool() == Some(Tool::Aim);
         // The leading hand's controller is the one that points the prop.
@@ -43,12 +44,12 @@ impl Content {
         Self {
             mate: compiled
                 .zip(mate)
-                .and_then(|(compiled, id)| compiled.still(id, side.other(), f32::INFINITY)),
+                .and_then(|(compiled, id)| compiled.preview(id, side.other(), f32::INFINITY)),
             seat: compiled.filter(|_| shows_controller).and_then(seat),
-            still: compiled.zip(cx.selection.id).and_then(|(compiled, id)| {
+            preview: compiled.zip(cx.selection.id).and_then(|(compiled, id)| {
                 match cx.selection.layer {
-                    Some(layer) => compiled.still_in_layer(id, side, layer, seconds.min(1.0)),
-                    None => compiled.still(id, side, seconds),
+                    Some(layer) => compiled.preview_in_layer(id, side, layer, seconds.min(1.0)),
+                    None => compiled.preview(id, side, seconds),
                 }
             }),
             prop: compiled
@@ -61,9 +62,9 @@ impl Content {
 
     /// The points that a view must hold, and the best direction to see them from.
     pub fn framing(&self, cx: &EditorContext, view: View) -> Option<(Vec<Vec3>, Vec3)> {
-        let mut framing = match (&self.rig, &self.still, &self.prop) {
+        let mut framing = match (&self.rig, &self.preview, &self.prop) {
             (Some(rig), ..) => return Some((rig.points(), Vec3::new(0.15, 0.15, 1.0))),
-            (_, Some(still), _) => Framing::of_still(still),
+            (_, Some(preview), _) => Framing::of_preview(preview),
             (.., Some(prop)) => Framing::of_prop(prop),
             _ => return None,
         };
@@ -114,9 +115,9 @@ impl Content {
         scene
             .objects
             .extend(self.rig.iter().map(|rig| Object { posed: rig.posed.clone(), opacity: 0.6 }));
-        if let Some(still) = &self.still {
-            let mut posed = still.hand.clone();
-            let measured = cx.selection.id.and_then(|id| cx.checks().measured(id, still.side));
+        if let Some(preview) = &self.preview {
+            let mut posed = preview.hand.clone();
+            let measured = cx.selection.id.and_then(|id| cx.checks().measured(id, preview.side));
             if let Some(measured) =
                 measured.filter(|_| cx.options.contact && cx.view.scrub.is_none())
             {
@@ -142,14 +143,14 @@ impl Content {
         }
         if let Some(prop) = &self.prop {
             // Contact is between the hand and the prop, where the prop would hide it.
-            let seen_through = self.still.is_some() && (cx.options.xray || cx.options.contact);
+            let seen_through = self.preview.is_some() && (cx.options.xray || cx.options.contact);
             let value = cx.view.scrub.unwrap_or(1.0);
             let moved = cx
                 .selected_part()
                 .map(|part| (part.node.as_str(), part.motion.prop_from_rest(value)));
             scene.objects.push(Object {
                 posed: self
-                    .still
+                    .preview
                     .as_ref()
                     .and_then(PosePreview::posed_prop)
                     .unwrap_or_else(|| prop.at(Mat4::IDENTITY, moved)),

@@ -46,15 +46,14 @@ impl EditedHand {
     /// The edit that gives the hand this shape and, for a grip, this place. A layer has no place of
     /// its own, and moves each finger that is reshaped in it.
     pub fn moved(&self, shape: JointAngles, world_from_palm: Rigid) -> Edit {
-        let (side, anatomy) = (self.side, self.hand.anatomy());
+        let side = self.side;
+        let anatomy = self.hand.anatomy();
         let is_same = |finger: Finger| {
             finger.joints().iter().all(|&joint| shape.angles(joint) == self.shape.angles(joint))
         };
         if let Some(index) = self.layer {
-            let (posture, also) = (
-                Box::new(AuthoredPose::capture(shape, anatomy)),
-                Finger::ALL.map(|finger| !is_same(finger)),
-            );
+            let posture = Box::new(AuthoredPose::capture(shape, anatomy));
+            let also = Finger::ALL.map(|finger| !is_same(finger));
             Edit::Grip(self.item, GripEdit::LayerPosture { index, side, posture, also })
         } else if self.is_grip {
             // A finger that the author has reshaped may be meant to stay off the prop.

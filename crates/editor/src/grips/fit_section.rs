@@ -81,8 +81,9 @@ fn candidate(
     Candidate { grasp, kind }: &Candidate,
 ) {
     let prop = cx.selected_prop().and_then(|prop| cx.models().prop(prop).ok());
-    let (side, world_from_palm) = (edited.side, grasp.prop_from_palm);
-    let still = PosePreview {
+    let side = edited.side;
+    let world_from_palm = grasp.prop_from_palm;
+    let preview = PosePreview {
         side,
         hand: edited.hand.posed(side, &grasp.shape.pose(), world_from_palm),
         world_from_palm,
@@ -91,22 +92,26 @@ fn candidate(
     };
     let partner = match (cx.selected_item(), cx.compiled()) {
         (Some(Item::Grip(_, grip)), Some(compiled)) => {
-            grip.partner.and_then(|id| compiled.still(id, side.other(), f32::INFINITY))
+            grip.partner.and_then(|id| compiled.preview(id, side.other(), f32::INFINITY))
         }
         _ => None,
     };
     let name = format!("Candidate {}: {kind}", index + 1);
-    let button =
-        match cx.thumbnail(egui::Id::new(("candidate", index)), 62.0, digest([&still.hand]), || {
-            let mut framing = Framing::of_still(&still);
+    let button = match cx.thumbnail(
+        egui::Id::new(("candidate", index)),
+        62.0,
+        digest([&preview.hand]),
+        || {
+            let mut framing = Framing::of_preview(&preview);
             if let Some(partner) = &partner {
                 framing.add_hand(partner);
             }
             framing
-        }) {
-            Some(texture) => egui::Button::image(egui::Image::new((texture, vec2(62.0, 62.0)))),
-            None => egui::Button::new((index + 1).to_string()).min_size(vec2(66.0, 66.0)),
-        };
+        },
+    ) {
+        Some(texture) => egui::Button::image(egui::Image::new((texture, vec2(62.0, 62.0)))),
+        None => egui::Button::new((index + 1).to_string()).min_size(vec2(66.0, 66.0)),
+    };
     let in_use = edited.world_from_palm.position.distance(world_from_palm.position) < 1e-4;
     if ui.add(button.selected(in_use)).named(&name).on_hover_text(&name).clicked() {
         cx.start(Task::UseGrasp { grip: edited.item, side, grasp: *grasp });
@@ -118,7 +123,7 @@ pub fn contact(cx: &EditorContext, ui: &mut Ui, edited: &EditedHand, grip: &Grip
     ui.columns(5, |columns| {
         for (ui, finger) in columns.iter_mut().zip(Finger::ALL) {
             let figure = measured.as_ref().and_then(|measured| {
-                Some((measured.figures.fingers_mm[finger as usize]?, measured.tolerances))
+                Some((measured.metrics.fingers_mm[finger as usize]?, measured.tolerances))
             });
             let (text, color) = match figure {
                 None => ("–".into(), theme::TEXT_DIM),
@@ -153,29 +158,29 @@ pub fn contact(cx: &EditorContext, ui: &mut Ui, edited: &EditedHand, grip: &Grip
     if let Some(failure) = failure.as_ref().filter(|_| !fails_here) {
         ui.colored_label(theme::BAD, format!("The grip {failure}."));
     }
-    match measured.as_ref().map(|measured| &measured.figures) {
+    match measured.as_ref().map(|measured| &measured.metrics) {
         None if failure.is_none() => drop(ui.weak("Measuring…")),
         None => {}
-        Some(figures) => {
-            if figures.faults.is_empty() {
+        Some(metrics) => {
+            if metrics.faults.is_empty() {
                 ui.weak(format!(
                     "Fits: {} digits touch, with {:.1} mm of penetration.",
-                    figures.touching, figures.sunk_mm
+                    metrics.touching, metrics.sunk_mm
                 ));
-                if let Some(mm) = figures.overlap_mm {
+                if let Some(mm) = metrics.overlap_mm {
                     ui.weak(format!("The two hands are {mm:.1} mm into each other."));
                 }
             }
-            if figures.faults.is_empty() && fails_here {
+            if metrics.faults.is_empty() && fails_here {
                 ui.colored_label(
                     theme::CAUTION,
                     format!("The {} hand does not fit.", edited.side.other()),
                 );
             }
-            figures.faults.iter().for_each(|fault| {
+            for fault in &metrics.faults {
                 drop(ui.colored_label(theme::BAD, sentence_case(&format!("{fault}."))))
-            });
-            figures.remarks().take(3).for_each(|remark| {
+            }
+            metrics.remarks().take(3).for_each(|remark| {
                 drop(ui.colored_label(theme::CAUTION, sentence_case(&format!("{remark}."))))
             });
         }
@@ -195,13 +200,14 @@ pub fn contact(cx: &EditorContext, ui: &mut Ui, edited: &EditedHand, grip: &Grip
 }
 
 pub fn tolerances(cx: &EditorContext, ui: &mut Ui, grip: &Grip) {
-    let (before, mut own) = (cx.library().tolerances_for(grip), grip.tolerances.is_some());
+    let before = cx.library().tolerances_for(grip);
+    let mut is_per_grip = grip.tolerances.is_some();
     if ui
-        .checkbox(&mut own, "For this grip only")
+        .checkbox(&mut is_per_grip, "For this grip only")
         .on_hover_text("Otherwise these are the whole library's")
         .changed()
     {
-        cx.edit(Edit::SetGripTolerances(grip.id, own.then_some(before)));
+        cx.edit(Edit::SetGripTolerances(grip.id, is_per_grip.then_some(before)));
     }
     let mut after = Tolerances {
         sink_mm: amount(ui, "Max penetration", before.sink_mm, 0.0..=50.0, " mm")
@@ -215,7 +221,7 @@ pub fn tolerances(cx: &EditorContext, ui: &mut Ui, grip: &Grip) {
     });
     ui.checkbox(&mut after.ignore_cuff, "Leave out the cuff or sleeve");
     if after != before {
-        cx.edit(if own {
+        cx.edit(if is_per_grip {
             Edit::SetGripTolerances(grip.id, Some(after))
         } else {
             Edit::SetTolerances(after)

@@ -20,62 +20,68 @@ use crate::{
 };
 
 pub fn show(cx: &EditorContext, ui: &mut Ui, prop: &Prop, grip: &Grip) {
-    let mut manner = grip.manner;
+    let mut grab_settings = grip.grab_settings;
     section(ui, "Surface", true, |ui| {
         surface(cx, ui, prop, grip);
-        let seat = parts::chooser(cx, ui, ("Sits on", true), prop, grip.part.clone());
+        let seat = parts::chooser(cx, ui, "Sits on", true, prop, grip.part.clone());
         if seat != grip.part {
             cx.edit(Edit::Grip(grip.id, GripEdit::Part(seat)));
         }
         parts::folded_motion(cx, ui, prop, grip.part.as_deref());
     });
-    section(ui, "When it is chosen", true, |ui| chosen(ui, &mut manner));
+    section(ui, "When it is chosen", true, |ui| chosen(ui, &mut grab_settings));
     section(ui, "The player's own hand", true, |ui| {
-        freedom(ui, &mut manner.freedom);
-        tracking(ui, &mut manner.tracking);
+        finger_modes(ui, &mut grab_settings.finger_modes);
+        tracking(ui, &mut grab_settings.tracking);
     });
     section(ui, "The prop", true, |ui| parts::handling(cx, ui, prop));
-    if manner != grip.manner {
-        cx.edit(Edit::Grip(grip.id, GripEdit::Manner(manner)));
+    if grab_settings != grip.grab_settings {
+        cx.edit(Edit::Grip(grip.id, GripEdit::GrabSettings(grab_settings)));
     }
 }
 
-fn chosen(ui: &mut Ui, manner: &mut GrabSettings) {
+fn chosen(ui: &mut Ui, grab_settings: &mut GrabSettings) {
     row(ui, "Priority", |ui, label| {
-        ui.add(number_field(ui, &mut manner.priority).speed(0.03))
+        ui.add(number_field(ui, &mut grab_settings.priority).speed(0.03))
             .labelled_by(label)
             .on_hover_text("Among grips within reach, each step counts as being 50 mm nearer");
     });
-    if let Some(mm) =
-        amount(ui, "Reach", manner.reach * 1000.0, 1.0..=GrabSettings::FARTHEST * 1000.0, " mm")
+    if let Some(mm) = amount(
+        ui,
+        "Reach",
+        grab_settings.reach * 1000.0,
+        1.0..=GrabSettings::MAX_REACH * 1000.0,
+        " mm",
+    ) {
+        grab_settings.reach = mm.round() / 1000.0;
+    }
+    if let Some(degrees) = slider(ui, "Within angle", grab_settings.widest_angle, 0.0..=180.0, "°")
     {
-        manner.reach = mm.round() / 1000.0;
+        grab_settings.widest_angle = degrees.clamp(0.0, 180.0);
     }
-    if let Some(degrees) = slider(ui, "Within angle", manner.widest_angle, 0.0..=180.0, "°") {
-        manner.widest_angle = degrees.clamp(0.0, 180.0);
-    }
-    ui.checkbox(&mut manner.supports, "Only as the second hand")
+    ui.checkbox(&mut grab_settings.supports, "Only as the second hand")
         .on_hover_text("Offered only while the other hand holds the prop, as a foregrip is");
 }
 
-fn freedom(ui: &mut Ui, fingers: &mut [FingerMode; 5]) {
+fn finger_modes(ui: &mut Ui, fingers: &mut [FingerMode; 5]) {
     let hints = [
         "Stays as it was posed",
         "Follows the player's own finger",
         "May leave the prop, but not close further",
         "May close further, but not open",
     ];
-    for (finger, freedom) in Finger::ALL.into_iter().zip(fingers) {
+    for (finger, finger_modes) in Finger::ALL.into_iter().zip(fingers) {
         row(ui, &sentence_case(finger.name()), |ui, _| {
-            (ui.spacing_mut().item_spacing.x, ui.spacing_mut().button_padding.x) = (2.0, 7.0);
-            for (own, hint) in FingerMode::ALL.into_iter().zip(hints) {
+            ui.spacing_mut().item_spacing.x = 2.0;
+            ui.spacing_mut().button_padding.x = 7.0;
+            for (mode, hint) in FingerMode::ALL.into_iter().zip(hints) {
                 let button = ui.add(
-                    Button::new(RichText::new(sentence_case(own.name())).small())
-                        .selected(*freedom == own),
+                    Button::new(RichText::new(sentence_case(mode.name())).small())
+                        .selected(*finger_modes == mode),
                 );
-                let name = format!("{} {}", sentence_case(finger.name()), own.name());
+                let name = format!("{} {}", sentence_case(finger.name()), mode.name());
                 if button.named(name).on_hover_text(hint).clicked() {
-                    *freedom = own;
+                    *finger_modes = mode;
                 }
             }
         });
@@ -110,7 +116,8 @@ fn kind_name(kind: Option<SurfaceKind>) -> String {
 fn surface(cx: &EditorContext, ui: &mut Ui, prop: &Prop, grip: &Grip) {
     let side = cx.selection.side;
     let Some(placed) = grip.placed(side) else { return };
-    let (before, mut after) = (grip.surface(side), grip.surface(side));
+    let before = grip.surface(side);
+    let mut after = grip.surface(side);
     let mut kind = before.as_ref().map(SurfaceKind::of);
     let kinds = [None].into_iter().chain(SurfaceKind::ALL.map(Some));
     row(ui, "Hand sits", |ui, label| {
@@ -141,7 +148,8 @@ fn form(ui: &mut Ui, form: &mut SurfaceShape) {
                 millimetres(ui, &format!("Point {}", index + 1), point);
             }
             row(ui, "", |ui, _| {
-                let (count, last) = (points.len(), points[points.len() - 1]);
+                let count = points.len();
+                let last = points[points.len() - 1];
                 if ui
                     .add_enabled(count < MAX_POINTS, Button::new("Add"))
                     .on_hover_text("Add a point at the end")
@@ -179,10 +187,8 @@ fn form(ui: &mut Ui, form: &mut SurfaceShape) {
                 amount(ui, label, metres * 1000.0, 0.0..=1e6, " mm")
                     .map_or(metres, |mm| mm / 1000.0)
             };
-            (*size, *margin) = (
-                Vec2::new(length("Width", size.x), length("Height", size.y)),
-                length("Corners", *margin),
-            );
+            *size = Vec2::new(length("Width", size.x), length("Height", size.y));
+            *margin = length("Corners", *margin);
         }
     }
 }

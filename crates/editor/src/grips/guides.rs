@@ -76,7 +76,8 @@ impl Guide {
     pub fn of(cx: &EditorContext) -> Option<Self> {
         let side = cx.selection.side;
         if let Some(Item::Grip(_, grip)) = cx.selected_item() {
-            let (surface, hold) = (grip.surface(side)?, Box::new(grip.placed(side)?.hold()));
+            let surface = grip.surface(side)?;
+            let hold = Box::new(grip.placed(side)?.hold());
             return Some(Self::Surface {
                 grip: grip.id,
                 side,
@@ -85,7 +86,8 @@ impl Guide {
                 hold,
             });
         }
-        let (prop, part) = (cx.selected_prop()?.id, cx.selected_part()?.clone());
+        let prop = cx.selected_prop()?.id;
+        let part = cx.selected_part()?.clone();
         let middle = cx.compiled()?.prop_model(prop)?.middle_of(&part.node)?;
         Some(Self::Part { prop, part, middle })
     }
@@ -112,7 +114,8 @@ impl Guide {
 
     /// From the hand's pole round the sphere, towards the fingers.
     fn swinging(hold: &Hold, track: &BoundSurface) -> TurnArc {
-        let ((centre, pole), palm) = (track.hinge(), hold.prop_from_palm);
+        let (centre, pole) = track.hinge();
+        let palm = hold.prop_from_palm;
         let axis =
             pole.cross(palm.rotation * Vec3::NEG_Z).normalize_or(pole.any_orthonormal_vector());
         TurnArc::new((centre, axis), palm.position, CLEAR)
@@ -230,14 +233,19 @@ impl Guide {
     }
 
     /// Where the palm would sit at a handle's limit, or for a hand that came to a point of the prop.
-    pub fn ghost(&self, knob: Option<&Gizmo<GuideHandle>>, pointed: Option<Vec3>) -> Option<Rigid> {
+    pub fn ghost(
+        &self,
+        handle: Option<&Gizmo<GuideHandle>>,
+        pointed: Option<Vec3>,
+    ) -> Option<Rigid> {
         let Self::Surface { surface, hold, track, side, .. } = self else { return None };
         let about = |arc: TurnArc, degrees: f32| {
             Rigid::IDENTITY
                 .turned_about(arc.origin, Quat::from_axis_angle(arc.axis, degrees.to_radians()))
         };
-        let (palm, (origin, axis)) = (hold.prop_from_palm, track.hinge());
-        let spot = match (knob.map(|knob| (knob.role, knob.centre)), &surface.form) {
+        let palm = hold.prop_from_palm;
+        let (origin, axis) = track.hinge();
+        let spot = match (handle.map(|handle| (handle.role, handle.centre)), &surface.form) {
             (Some((GuideHandle::Turn(end), _)), _) => about(self.turning(), surface.turn[end]),
             (Some((GuideHandle::Swing, _)), pack::SurfaceShape::Sphere { swing, .. }) => {
                 about(Self::swinging(hold, track), *swing)
@@ -249,12 +257,12 @@ impl Guide {
             | (Some((GuideHandle::Edge(_), at)), _) => track.beside(at),
             (Some(_), _) => return None,
             (None, form) => {
-                let (pointed, is_ball) =
-                    (pointed?, matches!(form, pack::SurfaceShape::Sphere { .. }));
+                let pointed = pointed?;
+                let is_ball = matches!(form, pack::SurfaceShape::Sphere { .. });
                 let slid = if is_ball { Rigid::IDENTITY } else { track.beside(pointed) };
                 // The hand comes with its palm towards the point.
-                let (hinge, axis) =
-                    (slid * origin, if is_ball { Vec3::ZERO } else { slid.rotation * axis });
+                let hinge = slid * origin;
+                let axis = if is_ball { Vec3::ZERO } else { slid.rotation * axis };
                 let [from, to] = [slid * palm.position, pointed].map(|point| {
                     (point - hinge - axis * axis.dot(point - hinge)).normalize_or(Vec3::Y)
                 });
@@ -274,7 +282,8 @@ impl Guide {
         travel: Vec2,
         snap: bool,
     ) -> Edit {
-        let (knob, shift) = (picked.gizmo.role, picked.shift(projection, travel));
+        let handle = picked.gizmo.role;
+        let shift = picked.shift(projection, travel);
         let aimed = |origin: Vec3, old: Vec3| {
             let along = (picked.gizmo.centre + shift - origin).normalize_or(old);
             if snap { Vec3::AXES[along.abs().max_position()].copysign(along) + 0.0 } else { along }
@@ -282,7 +291,7 @@ impl Guide {
         match self.clone() {
             Self::Part { prop, mut part, .. } => {
                 let motion = &mut part.motion;
-                match knob {
+                match handle {
                     GuideHandle::Direction => motion.axis = aimed(motion.pivot, motion.axis),
                     GuideHandle::Turn(_) => {
                         motion.degrees = self.turning().dragged(
@@ -306,7 +315,7 @@ impl Guide {
                 Edit::SetPart(prop, part)
             }
             Self::Surface { grip, side, mut surface, hold, track } => {
-                match (knob, &mut surface.form) {
+                match (handle, &mut surface.form) {
                     (GuideHandle::Point(index) | GuideHandle::End(index), form) => {
                         form.points_mut()[index] += shift
                     }

@@ -54,10 +54,8 @@ pub fn show(cx: &EditorContext, ui: &mut Ui, edited: &EditedHand) {
 
     for finger in Finger::ALL.into_iter().filter(|finger| edited.hand.anatomy().has(finger.tip())) {
         let points: Vec<Pos2> = spots(finger).iter().map(at).collect();
-        let (flesh, color) = (
-            &points[points.len() - 4..],
-            fill(cx.selection.finger().is_none_or(|other| other == finger)),
-        );
+        let flesh = &points[points.len() - 4..];
+        let color = fill(cx.selection.finger().is_none_or(|other| other == finger));
         painter.line(flesh.to_vec(), Stroke::new(14.0, color));
         painter.extend(flesh.iter().map(|&point| egui::Shape::circle_filled(point, 7.0, color)));
         for (&joint, &point) in finger
@@ -66,7 +64,7 @@ pub fn show(cx: &EditorContext, ui: &mut Ui, edited: &EditedHand) {
             .zip(&points)
             .filter(|(joint, _)| edited.hand.anatomy().has(**joint))
         {
-            dot(cx, ui, edited, (finger, joint), point);
+            dot(cx, ui, edited, finger, joint, point);
         }
     }
 }
@@ -75,7 +73,8 @@ fn dot(
     cx: &EditorContext,
     ui: &Ui,
     edited: &EditedHand,
-    (finger, joint): (Finger, Joint),
+    finger: Finger,
+    joint: Joint,
     point: Pos2,
 ) {
     let response = ui.interact(
@@ -83,7 +82,8 @@ fn dot(
         ui.id().with(joint),
         Sense::click(),
     );
-    let (name, selected) = (sentence_case(joint.name()), cx.selection.joint == Some(joint));
+    let name = sentence_case(joint.name());
+    let selected = cx.selection.joint == Some(joint);
     response.widget_info(|| {
         egui::WidgetInfo::selected(egui::WidgetType::Button, true, selected, &name)
     });

@@ -102,7 +102,7 @@ fn joint_gizmos(cx: &EditorContext, edited: &EditedHand) -> Vec<Gizmo<Handle>> {
     let measured = cx.checks().measured(edited.item, edited.side);
     let crosses = |finger| {
         measured.is_some_and(|measured| {
-            measured.figures.crossed.iter().any(|&(a, b)| a == finger || b == finger)
+            measured.metrics.crossed.iter().any(|&(a, b)| a == finger || b == finger)
         })
     };
     let mut gizmos = Vec::new();
@@ -117,10 +117,13 @@ fn joint_gizmos(cx: &EditorContext, edited: &EditedHand) -> Vec<Gizmo<Handle>> {
                 || axis == Axis::Bend
                 || cx.options.limits == gripwright_posing::Limits::Off
             {
-                let own = edited.shape.axis_in_joint(joint, axis);
-                let own =
-                    if edited.side == Side::Left { Vec3::new(own.x, -own.y, -own.z) } else { own };
-                let form = GizmoShape::Ring { axis: frame.rotation * own, radius };
+                let local_axis = edited.shape.axis_in_joint(joint, axis);
+                let local_axis = if edited.side == Side::Left {
+                    Vec3::new(local_axis.x, -local_axis.y, -local_axis.z)
+                } else {
+                    local_axis
+                };
+                let form = GizmoShape::Ring { axis: frame.rotation * local_axis, radius };
                 gizmos.push(Gizmo {
                     role: Handle::Angle(joint, axis),
                     centre: frame.position,
@@ -202,9 +205,10 @@ pub fn dragged(
     snap: bool,
 ) {
     let limits = cx.options.limits;
-    let (mut shape, mut palm) = (start.shape, start.world_from_palm);
-    let (shift, degrees) =
-        (picked.shift(projection, travel), picked.angle(projection, travel).to_degrees());
+    let mut shape = start.shape;
+    let mut palm = start.world_from_palm;
+    let shift = picked.shift(projection, travel);
+    let degrees = picked.angle(projection, travel).to_degrees();
     let snapped = |degrees: f32| if snap { (degrees / 5.0).round() * 5.0 } else { degrees };
     match picked.gizmo.role {
         Handle::Joint(_) => return,
@@ -235,7 +239,7 @@ fn live_fit(cx: &EditorContext, prop_from_palm: Rigid) -> Option<gripwright_posi
     // Until the hand has been measured, the prop may still be being prepared on another thread.
     cx.checks().measured(now.item, now.side)?;
     let context =
-        cx.session.tools().site_of(cx.session.shown_library(), now.item, now.side).ok()?;
+        cx.session.tools().context_of(cx.session.shown_library(), now.item, now.side).ok()?;
     let free = cx.options.pinned.map(|pinned| !pinned);
     Some(
         context

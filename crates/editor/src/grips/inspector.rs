@@ -141,7 +141,8 @@ fn link(cx: &EditorContext, ui: &mut Ui, item: Item<'_>) {
 fn partner(cx: &EditorContext, ui: &mut Ui, prop: &Prop, grip: &Grip) {
     let supports: Vec<&str> =
         prop.supports_of(grip.id).map(|support| support.name.as_str()).collect();
-    let leading = prop.grips.iter().filter(|other| other.id != grip.id && !other.manner.supports);
+    let leading =
+        prop.grips.iter().filter(|other| other.id != grip.id && !other.grab_settings.supports);
     if !supports.is_empty() {
         ui.weak(format!("Supported by {}. Click that hand to edit it.", supports.join(", ")));
     } else if leading.clone().next().is_some() {
@@ -157,7 +158,7 @@ fn partner(cx: &EditorContext, ui: &mut Ui, prop: &Prop, grip: &Grip) {
             None => cx.edit(Edit::Grip(grip.id, GripEdit::Partner(None))),
         }
     }
-    if !grip.manner.supports {
+    if !grip.grab_settings.supports {
         command_button(cx, ui, Command::AddSupport);
     }
 }
@@ -170,7 +171,8 @@ fn plane(cx: &EditorContext, ui: &mut Ui, prop: &Prop, grip: &Grip) {
         .filter(|_| cx.options.plane)
         .cloned();
     let Some(model) = model else { return };
-    let (before, mut chosen) = (grip.plane.unwrap_or_else(|| model.plane()), None);
+    let before = grip.plane.unwrap_or_else(|| model.plane());
+    let mut chosen = None;
     let through = |normal: Vec3, point: Vec3| Plane { normal, offset: normal.dot(point) };
     row(ui, "Plane", |ui, _| {
         let axes = Vec3::AXES.into_iter().zip(["X", "Y", "Z"]).map(|(axis, name)| {
@@ -192,8 +194,8 @@ fn plane(cx: &EditorContext, ui: &mut Ui, prop: &Prop, grip: &Grip) {
     if let Some(mm) = amount(ui, "Offset", before.offset * 1000.0, -1e7..=1e7, " mm") {
         chosen = Some(Plane { offset: mm / 1000.0, ..before });
     }
-    let (turn, tilt) =
-        ((-before.normal.z).atan2(before.normal.x), before.normal.y.clamp(-1.0, 1.0).asin());
+    let turn = (-before.normal.z).atan2(before.normal.x);
+    let tilt = before.normal.y.clamp(-1.0, 1.0).asin();
     let turned = amount(ui, "Turn", turn.to_degrees(), -180.0..=180.0, "°")
         .map(|degrees| (degrees.to_radians(), tilt));
     let tilted = amount(ui, "Tilt", tilt.to_degrees(), -90.0..=90.0, "°")
@@ -212,7 +214,8 @@ fn plane(cx: &EditorContext, ui: &mut Ui, prop: &Prop, grip: &Grip) {
 }
 
 fn transition(cx: &EditorContext, ui: &mut Ui, grip: &Grip) {
-    let (mut seconds, mut easing) = (grip.transition.seconds(), grip.transition.easing());
+    let mut seconds = grip.transition.seconds();
+    let mut easing = grip.transition.easing();
     row(ui, "Time", |ui, label| {
         let field = number_field(ui, &mut seconds)
             .range(0.0..=10.0)

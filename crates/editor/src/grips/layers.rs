@@ -70,7 +70,7 @@ fn usual_curve(driver: Driver) -> Curve {
 pub fn settings(cx: &EditorContext, ui: &mut Ui, (prop, grip): (&Prop, &Grip), index: usize) {
     let before = &grip.layers[index];
     let mut after = before.clone();
-    if name(ui, (grip, index), &mut after.name) {
+    if name(ui, grip, index, &mut after.name) {
         cx.edit(Edit::Grip(grip.id, GripEdit::RemoveLayer(index)));
         return cx.send(SelectAction::Layer(None));
     }
@@ -87,7 +87,7 @@ pub fn settings(cx: &EditorContext, ui: &mut Ui, (prop, grip): (&Prop, &Grip), i
     }
     curve(ui, &mut layer.curve);
     finger_switches(ui, &mut layer.fingers, "Whether the layer moves this finger");
-    after.part = parts::chooser(cx, ui, ("Moves", false), prop, after.part.take());
+    after.part = parts::chooser(cx, ui, "Moves", false, prop, after.part.take());
     if after != *before {
         cx.edit(Edit::Grip(grip.id, GripEdit::SetLayer(index, after)));
     }
@@ -95,7 +95,7 @@ pub fn settings(cx: &EditorContext, ui: &mut Ui, (prop, grip): (&Prop, &Grip), i
 }
 
 /// Renames when the field is left. Says whether the layer is to be deleted.
-fn name(ui: &mut Ui, (grip, index): (&Grip, usize), name: &mut String) -> bool {
+fn name(ui: &mut Ui, grip: &Grip, index: usize, name: &mut String) -> bool {
     let key = egui::Id::new(("layer name", grip.id, grip.layers[index].id));
     row(ui, "Layer name", |ui, label| {
         let field = text_field(ui, key, name, ui.available_width() - 72.0);

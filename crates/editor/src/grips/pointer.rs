@@ -116,14 +116,16 @@ fn use_guide(
         _ => under(response.hover_pos()).map(|picked| picked.gizmo.role),
     };
     guide.paint(painter, projection);
-    gizmos.iter().for_each(|gizmo| gizmo.paint(painter, projection, Some(gizmo.role) == active));
+    for gizmo in &gizmos {
+        gizmo.paint(painter, projection, Some(gizmo.role) == active);
+    }
 
     let pointer = response.hover_pos().filter(|_| !response.dragged());
     let pointed =
         pointer.zip(content.prop.as_ref()).and_then(|(at, prop)| projection.hit(at, &prop.soup));
     tools.ghost = guide.ghost(gizmos.iter().find(|gizmo| Some(gizmo.role) == active), pointed);
     let hint = match (active, &guide) {
-        (Some(knob), _) => knob.hint(),
+        (Some(handle), _) => handle.hint(),
         (None, Guide::Part { .. }) => "Drag a handle to set how the part moves.",
         (None, Guide::Surface { .. }) => {
             "Drag a handle, or point at the prop to see where a hand would sit."
@@ -151,7 +153,9 @@ fn use_aim(
         _ => under(response.hover_pos()).map(|picked| picked.gizmo.role),
     };
     guide.paint(painter, projection);
-    gizmos.iter().for_each(|gizmo| gizmo.paint(painter, projection, Some(gizmo.role) == active));
+    for gizmo in &gizmos {
+        gizmo.paint(painter, projection, Some(gizmo.role) == active);
+    }
     if let Some(picked) = under(drag_origin(response)) {
         tools.drag = Some(Drag::begin(cx, Held::Aim(picked, guide), response, projection));
     }
@@ -165,12 +169,12 @@ fn is_on_mate(content: &Content, projection: &ViewProjection, pointer: Pos2) -> 
     let Some(mate) = content.mate.as_ref().and_then(|mate| depth(&mate.hand.soup())) else {
         return false;
     };
-    let hand = content.still.as_ref().and_then(|still| depth(&still.hand.soup()));
+    let hand = content.preview.as_ref().and_then(|preview| depth(&preview.hand.soup()));
     let prop = content.prop.as_ref().and_then(|prop| depth(&prop.soup));
     hand.into_iter().chain(prop).all(|other| mate < other)
 }
 
-pub fn go_on_dragging(cx: &EditorContext, tools: &mut HandTools, ui: &Ui, escaped: bool) {
+pub fn continue_drag(cx: &EditorContext, tools: &mut HandTools, ui: &Ui, escaped: bool) {
     let Some(mut drag) = tools.drag.take() else {
         if escaped {
             cx.send(SelectAction::Parent);
@@ -238,9 +242,9 @@ pub fn use_tool(
         if tool == Tool::Pose {
             handles::paint_bones(painter, projection, &edited, cx.selection.finger());
         }
-        gizmos
-            .iter()
-            .for_each(|gizmo| gizmo.paint(painter, projection, Some(gizmo.role) == active));
+        for gizmo in &gizmos {
+            gizmo.paint(painter, projection, Some(gizmo.role) == active);
+        }
     }
 
     if let Some(picked) = under(drag_origin(response)) {
@@ -253,7 +257,7 @@ pub fn use_tool(
         let on_skin = || {
             handles::joint_at(
                 &edited,
-                projection.hit(click?, &content.still.as_ref()?.hand.soup())?,
+                projection.hit(click?, &content.preview.as_ref()?.hand.soup())?,
             )
         };
         cx.send(SelectAction::Joint(active.and_then(Handle::joint).or_else(on_skin)));

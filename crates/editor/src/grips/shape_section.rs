@@ -17,7 +17,8 @@ use crate::{
 };
 
 pub fn show(cx: &EditorContext, ui: &mut Ui, edited: &EditedHand) {
-    let (mut shape, limits) = (edited.shape, cx.options.limits);
+    let mut shape = edited.shape;
+    let limits = cx.options.limits;
     // The diagram marks joints that a drag takes past their limits.
     let is_frozen = cx.modes.is_dragging && limits == Limits::Anatomical;
     cached_ui(ui, is_frozen, |ui| head(cx, ui, edited, &mut shape));

@@ -12,7 +12,8 @@ use crate::ui::theme;
 const NEAR_MM: f32 = 9.0;
 
 fn color(mm: f32, measured: &Measured) -> Rgba {
-    let (sink, gap) = (measured.tolerances.sink_mm, measured.tolerances.gap_mm);
+    let sink = measured.tolerances.sink_mm;
+    let gap = measured.tolerances.gap_mm;
     let stops = [
         (-sink, theme::SKIN_SUNK),
         (-sink * 0.75, theme::SKIN_PRESSED),
@@ -73,8 +74,8 @@ impl Tinter {
                     color(distances.next().map_or(f32::MAX, |metres| metres * 1000.0), measured)
                         .to_array()
                 };
-                (primitive.colors, primitive.material) =
-                    (primitive.positions.iter().map(|_| next()).collect(), Some(0));
+                primitive.colors = primitive.positions.iter().map(|_| next()).collect();
+                primitive.material = Some(0);
             }
         }
         self.tinted.insert((measured.clone(), hand.clone(), Arc::new(model))).2.clone()

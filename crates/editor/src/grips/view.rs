@@ -27,8 +27,8 @@ pub fn show_selection(
     painter: &Painter,
 ) -> (Scene, ViewProjection) {
     let content = Content::of(cx);
-    let palm = content.still.as_ref().and_then(|still| {
-        viewport.orbit.projection(response.rect).project(still.world_from_palm.position)
+    let palm = content.preview.as_ref().and_then(|preview| {
+        viewport.orbit.projection(response.rect).project(preview.world_from_palm.position)
     });
     if palm.is_some_and(|palm| response.rect.shrink(40.0).contains(palm)) {
         viewport.wanted_view.take_if(|view| *view == View::KeepInSight);
@@ -77,7 +77,7 @@ pub fn show_selection(
 fn aim_caption(cx: &EditorContext) -> Option<String> {
     let measured = cx.checks().measured(cx.selection.id?, cx.selection.side)?;
     Some(match measured.aim {
-        Some(figures) => format!("The prop is {figures}."),
+        Some(metrics) => format!("The prop is {metrics}."),
         None => "The prop has no aim, so the hand is not turned.".into(),
     })
 }
@@ -96,17 +96,17 @@ _ if cx.compiled().is_none() => None,
                 .then(|| cx.models().prop(prop).err())??;
             Some(format!("{error}\nSelect the prop and choose Replace model. Its grips are kept."))
         }
-        (_, Some(_)) if content.still.is_none() && cx.selected_item().is_some() => {
+        (_, Some(_)) if content.preview.is_none() && cx.selected_item().is_some() => {
             Some(format!(
                 "This grip has no {side} hand yet. Press M to mirror the {}, or click the prop.",
                 side.other()
             ))
         }
-        (_, Some(_)) if content.still.is_none() && cx.selection.part.is_none() => {
+        (_, Some(_)) if content.preview.is_none() && cx.selection.part.is_none() => {
             Some("Click the prop where a hand should hold it.".into())
         }
-        _ if content.still.as_ref().is_some_and(|still| {
-            still.hand.model.primitives().all(|(_, part)| part.triangles.is_empty())
+        _ if content.preview.as_ref().is_some_and(|preview| {
+            preview.hand.model.primitives().all(|(_, part)| part.triangles.is_empty())
         }) =>
         {
             Some(

@@ -27,7 +27,8 @@ pub fn listed<'a>(
     outliner: &Outliner,
     library: &'a Library,
 ) -> Vec<Listed<'a>> {
-    let (search, filter) = (outliner.search.to_lowercase(), outliner.filter);
+    let search = outliner.search.to_lowercase();
+    let filter = outliner.filter;
     let found = |name: &str| search.is_empty() || name.to_lowercase().contains(&search);
     let wanted = |grip: &&Grip| match filter {
         Filter::All => true,
@@ -42,8 +43,9 @@ pub fn listed<'a>(
         let grips = prop.grips.iter().filter(wanted);
         let mut grips = grips.filter(move |grip| is_found || found(&grip.name)).peekable();
         let is_bare = prop.grips.is_empty() && matches!(filter, Filter::All | Filter::Missing);
-        let own = (grips.peek().is_some() || (is_bare && is_found)).then_some(Listed::Prop(prop));
-        own.into_iter().chain(grips.map(move |grip| Listed::Grip(prop, grip)))
+        let prop_row =
+            (grips.peek().is_some() || (is_bare && is_found)).then_some(Listed::Prop(prop));
+        prop_row.into_iter().chain(grips.map(move |grip| Listed::Grip(prop, grip)))
     };
     match outliner.tab {
         Tab::Props => library.props.iter().flat_map(|prop| of_prop(prop)).collect(),

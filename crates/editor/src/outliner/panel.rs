@@ -88,7 +88,9 @@ pub fn outliner_panel(cx: &EditorContext, outliner: &mut Outliner, ui: &mut Ui) 
                     ui.cursor().min + vec2(0.0, (index as f32 - range.start as f32) * ROW_HEIGHT);
                 ui.scroll_to_rect(Rect::from_min_size(top, vec2(1.0, ROW_HEIGHT)), None);
             }
-            rows[range].iter().for_each(|row| show_row(cx, ui, &row.row(cx)));
+            for row in &rows[range] {
+                show_row(cx, ui, &row.row(cx));
+            }
         },
     );
 }

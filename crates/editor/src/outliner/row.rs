@@ -44,7 +44,8 @@ fn picture(cx: &EditorContext, id: Id) -> Option<TextureId> {
 }
 
 fn fresh_picture(cx: &EditorContext, id: Id) -> Option<TextureId> {
-    let (compiled, key) = (cx.compiled().cloned()?, egui::Id::new(id));
+    let compiled = cx.compiled().cloned()?;
+    let key = egui::Id::new(id);
     if let Some(prop) = compiled.prop_model(id) {
         return cx.thumbnail(key, PICTURE, digest([&prop.posed]), || Framing::of_prop(prop));
     }
@@ -67,9 +68,10 @@ fn fresh_picture(cx: &EditorContext, id: Id) -> Option<TextureId> {
             towards_camera: Vec3::new(0.4, 0.2, 0.9).normalize(),
         });
     }
-    let still = match library.rigs.iter().find(|rig| rig.id == id) {
+    let preview = match library.rigs.iter().find(|rig| rig.id == id) {
         Some(rig) => {
-            let (side, world_from_palm) = (Side::Right, gripwright_authoring::upright_palm());
+            let side = Side::Right;
+            let world_from_palm = gripwright_authoring::upright_palm();
             let hand = cx.models().hand(rig, side).ok()?;
             gripwright_authoring::PosePreview {
                 parts: Vec::new(),
@@ -79,22 +81,22 @@ fn fresh_picture(cx: &EditorContext, id: Id) -> Option<TextureId> {
                 prop: None,
             }
         }
-        None => compiled.still(id, library.item(id)?.side_or_other(Side::Right), f32::INFINITY)?,
+        None => {
+            compiled.preview(id, library.item(id)?.side_or_other(Side::Right), f32::INFINITY)?
+        }
     };
     cx.thumbnail(
         key,
         PICTURE,
-        digest([&still.hand].into_iter().chain(still.prop.iter().map(|prop| &prop.posed))),
-        || Framing::of_still(&still),
+        digest([&preview.hand].into_iter().chain(preview.prop.iter().map(|prop| &prop.posed))),
+        || Framing::of_preview(&preview),
     )
 }
 
 pub fn show_row(cx: &EditorContext, ui: &mut Ui, row: &Row) {
     let (_, rect) = ui.allocate_space(vec2(ui.available_width(), ROW_HEIGHT));
-    let (response, selected) = (
-        ui.interact(rect, egui::Id::new(("row", row.id)), Sense::click()),
-        cx.selection.id == Some(row.id),
-    );
+    let response = ui.interact(rect, egui::Id::new(("row", row.id)), Sense::click());
+    let selected = cx.selection.id == Some(row.id);
     response.widget_info(|| {
         egui::WidgetInfo::selected(
             egui::WidgetType::SelectableLabel,
@@ -114,7 +116,8 @@ pub fn show_row(cx: &EditorContext, ui: &mut Ui, row: &Row) {
     if let Some(texture) = picture(cx, row.id) {
         egui::Image::new((texture, frame.size())).corner_radius(4).paint_at(ui, frame);
     }
-    let (start, (detail, color)) = (frame.right_center() + vec2(8.0, 0.0), &row.detail);
+    let start = frame.right_center() + vec2(8.0, 0.0);
+    let (detail, color) = &row.detail;
     // Says whether it was cut short.
     let line = |text: &str, down: f32, size: f32, color: theme::Color| {
         let font = FontId::proportional(size);

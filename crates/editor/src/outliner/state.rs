@@ -46,6 +46,7 @@ impl Outliner {
 
     /// Whatever is selected. An empty list says how to add some.
     pub fn show_props(&mut self) {
-        (self.tab, self.revealing) = (Tab::Props, false);
+        self.tab = Tab::Props;
+        self.revealing = false;
     }
 }

@@ -88,7 +88,9 @@ fn menu(cx: &EditorContext, ui: &mut Ui, groups: &[&[C]]) {
         if index > 0 {
             ui.separator();
         }
-        group.iter().for_each(|&command| menu_item(cx, ui, command));
+        for &command in *group {
+            menu_item(cx, ui, command);
+        }
         if group.contains(&C::Open) {
             recent_menu(cx, ui);
         }

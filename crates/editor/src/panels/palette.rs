@@ -107,7 +107,8 @@ fn search(cx: &EditorContext, query: &str) -> Vec<Entry> {
     let query = query.to_lowercase();
     let ranked = entries(cx).into_iter().filter_map(|entry| {
         let hint = if matches!(entry.goal, Goal::Run(_)) { entry.detail } else { "" };
-        let (name, hint) = (entry.name.to_lowercase(), hint.to_lowercase());
+        let name = entry.name.to_lowercase();
+        let hint = hint.to_lowercase();
         let matches = query.split_whitespace().map(|word| matching(word, &name, &hint));
         let worst = matches.collect::<Option<Vec<Match>>>()?.into_iter().max();
         Some((worst.map(|worst| (worst, name.len())), entry))
@@ -134,7 +135,8 @@ impl Palette {
             *query != self.query || !Arc::ptr_eq(library, cx.library())
         });
         if is_stale {
-            (self.entries, self.chosen) = (search(cx, &self.query), 0);
+            self.entries = search(cx, &self.query);
+            self.chosen = 0;
             self.found_for = Some((self.query.clone(), cx.library().clone()));
         }
         let count = self.entries.len();

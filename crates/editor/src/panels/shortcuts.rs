@@ -62,7 +62,8 @@ pub fn show(cx: &EditorContext, ui: &mut Ui) -> bool {
     let groups = groups(cx);
     let count = (ui.available_width() / (0.9 * COLUMN_WIDTH)).max(1.0) as usize;
     let lines = |group: &Group| group.1.len() + 2;
-    let (total, mut before): (usize, _) = (groups.iter().map(lines).sum(), 0);
+    let total: usize = groups.iter().map(lines).sum();
+    let mut before = 0;
     ui.spacing_mut().item_spacing.x = 16.0;
     ui.columns(count, |columns| {
         for group in &groups {
@@ -74,7 +75,8 @@ pub fn show(cx: &EditorContext, ui: &mut Ui) -> bool {
 }
 
 fn show_group(ui: &mut Ui, (title, rows): &Group) {
-    (ui.spacing_mut().item_spacing, ui.spacing_mut().interact_size.y) = (vec2(6.0, 2.0), 16.0);
+    ui.spacing_mut().item_spacing = vec2(6.0, 2.0);
+    ui.spacing_mut().interact_size.y = 16.0;
     ui.vertical(|ui| {
         ui.label(RichText::new(*title).color(theme::HEADING));
         for (keys, does) in rows {

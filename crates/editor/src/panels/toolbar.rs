@@ -29,7 +29,9 @@ pub fn toolbar(cx: &EditorContext, ui: &mut Ui) {
         ui.spacing_mut().button_padding.x = 6.0;
         rig_switch(cx, ui);
         for group in groups {
-            group.iter().for_each(|&command| command_button(cx, ui, command));
+            for &command in *group {
+                command_button(cx, ui, command);
+            }
             ui.add_space(7.0);
         }
     });

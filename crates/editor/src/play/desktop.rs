@@ -96,8 +96,8 @@ impl Play {
 
     /// Where a ray leaves the upright cylinder that the props float on.
     fn reach(&self, (origin, direction): (Vec3, Vec3)) -> Vec3 {
-        let (from, along) =
-            ((origin - self.stage.stage_origin().eyes).with_y(0.0), direction.with_y(0.0));
+        let from = (origin - self.stage.stage_origin().eyes).with_y(0.0);
+        let along = direction.with_y(0.0);
         let nearest = -from.dot(along) / along.length_squared();
         let half_chord = ((StageOrigin::REACH.powi(2) - (from + along * nearest).length_squared())
             .max(0.0)
@@ -122,8 +122,8 @@ impl Play {
 
     /// Moves a climbing hand by as much as the mouse has moved, along the wall or else across the view.
     fn drag(&mut self, side: Side) -> Option<()> {
-        let ((origin, direction), controller) =
-            (self.pointing?, self.controllers[side as usize].as_mut()?);
+        let (origin, direction) = self.pointing?;
+        let controller = self.controllers[side as usize].as_mut()?;
         let tracking_from_world = self.stage.world_from_tracking().inverse();
         let wall = self.stage.wall().map(|wall| wall.world_from_wall.rotation * Vec3::Z);
         let wall = wall.map(|out| tracking_from_world.transform_vector3(out).normalize());
@@ -153,7 +153,7 @@ impl Play {
     }
 
     /// Moves the hand that the mouse has, and gives its input.
-    fn drive(&mut self, side: Side, input: &InputState, (pressing, typing): (bool, bool)) -> Input {
+    fn drive(&mut self, side: Side, input: &InputState, pressing: bool, typing: bool) -> Input {
         let eyes = self.stage.stage_origin().eyes;
         let is_free = self.stage.hand(side).held().is_none();
         let target = self.pointing.map_or(eyes + Vec3::new(0.12, -0.55, -0.3), |ray| {
@@ -176,8 +176,8 @@ impl Play {
         });
         if !climbs {
             let share = 1.0 - (-input.stable_dt / 0.02).exp();
-            (controller.position, controller.dragged) =
-                (controller.position.lerp(target - back, share), None);
+            controller.position = controller.position.lerp(target - back, share);
+            controller.dragged = None;
         }
 
         let button = |button| pressing && input.pointer.button_down(button);
@@ -217,23 +217,25 @@ impl Play {
         link: &mut StageLink,
         response: &Response,
     ) -> (Scene, ViewProjection) {
-        let (projection, side, ctx) =
-            (self.projection(response.rect, Mat4::IDENTITY), cx.selection.side, &response.ctx);
+        let projection = self.projection(response.rect, Mat4::IDENTITY);
+        let side = cx.selection.side;
+        let ctx = &response.ctx;
         if let Some(compiled) = cx.compiled() {
             self.stage.reload(compiled, cx.selected_prop().map(|prop| prop.id));
         }
         self.change_to(side);
-        let (pressing, hovered, typing) =
-            (response.is_pointer_button_down_on(), response.hovered(), ctx.text_edit_focused());
+        let pressing = response.is_pointer_button_down_on();
+        let hovered = response.hovered();
+        let typing = ctx.text_edit_focused();
         let (seconds, driven) = ctx.input(|input| {
             if let Some(pointer) = input.pointer.latest_pos().filter(|_| hovered || pressing) {
-                self.controllers[side as usize]
-                    .iter_mut()
-                    .for_each(|controller| controller.yaw += input.smooth_scroll_delta.y * 0.006);
+                if let Some(controller) = &mut self.controllers[side as usize] {
+                    controller.yaw += input.smooth_scroll_delta.y * 0.006;
+                }
                 self.pulled = (self.pulled - input.smooth_scroll_delta.x * 0.002).clamp(0.0, 0.7);
                 self.pointing = Some(projection.ray(pointer));
             }
-            (input.stable_dt.min(0.25), self.drive(side, input, (pressing, typing)))
+            (input.stable_dt.min(0.25), self.drive(side, input, pressing, typing))
         });
         let other = side.other();
         let left_behind = self.controllers[other as usize]
@@ -247,10 +249,12 @@ impl Play {
             move_keys::aim(&self.stage, ray, &mut inputs);
         }
         let scene = step_stage(cx, link, &mut self.stage, seconds, inputs, sticks);
-        for own in Side::ALL.into_iter().filter(|&side| self.stage.hand(side).held().is_none()) {
-            self.controllers[own as usize]
-                .iter_mut()
-                .for_each(|controller| controller.is_latched = false);
+        for free_side in
+            Side::ALL.into_iter().filter(|&side| self.stage.hand(side).held().is_none())
+        {
+            if let Some(controller) = &mut self.controllers[free_side as usize] {
+                controller.is_latched = false;
+            }
         }
         (scene, self.projection(response.rect, self.stage.world_from_tracking()))
     }

@@ -17,7 +17,7 @@ pub fn step_stage(
     inputs: [Input; 2],
     sticks: [[f32; 2]; 2],
 ) -> Scene {
-    let head = Some(stage.stage_origin().world_from_own().transform());
+    let head = Some(stage.stage_origin().world_from_origin().transform());
     let mut sample = Sample::new(seconds, head, inputs);
     sample.sticks = sticks;
     link.record(stage, &sample);

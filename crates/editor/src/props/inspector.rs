@@ -41,8 +41,8 @@ pub fn prop_inspector(cx: &EditorContext, ui: &mut Ui, prop: &Prop) {
     match cx.models().prop(prop) {
         Err(error) => drop(ui.colored_label(theme::BAD, error.to_string())),
         Ok(model) => {
-            let (longest, [x, y, z]) =
-                (model.longest_side(), ((model.max - model.min) * 1000.0).to_array());
+            let longest = model.longest_side();
+            let [x, y, z] = ((model.max - model.min) * 1000.0).to_array();
             let typed = amount(ui, "Longest side", longest * 1000.0, 1.0..=1e6, " mm")
                 .map(|mm| mm / 1000.0 / longest);
             let size =

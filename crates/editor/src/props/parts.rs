@@ -39,7 +39,9 @@ fn candidates(cx: &EditorContext, prop: &Prop) -> Vec<(String, Vec3)> {
     let mut shows: Vec<bool> = posed.model.nodes.iter().map(|node| node.mesh.is_some()).collect();
     posed.model.skins.iter().flat_map(|skin| &skin.bones).for_each(|&bone| shows[bone] = true);
     for (index, node) in posed.model.nodes.iter().enumerate().rev() {
-        node.parent.into_iter().for_each(|parent| shows[parent] |= shows[index]);
+        if let Some(parent) = node.parent {
+            shows[parent] |= shows[index];
+        }
     }
     let mut found: Vec<(String, Vec3)> = Vec::new();
     for ((node, matrix), _) in
@@ -69,7 +71,8 @@ fn offer_nodes(cx: &EditorContext, ui: &mut Ui, prop: &Prop, by_hand: bool) -> O
 pub fn chooser(
     cx: &EditorContext,
     ui: &mut Ui,
-    (title, by_hand): (&str, bool),
+    title: &str,
+    by_hand: bool,
     prop: &Prop,
     mut node: Option<String>,
 ) -> Option<String> {

@@ -33,7 +33,9 @@ pub fn size_dialog(cx: &EditorContext, ui: &mut Ui, table: &mut SizeTable) -> bo
         for (unit, metres) in UNITS {
             let is_chosen = table.rows.iter().all(|row| row.scale == metres);
             if ui.selectable_label(is_chosen, unit).clicked() {
-                table.rows.iter_mut().for_each(|row| row.scale = metres);
+                for row in &mut table.rows {
+                    row.scale = metres;
+                }
             }
         }
     });
@@ -42,7 +44,9 @@ pub fn size_dialog(cx: &EditorContext, ui: &mut Ui, table: &mut SizeTable) -> bo
         .max_height(380.0)
         .auto_shrink([false, true]);
     list.show_rows(ui, PICTURE, table.rows.len(), |ui, shown| {
-        table.rows[shown].iter_mut().for_each(|row| show_row(cx, ui, row));
+        for row in &mut table.rows[shown] {
+            show_row(cx, ui, row);
+        }
     });
     let count = table.rows.iter().filter(|row| row.is_added).count();
     let add = format!("Add {count} {}", if count == 1 { "prop" } else { "props" });
@@ -66,7 +70,9 @@ fn show_row(cx: &EditorContext, ui: &mut Ui, row: &mut PropToSize) {
             let mut framing = Framing::of_prop(&row.prop);
             let posed = row.prop.at(Mat4::from_scale(Vec3::splat(row.scale)), []);
             framing.objects = vec![Object::solid(posed)];
-            framing.points.iter_mut().for_each(|point| *point *= row.scale);
+            for point in &mut framing.points {
+                *point *= row.scale;
+            }
             if let Some(hand) = hand {
                 let right = Vec3::Y.cross(framing.towards_camera).normalize_or(Vec3::X);
                 let edge =

@@ -96,7 +96,7 @@ impl ReviewState {
             review.set_fingerprint(compiled.fingerprint());
             self.told = Arc::downgrade(compiled);
         }
-        for event in review.take_news() {
+        for event in review.take_events() {
             cx.set_status(event);
         }
         if let Status::Ended(error) = review.status() {

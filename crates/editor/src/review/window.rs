@@ -83,8 +83,8 @@ fn copyable(ui: &mut Ui, label: &str, text: String) {
 
 fn person(ui: &mut Ui, seat: usize, name: &str, differs: bool) {
     ui.horizontal(|ui| {
-        let ([red, green, blue], (dot, _)) =
-            (seat_color(seat), ui.allocate_exact_size(vec2(12.0, 12.0), Sense::hover()));
+        let [red, green, blue] = seat_color(seat);
+        let (dot, _) = ui.allocate_exact_size(vec2(12.0, 12.0), Sense::hover());
         ui.painter().circle_filled(dot.center(), 5.0, Color32::from_rgb(red, green, blue));
         ui.label(if seat == 0 { format!("{name} (host)") } else { name.into() });
         if differs {
@@ -96,7 +96,9 @@ fn person(ui: &mut Ui, seat: usize, name: &str, differs: bool) {
 fn members(cx: &EditorContext, state: &ReviewState, ui: &mut Ui, review: &Review) {
     if let Some((address, code)) = review.hosted() {
         copyable(ui, "Code", code.to_string());
-        state.addresses.iter().for_each(|address| copyable(ui, "Address", address.to_string()));
+        for address in &state.addresses {
+            copyable(ui, "Address", address.to_string());
+        }
         if address.ip().is_loopback() {
             ui.weak("Only this computer can join.");
         }

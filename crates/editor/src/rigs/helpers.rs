@@ -18,9 +18,10 @@ use crate::{
 
 /// Shows nothing for a hand that has no bone to spare.
 pub fn show(cx: &EditorContext, ui: &mut Ui, rig: &Rig) {
-    let Some((side, own)) = rig.playing(cx.selection.side) else { return };
+    let Some((side, rig_hand)) = rig.playing(cx.selection.side) else { return };
     let Some(hand) = bound(cx, rig, side) else { return };
-    let (spare, mut helpers) = (hand.spare_bones(), own.helpers.clone());
+    let spare = hand.spare_bones();
+    let mut helpers = rig_hand.helpers.clone();
     if spare.is_empty() && helpers.is_empty() {
         return;
     }
@@ -37,7 +38,7 @@ pub fn show(cx: &EditorContext, ui: &mut Ui, rig: &Rig) {
             });
         });
     });
-    if helpers != own.helpers {
+    if helpers != rig_hand.helpers {
         cx.edit(on_both_hands(cx, rig, side, spare, helpers));
     }
 }
@@ -127,8 +128,11 @@ fn on_both_hands(
     let old = rig.hand(side).map_or(&[][..], |hand| &hand.helpers);
     if let (Some(other), Some(model)) = (new.hand_mut(side.other()), bound(cx, rig, side.other())) {
         let twin = |helper: &Helper| {
-            let own = spare.iter().find(|bone| bone.helper.bone == helper.bone)?;
-            Some(Helper { bone: own.twin(model.spare_bones())?.helper.bone.clone(), ..*helper })
+            let spare_bone = spare.iter().find(|bone| bone.helper.bone == helper.bone)?;
+            Some(Helper {
+                bone: spare_bone.twin(model.spare_bones())?.helper.bone.clone(),
+                ..*helper
+            })
         };
         let is_removed = |old: &&Helper| helpers.iter().all(|helper| helper.bone != old.bone);
         for gone in old.iter().filter(is_removed).filter_map(twin) {

@@ -67,7 +67,8 @@ fn parts(cx: &EditorContext, ui: &mut Ui, rig: &Rig) {
     {
         cx.edit(both_hands(rig, |hand| {
             if hand.model == shown.model {
-                (hand.left_out, hand.taken_back) = (left_out.clone(), taken_back.clone());
+                hand.left_out = left_out.clone();
+                hand.taken_back = taken_back.clone();
             }
         }));
     }
@@ -90,12 +91,9 @@ fn settings(cx: &EditorContext, ui: &mut Ui, rig: &Rig, hand: &RigHand, view: Op
         None => {}
         Some(Err(error)) => drop(ui.colored_label(theme::BAD, error.to_string())),
         Some(Ok(bound)) => {
-            bound
-                .skin
-                .cropped
-                .warnings
-                .iter()
-                .for_each(|it| drop(ui.colored_label(theme::CAUTION, it)));
+            for it in &bound.skin.cropped.warnings {
+                ui.colored_label(theme::CAUTION, it);
+            }
             let length = bound.anatomy().length();
             let typed = amount(ui, "Length", length * 1000.0, 10.0..=1e6, " mm")
                 .map(|mm| mm / 1000.0 / length);
@@ -143,12 +141,15 @@ fn swap_sides(cx: &EditorContext, rig: &Rig, shown: &RigView) {
 }
 
 fn bones(cx: &EditorContext, ui: &mut Ui, rig: &Rig, view: &RigView) {
-    let (map, model) = (view.map(), &view.posed.model);
+    let map = view.map();
+    let model = &view.posed.model;
     if rig.hand(map.side).is_some_and(|hand| hand.bones.is_some())
         && ui.button("Find the bones again").clicked()
     {
         let mut rig = rig.clone();
-        rig.hand_mut(map.side).iter_mut().for_each(|hand| hand.bones = None);
+        for hand in rig.hand_mut(map.side).iter_mut() {
+            hand.bones = None;
+        }
         cx.edit(Edit::SetRig(rig));
     }
     let name = |bone: Option<usize>| bone.map_or("none", |bone| model.nodes[bone].name.as_str());

@@ -44,10 +44,8 @@ impl RigView {
                 let name = settings.bones.as_ref()?[joint as usize].as_ref()?;
                 model.nodes.iter().position(|node| node.name == *name)
             };
-            let (map, bones) = (
-                HandMap { side: own_side, bones: Joint::ALL.map(named) },
-                (0..model.nodes.len()).collect(),
-            );
+            let map = HandMap { side: own_side, bones: Joint::ALL.map(named) };
+            let bones = (0..model.nodes.len()).collect();
             return Some(Self {
                 posed: Posed::at(model, Mat4::from_scale(Vec3::splat(settings.scale))),
                 map,
@@ -59,7 +57,8 @@ impl RigView {
         let mut pose = hand.rig.bind_pose();
         pose.blend(&Preset::FIST.shape().pose(), curl);
         let posed = hand.posed(side, &pose, upright_palm());
-        let (joints, length) = (hand.anatomy().solve(&pose), hand.anatomy().length());
+        let joints = hand.anatomy().solve(&pose);
+        let length = hand.anatomy().length();
         let thumb = upright_palm()
             * (joints.hand_from_palm().inverse() * joints[Joint::ThumbDistal]).on(side);
 
@@ -150,9 +149,9 @@ impl RigView {
             .hover_pos()
             .and_then(|pointer| pick(&gizmos, projection, pointer))
             .map(|picked| picked.gizmo.role);
-        gizmos
-            .iter()
-            .for_each(|gizmo| gizmo.paint(painter, projection, Some(gizmo.role) == hovered));
+        for gizmo in &gizmos {
+            gizmo.paint(painter, projection, Some(gizmo.role) == hovered);
+        }
 
         if let Some((bone, at)) =
             hovered.and_then(|bone| Some((bone, projection.project(self.position(bone))?)))

@@ -89,7 +89,8 @@ mod tests {
 
     #[test]
     fn the_look_is_remembered_and_a_damaged_file_gives_a_usable_one() {
-        let (folder, ctx) = (tempfile::tempdir().expect("a folder"), egui::Context::default());
+        let folder = tempfile::tempdir().expect("a folder");
+        let ctx = egui::Context::default();
         let file = folder.path().join("new/appearance.json");
         let mut first = Appearance::kept_in(SettingsFile(Some(file.clone())));
         first.set_theme(&ctx, Theme::Light);

@@ -67,8 +67,9 @@ impl TakePlayback {
         let last = self.replay.take().samples(self.frames() - 1).next();
         let stage = self.meanwhile.get_or_insert(before);
         stage.reload(compiled, None);
-        last.into_iter()
-            .for_each(|frame| drop(stage.step(&Sample::new(0.0, frame.head, frame.inputs))));
+        if let Some(frame) = last {
+            stage.step(&Sample::new(0.0, frame.head, frame.inputs));
+        }
     }
 
     fn take_keys(&mut self, ui: &Ui) {
@@ -78,17 +79,18 @@ impl TakePlayback {
         let step = isize::from(pressed(Key::ArrowRight)) - isize::from(pressed(Key::ArrowLeft));
         if step != 0 {
             let index = (self.frames() - 1).saturating_add_signed(step);
-            (self.seconds, self.is_playing) = (self.replay.take().time_of(index), false);
+            self.seconds = self.replay.take().time_of(index);
+            self.is_playing = false;
         }
     }
 
     /// From behind the player, with room for the props and for hands that lift them.
     fn first_view(&self, aspect: f32) -> Orbit {
-        let (mut orbit, own) =
-            (Orbit::default(), self.replay.stage.stage_origin().world_from_own());
-        orbit.look_from(own.rotation * Vec3::new(0.0, 0.4, 1.0).normalize());
+        let mut orbit = Orbit::default();
+        let world_from_origin = self.replay.stage.stage_origin().world_from_origin();
+        orbit.look_from(world_from_origin.rotation * Vec3::new(0.0, 0.4, 1.0).normalize());
         let corners = [(-0.5, -0.6, -0.2), (0.5, -0.6, -0.2), (-0.4, 0.1, -0.5), (0.4, 0.1, -0.5)];
-        orbit.frame(&corners.map(|corner| own * Vec3::from(corner)), aspect);
+        orbit.frame(&corners.map(|corner| world_from_origin * Vec3::from(corner)), aspect);
         orbit
     }
 
@@ -110,7 +112,8 @@ impl TakePlayback {
         if let Some(compiled) = cx.compiled() {
             self.reload(compiled);
         }
-        let (from, frames) = (self.replay.played(), self.frames());
+        let from = self.replay.played();
+        let frames = self.frames();
         let events = self.replay.seek(frames, MAX_STEPS);
         if self.is_playing && from > 0 && from <= frames {
             for (_, event) in events {

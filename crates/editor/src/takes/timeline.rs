@@ -12,7 +12,8 @@ use crate::{
 
 /// Takes the place of the transition's scrubber while a take is shown.
 pub fn take_timeline(cx: &EditorContext, playback: &mut TakePlayback, ui: &mut Ui) {
-    let (length, frames) = (playback.replay.take().seconds(), playback.replay.take().frames());
+    let length = playback.replay.take().seconds();
+    let frames = playback.replay.take().frames();
     ui.add_space(3.0);
     ui.horizontal(|ui| {
         let label = if playback.is_playing { "Pause" } else { "Resume" };

@@ -40,7 +40,9 @@ impl Glyphs {
 /// screen reader for good, since frozen controls are only a picture.
 pub fn cached_ui(ui: &mut Ui, is_frozen: bool, contents: impl FnOnce(&mut Ui)) {
     ui.scope(|ui| {
-        let (ctx, id, layer) = (ui.ctx().clone(), ui.unique_id(), ui.layer_id());
+        let ctx = ui.ctx().clone();
+        let id = ui.unique_id();
+        let layer = ui.layer_id();
         if !is_frozen
             || ctx
                 .input(|input| input.events.iter().any(|event| matches!(event, Event::Key { .. })))
@@ -104,7 +106,8 @@ mod tests {
         let (_, meshes) = plain(false);
         assert_eq!([plain(true), plain(true)], [(true, meshes.clone()), (false, meshes)]);
 
-        let (key, modifiers) = (Key::X, Modifiers::NONE);
+        let key = Key::X;
+        let modifiers = Modifiers::NONE;
         let event = Event::Key { key, physical_key: None, pressed: true, repeat: false, modifiers };
         let screen_rect = Some(Rect::from_min_size(Pos2::ZERO, vec2(300.0, 200.0)));
         let typed = RawInput { events: vec![event], ..RawInput::default() };

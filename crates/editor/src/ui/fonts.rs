@@ -18,8 +18,8 @@ impl Fallback {
     fn read(&mut self, shape: &Shape, lacking: &mut String) {
         match shape {
             Shape::Vec(shapes) => shapes.iter().for_each(|shape| self.read(shape, lacking)),
-            Shape::Text(own) if !own.galley.text().is_ascii() => {
-                let letters = own.galley.text().chars();
+            Shape::Text(text) if !text.galley.text().is_ascii() => {
+                let letters = text.galley.text().chars();
                 lacking.extend(
                     letters.filter(|&letter| self.seen.insert(letter) && !is_built_in(letter)),
                 );
@@ -36,7 +36,9 @@ impl egui::Plugin for Fallback {
 
     fn output_hook(&mut self, ctx: &Context, output: &mut FullOutput) {
         let mut lacking = String::new();
-        output.shapes.iter().for_each(|shape| self.read(&shape.shape, &mut lacking));
+        for shape in &output.shapes {
+            self.read(&shape.shape, &mut lacking);
+        }
         if !lacking.is_empty() {
             let ctx = ctx.clone();
             std::thread::spawn(move || add(&ctx, &lacking));

@@ -133,9 +133,13 @@ fn measure(style: &mut Style) {
     // A bar that is always drawn shows that there is more.
     let scroll = &mut style.spacing.scroll;
     *scroll = egui::style::ScrollStyle::thin();
-    (scroll.foreground_color, scroll.floating_width, scroll.fade.strength) = (true, 3.0, 0.0);
-    (scroll.dormant_background_opacity, scroll.active_background_opacity) = (0.0, 0.0);
-    (scroll.dormant_handle_opacity, scroll.active_handle_opacity) = (0.25, 0.4);
+    scroll.foreground_color = true;
+    scroll.floating_width = 3.0;
+    scroll.fade.strength = 0.0;
+    scroll.dormant_background_opacity = 0.0;
+    scroll.active_background_opacity = 0.0;
+    scroll.dormant_handle_opacity = 0.25;
+    scroll.active_handle_opacity = 0.4;
     style.interaction.selectable_labels = false;
     style.text_styles.insert(TextStyle::Heading, FontId::proportional(16.0));
     style.text_styles.insert(TextStyle::Small, FontId::proportional(11.5));
@@ -143,15 +147,18 @@ fn measure(style: &mut Style) {
 
 fn paint(style: &mut Style, theme: Theme) {
     let visuals = &mut style.visuals;
-    (visuals.panel_fill, visuals.window_fill) = (PANEL.of(theme), PANEL.of(theme));
+    visuals.panel_fill = PANEL.of(theme);
+    visuals.window_fill = PANEL.of(theme);
     visuals.extreme_bg_color = WELL.of(theme);
     visuals.selection.bg_fill = ACCENT.of(theme);
     visuals.selection.stroke = Stroke::new(1.0, TEXT_STRONG.of(theme));
     visuals.slider_trailing_fill = true;
     visuals.indent_has_left_vline = false;
     visuals.weak_text_color = Some(TEXT_DIM.of(theme));
-    (visuals.warn_fg_color, visuals.error_fg_color) = (CAUTION.of(theme), BAD.of(theme));
-    (visuals.window_shadow, visuals.window_highlight_topmost) = (visuals.popup_shadow, false);
+    visuals.warn_fg_color = CAUTION.of(theme);
+    visuals.error_fg_color = BAD.of(theme);
+    visuals.window_shadow = visuals.popup_shadow;
+    visuals.window_highlight_topmost = false;
     if theme == Theme::Light {
         // The face is light, and fades on a light panel.
         visuals.text_options.color_transfer_function = FontColorTransferFunction::Gamma(0.75);
@@ -162,8 +169,9 @@ fn paint(style: &mut Style, theme: Theme) {
     for (widget, fill) in
         [(&mut widgets.inactive, CONTROL), (&mut widgets.hovered, CONTROL_HOVERED)]
     {
-        (widget.bg_fill, widget.weak_bg_fill, widget.corner_radius) =
-            (fill.of(theme), fill.of(theme), CornerRadius::same(4));
+        widget.bg_fill = fill.of(theme);
+        widget.weak_bg_fill = fill.of(theme);
+        widget.corner_radius = CornerRadius::same(4);
     }
 }
 

@@ -30,10 +30,9 @@ pub fn digest<'a>(models: impl IntoIterator<Item = &'a Posed>) -> u64 {
     let mut hasher = DefaultHasher::new();
     for posed in models {
         Arc::as_ptr(&posed.model).hash(&mut hasher);
-        posed
-            .world_from_node
-            .iter()
-            .for_each(|matrix| matrix.to_cols_array().map(f32::to_bits).hash(&mut hasher));
+        for matrix in &posed.world_from_node {
+            matrix.to_cols_array().map(f32::to_bits).hash(&mut hasher);
+        }
     }
     hasher.finish()
 }

@@ -78,7 +78,8 @@ pub fn slider(
 /// A number that changes only when its field is left, and not on Esc.
 pub fn number_field<'a>(ui: &Ui, value: &'a mut impl Numeric) -> DragValue<'a> {
     // egui skips the text in the pass that has the key, but takes it in the next.
-    let (key, pass) = (egui::Id::new("last escape"), ui.ctx().cumulative_pass_nr());
+    let key = egui::Id::new("last escape");
+    let pass = ui.ctx().cumulative_pass_nr();
     if ui.input(|input| input.key_pressed(egui::Key::Escape)) {
         ui.data_mut(|data| data.insert_temp(key, pass));
     }
@@ -104,7 +105,8 @@ pub fn amount(
     unit: &str,
 ) -> Option<f32> {
     // A key that is typed counts as a change, and an edit that rounds would then wipe the field.
-    let (before, speed) = (value, (value.abs() * 0.005).max(0.02));
+    let before = value;
+    let speed = (value.abs() * 0.005).max(0.02);
     row(ui, label, |ui, label| {
         let field =
             number(ui, &mut value, unit).range(range).clamp_existing_to_range(false).speed(speed);
@@ -168,8 +170,9 @@ pub fn choice<T: Copy + PartialEq>(
 ) {
     let list =
         ComboBox::from_id_salt(label).selected_text(name(*value)).truncate().show_ui(ui, |ui| {
-            all.into_iter()
-                .for_each(|choice| drop(ui.selectable_value(value, choice, name(choice))));
+            for choice in all {
+                ui.selectable_value(value, choice, name(choice));
+            }
         });
     list.response.labelled_by(label);
 }
@@ -189,8 +192,12 @@ pub fn name_choice(
     };
     let list = ComboBox::from_id_salt(label).selected_text(text).width(ui.available_width());
     let list = list.truncate().height(320.0).show_ui(ui, |ui| {
-        none.into_iter().for_each(|none| drop(ui.selectable_value(value, String::new(), none)));
-        all.iter().for_each(|choice| drop(ui.selectable_value(value, choice.clone(), choice)));
+        if let Some(none) = none {
+            ui.selectable_value(value, String::new(), none);
+        }
+        for choice in all {
+            ui.selectable_value(value, choice.clone(), choice);
+        }
     });
     list.response.labelled_by(label);
 }
@@ -229,7 +236,8 @@ pub fn remove_button(ui: &mut Ui, label: &str) -> bool {
 /// A row with a switch for each finger.
 pub fn finger_switches(ui: &mut Ui, fingers: &mut [bool; 5], hint: &str) {
     row(ui, "Fingers", |ui, _| {
-        (ui.spacing_mut().item_spacing.x, ui.spacing_mut().button_padding.x) = (2.0, 4.0);
+        ui.spacing_mut().item_spacing.x = 2.0;
+        ui.spacing_mut().button_padding.x = 4.0;
         for (finger, is_on) in Finger::ALL.into_iter().zip(fingers) {
             let name = RichText::new(sentence_case(finger.name())).small();
             *is_on ^= ui.add(Button::new(name).selected(*is_on)).on_hover_text(hint).clicked();

@@ -38,7 +38,7 @@ pub struct Picked<T> {
 
 impl<T: Copy> Gizmo<T> {
     fn outline(&self, projection: &ViewProjection) -> Vec<Vec3> {
-        let scale = projection.metres_a_point(self.centre);
+        let scale = projection.metres_per_point(self.centre);
         match self.form {
             GizmoShape::Dot { .. } => vec![self.centre],
             GizmoShape::Arrow { direction, length } => (3..=16)
@@ -82,7 +82,8 @@ impl<T: Copy> Gizmo<T> {
                 );
             }
             GizmoShape::Arrow { .. } => {
-                let (start, end) = (points[0], points[points.len() - 1]);
+                let start = points[0];
+                let end = points[points.len() - 1];
                 let along = (end - start).normalized();
                 painter.line_segment([start, end], Stroke::new(width, color));
                 let head =
@@ -135,7 +136,8 @@ impl<T> Picked<T> {
     /// The radians by which a drag along a ring's tangent turns it.
     pub fn angle(&self, projection: &ViewProjection, drag: Vec2) -> f32 {
         let GizmoShape::Ring { axis, .. } = self.gizmo.form else { return 0.0 };
-        let (spoke, towards) = (self.point - self.gizmo.centre, projection.towards_camera());
+        let spoke = self.point - self.gizmo.centre;
+        let towards = projection.towards_camera();
         // At the ends of a ring that is seen edge on, the tangent points at the camera.
         let tangent = axis
             .cross(spoke.normalize_or_zero() + towards * 0.3)

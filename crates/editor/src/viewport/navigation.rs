@@ -24,16 +24,14 @@ pub fn navigate(orbit: &mut Orbit, ui: &Ui, response: &Response) {
 
 /// The axes in the corner. A click on one looks along it.
 pub fn compass(orbit: &mut Orbit, ui: &Ui, painter: &Painter, rect: Rect) {
-    let (centre, view_from_world) =
-        (rect.right_top() + vec2(-48.0, 48.0), orbit.rotation().inverse());
+    let centre = rect.right_top() + vec2(-48.0, 48.0);
+    let view_from_world = orbit.rotation().inverse();
     let mut ends: Vec<(usize, f32)> = (0..3).flat_map(|axis| [(axis, 1.0), (axis, -1.0)]).collect();
     let seen = |(axis, sign): (usize, f32)| view_from_world * (Vec3::AXES[axis] * sign);
     ends.sort_by(|&a, &b| seen(a).z.total_cmp(&seen(b).z));
     for (axis, sign) in ends {
-        let (at, name) = (
-            centre + vec2(seen((axis, sign)).x, -seen((axis, sign)).y) * 28.0,
-            ["X", "Y", "Z"][axis],
-        );
+        let at = centre + vec2(seen((axis, sign)).x, -seen((axis, sign)).y) * 28.0;
+        let name = ["X", "Y", "Z"][axis];
         let response = ui.interact(
             Rect::from_center_size(at, vec2(16.0, 16.0)),
             ui.id().with((axis, sign > 0.0)),

@@ -68,16 +68,19 @@ impl Orbit {
         else {
             return;
         };
-        let (centre, slopes) =
-            ((min + max) / 2.0, Vec2::new(aspect, 1.0) * (FIELD_OF_VIEW / 2.0).tan() * 0.78);
+        let centre = (min + max) / 2.0;
+        let slopes = Vec2::new(aspect, 1.0) * (FIELD_OF_VIEW / 2.0).tan() * 0.78;
         let needed = seen()
             .map(|point| point - centre)
             .map(|point| (point.truncate().abs() / slopes).max_element() + point.z);
-        (self.distance, self.target) = (needed.fold(1e-3, f32::max), self.rotation() * centre);
+        self.distance = needed.fold(1e-3, f32::max);
+        self.target = self.rotation() * centre;
     }
 
     pub fn projection(&self, rect: Rect) -> ViewProjection {
-        let (height, aspect, far) = (self.half_height(), rect.aspect_ratio(), self.distance * 60.0);
+        let height = self.half_height();
+        let aspect = rect.aspect_ratio();
+        let far = self.distance * 60.0;
         let clip_from_camera = if self.orthographic {
             opengl::orthographic(
                 -height * aspect,
@@ -122,7 +125,8 @@ impl ViewProjection {
     /// `None` behind the camera.
     pub fn project(&self, point: Vec3) -> Option<Pos2> {
         let clip = self.clip_from_world * point.extend(1.0);
-        let (centre, half) = (self.rect.center(), self.rect.size() / 2.0);
+        let centre = self.rect.center();
+        let half = self.rect.size() / 2.0;
         (clip.w > 1e-6)
             .then(|| pos2(centre.x + clip.x / clip.w * half.x, centre.y - clip.y / clip.w * half.y))
     }
@@ -146,7 +150,7 @@ impl ViewProjection {
     }
 
     /// How long one point of the screen is at some depth.
-    pub fn metres_a_point(&self, at: Vec3) -> f32 {
+    pub fn metres_per_point(&self, at: Vec3) -> f32 {
         2.0 * (self.clip_from_world * at.extend(1.0)).w
             / (self.camera.clip_from_camera.y_axis.y * self.rect.height())
     }
@@ -154,6 +158,6 @@ impl ViewProjection {
     /// How far a point moves, at its depth, when it follows a drag.
     pub fn follow(&self, at: Vec3, drag: egui::Vec2) -> Vec3 {
         self.camera.world_from_camera.transform_vector3(Vec3::new(drag.x, -drag.y, 0.0))
-            * self.metres_a_point(at)
+            * self.metres_per_point(at)
     }
 }

@@ -23,7 +23,8 @@ fn the_dialog_shows_what_an_engine_drops_before_anything_is_written() {
 
 #[test]
 fn each_library_remembers_its_own_export() {
-    let (mut author, folder) = (Author::new(), tempfile::tempdir().unwrap());
+    let mut author = Author::new();
+    let folder = tempfile::tempdir().unwrap();
     let libraries = ["one", "two"].map(|name| folder.path().join(format!("{name}.grips.json")));
     for library in &libraries {
         std::fs::copy(repository("poses/starter.grips.json"), library).unwrap();
@@ -49,10 +50,12 @@ fn each_library_remembers_its_own_export() {
 
 #[test]
 fn a_large_library_is_exported_with_the_misfits_that_the_shelf_shows() {
-    let (mut author, folder) = (Author::new(), tempfile::tempdir().unwrap());
-    let (mut library, path) =
-        (Library::clone(&author.library()), folder.path().join("a.grips.json"));
-    let (grip, mut placed) = (author.grip("ball/main").id, author.pistol(Side::Right));
+    let mut author = Author::new();
+    let folder = tempfile::tempdir().unwrap();
+    let mut library = Library::clone(&author.library());
+    let path = folder.path().join("a.grips.json");
+    let grip = author.grip("ball/main").id;
+    let mut placed = author.pistol(Side::Right);
     for _ in 0..40 {
         library.apply(Edit::Duplicate { item: author.grip("phone/main").id, prop: None }).unwrap();
     }
@@ -75,7 +78,8 @@ fn a_large_library_is_exported_with_the_misfits_that_the_shelf_shows() {
 
 #[test]
 fn an_export_does_not_replace_the_library() {
-    let (mut author, folder) = (Author::new(), tempfile::tempdir().unwrap());
+    let mut author = Author::new();
+    let folder = tempfile::tempdir().unwrap();
     let library = folder.path().join("one.grips.json");
     let text = std::fs::read(repository("poses/starter.grips.json")).unwrap();
     std::fs::write(&library, &text).unwrap();

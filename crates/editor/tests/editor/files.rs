@@ -18,7 +18,8 @@ pub fn scaled(asset: &str, scale: f32, to: &std::path::Path) {
 
 #[test]
 fn unsaved_work_is_asked_about_and_can_be_kept_or_saved() {
-    let (mut author, folder) = (Author::new(), tempfile::tempdir().unwrap());
+    let mut author = Author::new();
+    let folder = tempfile::tempdir().unwrap();
     author.type_number("Curl", "20");
     let edited = author.library();
     author.press(Modifiers::COMMAND, Key::N);
@@ -38,7 +39,8 @@ fn unsaved_work_is_asked_about_and_can_be_kept_or_saved() {
 
 #[test]
 fn a_file_is_replaced_only_after_a_question() {
-    let (mut author, folder) = (Author::new(), tempfile::tempdir().unwrap());
+    let mut author = Author::new();
+    let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("game.gripack");
     std::fs::write(&path, "old").unwrap();
     author.press(Modifiers::COMMAND, Key::E);
@@ -52,7 +54,8 @@ fn a_file_is_replaced_only_after_a_question() {
 
 #[test]
 fn a_broken_file_is_named_and_changes_nothing() {
-    let (mut author, folder) = (Author::new(), tempfile::tempdir().unwrap());
+    let mut author = Author::new();
+    let folder = tempfile::tempdir().unwrap();
     let before = author.library();
     for name in ["broken.glb", "broken.grips.json"] {
         std::fs::write(folder.path().join(name), "{ nonsense").unwrap();
@@ -65,7 +68,8 @@ fn a_broken_file_is_named_and_changes_nothing() {
 
 #[test]
 fn two_dropped_hands_in_centimetres_make_one_rig_with_a_proposed_size() {
-    let (mut author, folder) = (Author::new(), tempfile::tempdir().unwrap());
+    let mut author = Author::new();
+    let folder = tempfile::tempdir().unwrap();
     let files = ["glove_L.glb", "glove_R.glb"].map(|name| folder.path().join(name));
     scaled("hand-left", 100.0, &files[0]);
     scaled("hand-right", 100.0, &files[1]);
@@ -114,8 +118,10 @@ fn a_pose_is_imported_from_a_model() {
 
 #[test]
 fn a_missing_model_loses_no_grip_and_is_read_when_it_returns() {
-    let (mut author, folder) = (Author::new(), tempfile::tempdir().unwrap());
-    let (file, path) = (folder.path().join("gun.glb"), folder.path().join("a.grips.json"));
+    let mut author = Author::new();
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("gun.glb");
+    let path = folder.path().join("a.grips.json");
     let mut library = Library::clone(&author.library());
     library
         .apply(gripwright_library::Edit::SetPropModel(
@@ -135,7 +141,8 @@ fn a_missing_model_loses_no_grip_and_is_read_when_it_returns() {
 
 #[test]
 fn saving_asks_before_replacing_what_another_program_wrote() {
-    let (mut author, folder) = (Author::new(), tempfile::tempdir().unwrap());
+    let mut author = Author::new();
+    let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("a.grips.json");
     author.library().save(&path).unwrap();
     author.drop_files(std::slice::from_ref(&path));
@@ -154,7 +161,8 @@ fn saving_asks_before_replacing_what_another_program_wrote() {
 
 #[test]
 fn a_number_that_is_still_being_typed_is_saved() {
-    let (mut author, folder) = (Author::new(), tempfile::tempdir().unwrap());
+    let mut author = Author::new();
+    let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("a.grips.json");
     author.library().save(&path).unwrap();
     author.drop_files(std::slice::from_ref(&path));
@@ -168,7 +176,8 @@ fn a_number_that_is_still_being_typed_is_saved() {
 
 #[test]
 fn a_second_hand_gets_the_firsts_size_and_an_unrelated_one_gets_its_own_rig() {
-    let (mut author, folder) = (Author::new(), tempfile::tempdir().unwrap());
+    let mut author = Author::new();
+    let folder = tempfile::tempdir().unwrap();
     let files = ["right.glb", "left.glb"].map(|name| folder.path().join(name));
     scaled("hand-right", 100.0, &files[0]);
     scaled("hand-left", 100.0, &files[1]);
@@ -185,13 +194,15 @@ fn a_second_hand_gets_the_firsts_size_and_an_unrelated_one_gets_its_own_rig() {
 #[test]
 fn a_model_is_read_again_when_only_its_buffer_changes() {
     let folder = tempfile::tempdir().unwrap();
-    let (file, buffer) = (folder.path().join("a.gltf"), folder.path().join("a.bin"));
+    let file = folder.path().join("a.gltf");
+    let buffer = folder.path().join("a.bin");
     let gltf = r#"{"asset": {"version": "2.0"}, "scenes": [{"nodes": [0]}], "nodes": [{"mesh": 0}],
         "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}],
         "accessors": [{"bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3"}],
         "bufferViews": [{"buffer": 0, "byteLength": 36}], "buffers": [{"uri": "a.bin", "byteLength": 36}]}"#;
     std::fs::write(&file, gltf).unwrap();
-    let (models, model) = (crate::tools().models, ModelRef::File(file));
+    let models = crate::tools().models;
+    let model = ModelRef::File(file);
     assert!(models.model(&model).is_err());
     for (size, padding) in [(1.0, 0), (2.0, 4)] {
         let corners = [0.0f32, 0.0, 0.0, size, 0.0, 0.0, 0.0, size, 0.0].map(f32::to_le_bytes);
@@ -204,7 +215,8 @@ fn a_model_is_read_again_when_only_its_buffer_changes() {
 
 #[test]
 fn an_export_names_the_grips_that_do_not_fit() {
-    let (mut author, folder) = (Author::new(), tempfile::tempdir().unwrap());
+    let mut author = Author::new();
+    let folder = tempfile::tempdir().unwrap();
     author.type_number("Curl", "100");
     author.press(Modifiers::COMMAND, Key::E);
     author.enter(&folder.path().join("game").display().to_string());

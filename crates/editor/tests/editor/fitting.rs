@@ -101,7 +101,8 @@ fn refit_all_mends_a_resized_prop_and_leaves_an_approved_grip_alone() {
 
 #[test]
 fn a_dropped_folders_props_get_the_sizes_in_its_table_and_a_grip_and_a_grip_copies_to_them() {
-    let (mut author, folder) = (Author::new(), tempfile::tempdir().unwrap());
+    let mut author = Author::new();
+    let folder = tempfile::tempdir().unwrap();
     let before = author.library();
     std::fs::create_dir(folder.path().join("deeper")).unwrap();
     scaled("bottle", 100.0, &folder.path().join("flask.glb"));
@@ -134,7 +135,8 @@ fn a_dropped_folders_props_get_the_sizes_in_its_table_and_a_grip_and_a_grip_copi
 
 #[test]
 fn a_drop_during_an_import_waits_its_turn() {
-    let (mut author, folder) = (Author::new(), tempfile::tempdir().unwrap());
+    let mut author = Author::new();
+    let folder = tempfile::tempdir().unwrap();
     for name in ["flask", "jar"] {
         let file = folder.path().join(format!("{name}.glb"));
         scaled("bottle", 1.0, &file);
@@ -156,12 +158,16 @@ fn a_resized_prop_offers_a_new_grasp_that_keeps_the_grips_settings() {
     author.click("Regenerate grasps");
     let after = author.grip("bottle/main");
     assert!(fits(&mut author, "bottle/main") && after.sides.is_linked());
-    assert_eq!((after.id, after.manner, after.layers), (before.id, before.manner, before.layers));
+    assert_eq!(
+        (after.id, after.grab_settings, after.layers),
+        (before.id, before.grab_settings, before.layers)
+    );
 }
 
 #[test]
 fn a_new_library_asks_for_props_and_keeps_only_the_hands_that_it_is_given() {
-    let (mut author, folder) = (Author::new(), tempfile::tempdir().unwrap());
+    let mut author = Author::new();
+    let folder = tempfile::tempdir().unwrap();
     let glove = folder.path().join("glove.glb");
     scaled("hand-right", 1.1, &glove);
     author.press(Modifiers::COMMAND, Key::N);

@@ -91,7 +91,8 @@ fn every_kind_of_surface_starts_on_the_handle_and_its_limits_can_be_dragged() {
         ("Round a box's edge", "move this edge"),
     ] {
         author.choose("Hand sits", kind);
-        let (before, at) = (surface(&mut author), author.find_handle(hint));
+        let before = surface(&mut author);
+        let at = author.find_handle(hint);
         let changed = [vec2(45.0, 30.0), vec2(-45.0, -30.0)].into_iter().any(|by| {
             author.drag(at, by);
             surface(&mut author) != before
@@ -111,9 +112,12 @@ fn a_grips_settings_and_its_props_are_on_the_grabbing_tab() {
     for label in ["Thumb opens", "Root", "Fixed in place"] {
         author.click(label);
     }
-    let manner = author.grip("pistol/main").manner;
-    assert_eq!((manner.priority, manner.tracking.weight, manner.tracking.root), (3, 0.4, true));
-    assert_eq!(manner.freedom[..2], [FingerMode::Opens, FingerMode::Locked]);
+    let grab_settings = author.grip("pistol/main").grab_settings;
+    assert_eq!(
+        (grab_settings.priority, grab_settings.tracking.weight, grab_settings.tracking.root),
+        (3, 0.4, true)
+    );
+    assert_eq!(grab_settings.finger_modes[..2], [FingerMode::Opens, FingerMode::Locked]);
     assert!(author.library().props[0].fixed);
 }
 
@@ -126,7 +130,8 @@ fn a_node_becomes_a_moving_part_whose_turn_has_a_handle() {
     author.settle();
     let degrees =
         |author: &mut Author| author.library().prop_named("mug").unwrap().parts[0].motion.degrees;
-    let (before, at) = (degrees(&mut author), author.find_handle("how far it turns"));
+    let before = degrees(&mut author);
+    let at = author.find_handle("how far it turns");
     author.drag(at, vec2(0.0, -60.0));
     assert!((degrees(&mut author) - before).abs() > 5.0);
 }

@@ -39,8 +39,8 @@ impl Author {
     }
 
     pub fn connect(&mut self, from: &str, to: &str) {
-        let (from, to) =
-            (self.centre(&format!("Connect {from}")), self.centre(&format!("State {to}")));
+        let from = self.centre(&format!("Connect {from}"));
+        let to = self.centre(&format!("State {to}"));
         self.drag(from, to - from);
     }
 }
@@ -64,7 +64,8 @@ fn a_behaviour_is_added_renamed_duplicated_and_deleted() {
     author.click("‹ Back to behaviour");
     author.type_into("Name", "waving");
     author.press(Modifiers::COMMAND, Key::D);
-    let (copy, count) = (author.behavior(), author.library().behaviors.len());
+    let copy = author.behavior();
+    let count = author.library().behaviors.len();
     assert!(
         copy.name != "waving"
             && copy.graph == author.library().behavior_named("waving").unwrap().graph
@@ -177,8 +178,10 @@ fn a_variable_is_bound_and_what_reads_it_follows_its_name() {
     author.type_number("for", "0.1");
     author.type_into("Variable", "lean");
 
-    let (variable, machine) = (author.behavior().graph.variables.remove(0), author.machine());
-    let (binding, transition) = (&variable.bindings[0], &machine.transitions[0]);
+    let variable = author.behavior().graph.variables.remove(0);
+    let machine = author.machine();
+    let binding = &variable.bindings[0];
+    let transition = &machine.transitions[0];
     assert_eq!((&*variable.name, variable.range), ("lean", [-2.0, 1.0]));
     assert_eq!(binding.source, Source::Gamepad(PadControl::RightX));
     assert!(binding.invert && binding.dead_zone == 0.25 && transition.event.is_none());
@@ -205,7 +208,8 @@ fn a_behaviour_that_is_a_single_state_becomes_a_machine_when_another_is_added() 
 #[test]
 fn states_are_selected_together_and_moved_as_one() {
     let mut author = Author::with_two_states();
-    let (from, to) = (author.centre("State idle") - vec2(90.0, 40.0), author.centre("State state"));
+    let from = author.centre("State idle") - vec2(90.0, 40.0);
+    let to = author.centre("State state");
     author.0.event(egui::Event::ModifiersChanged(Modifiers::SHIFT));
     author.drag(from, to - from);
     author.0.event(egui::Event::ModifiersChanged(Modifiers::NONE));
@@ -216,7 +220,8 @@ fn states_are_selected_together_and_moved_as_one() {
 
 #[test]
 fn a_graph_that_makes_no_sense_is_shown_with_its_problems_and_left_as_it_is() {
-    let (mut author, folder) = (Author::new(), tempfile::tempdir().unwrap());
+    let mut author = Author::new();
+    let folder = tempfile::tempdir().unwrap();
     let graph = serde_json::json!({
         "variables": [
             {"name": "backwards", "range": [1, -1], "bindings": [{"source": {"key": "Nonesuch"}, "dead_zone": 7}]},
@@ -235,8 +240,8 @@ fn a_graph_that_makes_no_sense_is_shown_with_its_problems_and_left_as_it_is() {
         plays_on: PlaysOn::FreeHand,
         ..Behavior::new("odd", serde_json::from_value(graph).unwrap())
     };
-    let (mut library, path) =
-        (Library::clone(&author.library()), folder.path().join("odd.grips.json"));
+    let mut library = Library::clone(&author.library());
+    let path = folder.path().join("odd.grips.json");
     library.apply(Edit::AddBehavior(behavior)).unwrap();
     library.save(&path).unwrap();
     author.drop_files(&[path]);

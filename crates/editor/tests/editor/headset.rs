@@ -14,9 +14,9 @@ use crate::Author;
 fn send(author: &mut Author, commands: Vec<HeadsetCommand>) -> String {
     let answers = |author: &mut Author| author.editor().snapshot().unwrap().answers;
     let count = answers(author).count + commands.len() as u64;
-    commands
-        .into_iter()
-        .for_each(|command| author.editor().handle_headset_event(HeadsetEvent::Command(command)));
+    for command in commands {
+        author.editor().handle_headset_event(HeadsetEvent::Command(command));
+    }
     author.wait_until("the answers", |author| answers(author).count == count);
     author.settle();
     answers(author).status
@@ -37,7 +37,8 @@ fn capture(author: &mut Author) -> HeadsetCommand {
 #[test]
 fn a_capture_arrives_selected_and_mirrored_as_one_undo_step() {
     let mut author = Author::new();
-    let (before, capture) = (author.library(), capture(&mut author));
+    let before = author.library();
+    let capture = capture(&mut author);
     assert_eq!(send(&mut author, vec![capture]), "Captured pistol/captured.");
     let grip = author.grip("pistol/captured");
     assert!(grip.sides.has(Side::Right));
@@ -50,7 +51,8 @@ fn a_capture_arrives_selected_and_mirrored_as_one_undo_step() {
 #[test]
 fn proposals_wait_their_turn_behind_a_job_and_a_failed_one_is_answered_too() {
     let mut author = Author::new();
-    let (capture, other) = (capture(&mut author), author.library().props[1].id);
+    let capture = capture(&mut author);
+    let other = author.library().props[1].id;
     let gone = HeadsetCommand::Run(Command::Mirror { grip: Id(7), from: Side::Left });
     let select = HeadsetCommand::Select(other, Side::Right);
     send(&mut author, vec![capture.clone(), capture, HeadsetCommand::Run(Command::Undo), select]);
@@ -107,7 +109,8 @@ fn the_headset_goes_on_while_the_editor_is_stalled_with_its_lock_held() {
     author.0.key_press(Key::H);
     author.0.step();
     // The session starts and the stage is set meanwhile, and each is reported to the editor.
-    let (ctx, headset) = (author.0.ctx.clone(), author.editor().headset().unwrap());
+    let ctx = author.0.ctx.clone();
+    let headset = author.editor().headset().unwrap();
     let went_on = ctx.input_mut(|_| {
         let wanted = headset.frames() + 5;
         (0..6000).any(|_| {

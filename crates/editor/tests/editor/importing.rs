@@ -17,8 +17,11 @@ fn names_added(before: &Library, after: &Library) -> Vec<String> {
 
 #[test]
 fn all_the_clips_of_a_model_are_added_in_one_undo_step() {
-    let (mut author, folder, mut model) = (Author::new(), tempfile::tempdir().unwrap(), our_hand());
-    let (path, before) = (folder.path().join("signs.glb"), author.library());
+    let mut author = Author::new();
+    let folder = tempfile::tempdir().unwrap();
+    let mut model = our_hand();
+    let path = folder.path().join("signs.glb");
+    let before = author.library();
     let channel = gripwright_model::Channel {
         node: 0,
         times: vec![0.0],
@@ -38,12 +41,17 @@ fn all_the_clips_of_a_model_are_added_in_one_undo_step() {
 
 #[test]
 fn dropped_json_is_imported_if_it_holds_joints_and_opened_if_it_is_a_library() {
-    let (mut author, folder, model) = (Author::new(), tempfile::tempdir().unwrap(), our_hand());
-    let (map, posed) = (model.hands().remove(0), Posed::at(model.into(), glam::Mat4::IDENTITY));
+    let mut author = Author::new();
+    let folder = tempfile::tempdir().unwrap();
+    let model = our_hand();
+    let map = model.hands().remove(0);
+    let posed = Posed::at(model.into(), glam::Mat4::IDENTITY);
     let matrix = |&joint: &Joint| posed.world_from_node[map.bone(joint).unwrap()].to_cols_array();
     let capture = format!("{:?}", Joint::ALL[1..].iter().map(matrix).collect::<Vec<_>>());
     let paths = ["flat.json", "salute.json"].map(|name| folder.path().join(name));
-    paths.iter().for_each(|path| std::fs::write(path, &capture).unwrap());
+    for path in &paths {
+        std::fs::write(path, &capture).unwrap();
+    }
     let before = author.library();
     author.drop_files(&paths);
     assert!(author.sees("Added 2 poses."));

@@ -17,7 +17,8 @@ fn hold_key(author: &mut Author, key: Key, pressed: bool, frames: usize) {
 
 /// Records what is done in Play, and gives the base at the end of the take's replay.
 fn base_after(play: impl FnOnce(&mut Author)) -> Vec3 {
-    let (mut author, folder) = (Author::new(), tempfile::tempdir().unwrap());
+    let mut author = Author::new();
+    let folder = tempfile::tempdir().unwrap();
     author.menu("Preview", "Record a take");
     author.enter(&folder.path().join("moves").display().to_string());
     play(&mut author);
@@ -39,12 +40,14 @@ fn hold_on_screen(author: &mut Author) -> Pos2 {
 
 #[test]
 fn a_setting_is_typed_saved_exported_and_undone() {
-    let (mut author, folder) = (Author::new(), tempfile::tempdir().unwrap());
+    let mut author = Author::new();
+    let folder = tempfile::tempdir().unwrap();
     assert!(!author.sees("Snap turn"));
     author.menu("Preview", "Locomotion settings");
     author.type_number("Snap turn", "30");
     author.type_number("Player size", "0");
-    let (library, path) = (author.library(), folder.path().join("game.grips.json"));
+    let library = author.library();
+    let path = folder.path().join("game.grips.json");
     let settings = library.locomotion.settings;
     assert_eq!((settings.snap_degrees, settings.scale), (30.0, 0.01));
 

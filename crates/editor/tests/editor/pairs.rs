@@ -16,7 +16,9 @@ fn a_supporting_hand_is_added_beside_the_selected_grip() {
     author.press(Modifiers::SHIFT, Key::S);
     let support = author.grip("pistol/support");
     assert_eq!(support.partner, Some(author.grip("pistol/main").id));
-    assert!(support.manner.supports && Side::ALL.iter().all(|&side| support.sides.has(side)));
+    assert!(
+        support.grab_settings.supports && Side::ALL.iter().all(|&side| support.sides.has(side))
+    );
     author.wait_until("the figures", |author| author.sees("into each other"));
     assert!(author.sees("Fits:"));
 }

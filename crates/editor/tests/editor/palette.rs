@@ -123,7 +123,8 @@ fn a_name_is_composed_with_an_input_method() {
 #[test]
 #[ignore = "needs a CJK font"]
 fn a_cjk_font_is_added_only_once_a_name_needs_it() {
-    let (mut author, name) = (Author::new(), "剑 けん 검");
+    let mut author = Author::new();
+    let name = "剑 けん 검";
     let has_letters = |author: &mut Author| {
         author.0.ctx.fonts_mut(|fonts| fonts.has_glyphs(&FontId::default(), name))
     };

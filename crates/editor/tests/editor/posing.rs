@@ -39,8 +39,8 @@ fn escape_drops_a_number_that_was_being_typed() {
 fn a_name_that_a_drag_confirms_is_an_undo_step_of_its_own() {
     use egui_kittest::kittest::Queryable;
     let mut author = Author::new();
-    let (before, tip) =
-        (author.pistol(Side::Right), author.find_handle("Drag the thumb fingertip"));
+    let before = author.pistol(Side::Right);
+    let tip = author.find_handle("Drag the thumb fingertip");
     author.0.get_by_role_and_label(egui::accesskit::Role::TextInput, "Name").click();
     author.settle();
     author.press(Modifiers::COMMAND, Key::A);
@@ -72,7 +72,8 @@ fn dragging_a_fingertip_is_one_undo_step() {
     let thumb = |author: &mut Author| {
         author.pistol(Side::Right).posture.shape.angles(Joint::ThumbMetacarpal)
     };
-    let (start, tip) = (thumb(&mut author), author.find_handle("Drag the thumb fingertip"));
+    let start = thumb(&mut author);
+    let tip = author.find_handle("Drag the thumb fingertip");
     author.drag(tip, vec2(10.0, -60.0));
     let dragged = thumb(&mut author);
     assert_ne!(dragged, start);
@@ -106,7 +107,8 @@ fn a_joints_ring_bends_only_that_joint_on_either_hand() {
 #[test]
 fn escape_cancels_a_move_and_leaves_nothing_to_undo() {
     let mut author = Author::new();
-    let (before, start) = (author.library(), author.pistol(Side::Right).prop_from_palm.position);
+    let before = author.library();
+    let start = author.pistol(Side::Right).prop_from_palm.position;
     author.key(Key::W);
     let handle = author.find_handle("Drag to move the hand");
     author.begin_drag(handle, vec2(50.0, 40.0));

@@ -31,7 +31,8 @@ fn shown(author: &mut Author, name: &str) -> Grip {
 #[test]
 fn a_further_rig_shows_what_is_exported_and_keeps_its_corrections_to_itself() {
     let (mut author, rig) = on_larger_hands();
-    let (library, source) = (author.library(), author.grip("pistol/main"));
+    let library = author.library();
+    let source = author.grip("pistol/main");
     for name in ["pistol/main", "pistol/support"] {
         let exported =
             tools().played_grip(&library, &library.rigs[1], &library.props[0], &author.grip(name));

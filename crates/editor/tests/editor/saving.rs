@@ -14,7 +14,8 @@ use crate::{Author, repository};
 
 /// An author on a saved copy of the starter library.
 fn with_file() -> (Author, TempDir, PathBuf) {
-    let (mut author, folder) = (Author::new(), tempdir().unwrap());
+    let mut author = Author::new();
+    let folder = tempdir().unwrap();
     let path = folder.path().join("a.grips.json");
     author.library().save(&path).unwrap();
     author.drop_files(std::slice::from_ref(&path));
@@ -44,7 +45,8 @@ fn next_author(folder: &TempDir) -> Author {
 fn a_changed_file_is_asked_about_even_by_save_as_and_reloading_can_be_undone() {
     let (mut author, _folder, path) = with_file();
     author.type_number("Curl", "20");
-    let (ours, theirs) = (author.library(), change(&path));
+    let ours = author.library();
+    let theirs = change(&path);
     author.0.event(Event::WindowFocused(true));
     author.wait_until("a notice", |author| author.sees("Saving asks what to keep"));
 
@@ -176,9 +178,11 @@ fn a_library_whose_file_was_deleted_is_unsaved_work() {
 
 #[test]
 fn a_folder_that_moved_under_the_editor_is_made_again_only_by_choosing_it() {
-    let (mut author, folder) = (Author::new(), tempdir().unwrap());
+    let mut author = Author::new();
+    let folder = tempdir().unwrap();
     let [old, new] = ["old", "new"].map(|name| folder.path().join(name));
-    let (path, mut library) = (old.join("a.grips.json"), Library::clone(&author.library()));
+    let path = old.join("a.grips.json");
+    let mut library = Library::clone(&author.library());
     fs::create_dir(&old).unwrap();
     fs::copy(repository("assets/mug.glb"), old.join("mug.glb")).unwrap();
     let mug = library.prop_named("mug").unwrap().id;

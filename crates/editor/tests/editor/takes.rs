@@ -19,7 +19,9 @@ fn a_dropped_take_is_scrubbed_and_a_frame_of_it_becomes_a_pose() {
         author.click("Pose from left");
         author.library().poses.last().unwrap().clone()
     };
-    let (free, pistol, again) = (pose_at(0.9), pose_at(0.135), pose_at(0.9));
+    let free = pose_at(0.9);
+    let pistol = pose_at(0.135);
+    let again = pose_at(0.9);
     assert!(pistol.name.starts_with("starter at 2."), "{}", pistol.name);
     assert!(free.posture(Side::Left) != pistol.posture(Side::Left));
     assert!(free.posture(Side::Left) == again.posture(Side::Left));
@@ -36,7 +38,8 @@ fn a_dropped_take_is_scrubbed_and_a_frame_of_it_becomes_a_pose() {
 
 #[test]
 fn the_mouse_is_recorded_and_the_take_opens_when_it_stops() {
-    let (mut author, folder) = (Author::new(), tempfile::tempdir().unwrap());
+    let mut author = Author::new();
+    let folder = tempfile::tempdir().unwrap();
     author.menu("Preview", "Record a take");
     author.enter(&folder.path().join("mine").display().to_string());
     author.0.run_steps(20);

@@ -52,7 +52,8 @@ impl Tour {
             let is_control = own.data().supports_action(Action::Focus)
                 || matches!(own.role(), Role::Button | Role::Slider | Role::Image);
             if is_control && !name.chars().any(char::is_alphabetic) {
-                let (role, rect) = (own.role(), node.rect());
+                let role = own.role();
+                let rect = node.rect();
                 self.faults.insert(format!("{place}: a {role:?} at {rect:?} is named {name:?}"));
             }
             if (is_control || own.role() == Role::Label) && node.rect().right() > window.right() {
@@ -179,9 +180,10 @@ fn the_menus_and_dialogs_name_their_controls_and_fit_the_window() {
 
 #[test]
 fn the_questions_about_files_name_their_controls_and_fit_the_window() {
-    let (mut tour, folder) = (Tour::of(Author::new()), tempfile::tempdir().unwrap());
-    let (path, mut library) =
-        (folder.path().join("a.grips.json"), Library::clone(&tour.author.library()));
+    let mut tour = Tour::of(Author::new());
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("a.grips.json");
+    let mut library = Library::clone(&tour.author.library());
     let lost = ModelRef::File(folder.path().join(format!("{}.glb", "lost_".repeat(30))));
     library.apply(Edit::SetPropModel(library.props[1].id, lost)).unwrap();
     library.save(&path).unwrap();
@@ -208,11 +210,13 @@ fn the_questions_about_files_name_their_controls_and_fit_the_window() {
 
 #[test]
 fn long_names_widen_no_panel() {
-    let (mut tour, folder) = (Tour::of(Author::new()), tempfile::tempdir().unwrap());
+    let mut tour = Tour::of(Author::new());
+    let folder = tempfile::tempdir().unwrap();
     let mut library = Library::clone(&tour.author.library());
     let before = tour.author.library();
     let (prop, grip) = before.grips().next().unwrap();
-    let (behaviors, character) = (&before.behaviors, &before.characters[0]);
+    let behaviors = &before.behaviors;
+    let character = &before.characters[0];
     let ids = [prop.id, grip.id, behaviors[0].id, behaviors[1].id, character.id, before.rigs[0].id];
     let names = ["alpha", "bravo", "charlie", "delta", "echo", "foxtrot"];
     for (id, name) in ids.into_iter().zip(names) {

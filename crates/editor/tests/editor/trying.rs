@@ -119,9 +119,10 @@ fn nothing_is_repainted_unless_something_is_tried() {
 
 #[test]
 fn a_stage_on_which_nothing_moves_rests_until_a_key_wakes_it() {
-    let (mut author, folder) = (Author::new(), tempfile::tempdir().unwrap());
-    let (mut library, path) =
-        (Library::clone(&author.library()), folder.path().join("a.grips.json"));
+    let mut author = Author::new();
+    let folder = tempfile::tempdir().unwrap();
+    let mut library = Library::clone(&author.library());
+    let path = folder.path().join("a.grips.json");
     library.characters.clear();
     library.save(&path).unwrap();
     author.drop_files(&[path]);
@@ -143,7 +144,8 @@ fn a_stage_on_which_nothing_moves_rests_until_a_key_wakes_it() {
 
 #[test]
 fn a_dropped_script_goes_to_the_shown_behaviour() {
-    let (mut author, paths) = (Author::new(), [repository("poses/walker.lua")]);
+    let mut author = Author::new();
+    let paths = [repository("poses/walker.lua")];
     author.drop_files(&paths);
     assert!(author.sees("Select a behaviour first"));
     author.click("OK");
@@ -154,7 +156,8 @@ fn a_dropped_script_goes_to_the_shown_behaviour() {
 
 #[test]
 fn deleting_a_grip_takes_an_untouched_example_along_and_keeps_an_authors_own() {
-    let (mut author, folder) = (Author::new(), tempfile::tempdir().unwrap());
+    let mut author = Author::new();
+    let folder = tempfile::tempdir().unwrap();
     let before = author.library();
     author.key(Key::Delete);
     assert!(author.library().behavior_named("trigger finger").is_none());
@@ -162,7 +165,8 @@ fn deleting_a_grip_takes_an_untouched_example_along_and_keeps_an_authors_own() {
     author.undo();
     assert!(author.library() == before);
 
-    let (mut library, path) = (Library::clone(&before), folder.path().join("a.grips.json"));
+    let mut library = Library::clone(&before);
+    let path = folder.path().join("a.grips.json");
     library.apply(Edit::Rename(before.behaviors[0].id, "mine".into())).unwrap();
     library.save(&path).unwrap();
     let mut author = Author::new();
@@ -193,7 +197,8 @@ fn a_new_behaviour_is_shown_in_the_library_and_says_why_its_grip_does_not_play_i
 
 #[test]
 fn a_script_is_made_bound_and_read_again_and_its_faults_are_shown() {
-    let (mut author, folder) = (Author::with_two_states(), tempfile::tempdir().unwrap());
+    let mut author = Author::with_two_states();
+    let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("mine.lua");
     author.click("‹ Back to behaviour");
     author.click("New script…");
@@ -220,7 +225,8 @@ fn a_script_is_made_bound_and_read_again_and_its_faults_are_shown() {
 
 #[test]
 fn a_built_in_script_is_copied_to_be_edited() {
-    let (mut author, folder) = (Author::new(), tempfile::tempdir().unwrap());
+    let mut author = Author::new();
+    let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("mine.lua");
     author.select("Behaviour", "trigger finger");
     author.click("Make a copy to edit…");

@@ -23,7 +23,8 @@ impl Folder {
         };
         let project = root.ancestors().skip(1).find(is_project);
         let start = project.or(root.parent()).unwrap_or(&root);
-        let (mut waiting, mut found) = (VecDeque::from([start.to_owned()]), Vec::new());
+        let mut waiting = VecDeque::from([start.to_owned()]);
+        let mut found = Vec::new();
         for _ in 0..MAX_FOLDERS {
             let Some(folder) = waiting.pop_front() else { break };
             if project.is_some() || folder == start {

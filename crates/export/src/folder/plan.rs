@@ -64,7 +64,8 @@ impl<'a> Plan<'a> {
     }
 
     fn bring(&mut self, file: &'a File, transaction: &mut Transaction) -> Result<(), ExportError> {
-        let (pieces, target) = (file.contents.pieces()?, self.folder.root.join(&file.path));
+        let pieces = file.contents.pieces()?;
+        let target = self.folder.root.join(&file.path);
         let hash = pieces.digest().map_err(ExportError::writing(&target))?;
         self.entries.insert(file.key.clone(), Entry { path: file.path.clone(), hash });
         let before = self.folder.previous.files.get(&file.key).map(|entry| &entry.path);

@@ -25,7 +25,8 @@ impl Place {
     }
 
     fn everything(&self) -> BTreeMap<String, String> {
-        let (mut found, mut folders) = (BTreeMap::new(), vec![self.path("")]);
+        let mut found = BTreeMap::new();
+        let mut folders = vec![self.path("")];
         while let Some(folder) = folders.pop() {
             for path in fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
                 let name = path.strip_prefix(self.path("")).unwrap().to_string_lossy();

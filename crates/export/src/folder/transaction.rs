@@ -111,7 +111,8 @@ impl Transaction {
 
     fn undo(&mut self) -> io::Result<()> {
         while let Some((from, to)) = self.done.last() {
-            let (from, to) = (self.root.join(from), self.root.join(to));
+            let from = self.root.join(from);
+            let to = self.root.join(to);
             // The journal's last rename may not have happened.
             if to.symlink_metadata().is_ok() && from.symlink_metadata().is_err() {
                 rename_with_retries(&to, &from)?;

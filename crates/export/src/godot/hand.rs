@@ -27,7 +27,8 @@ pub struct GodotHand<'a> {
 impl<'a> GodotHand<'a> {
     pub fn new(played: &BakedLibrary<'_>, hand: &'a BakedHand, folder: &'a Folder) -> Self {
         let input = |role: InputRole| hand.clip(played.library.input[role as usize]);
-        let (open, closed) = (input(InputRole::Rest), input(InputRole::Squeeze));
+        let open = input(InputRole::Rest);
+        let closed = input(InputRole::Squeeze);
         Self {
             hand,
             folder,
@@ -43,7 +44,7 @@ impl<'a> GodotHand<'a> {
             .into_iter()
             .flatten()
             .collect();
-        let own = |what: &str, ending: &str, write: &dyn Fn(u64) -> Text| {
+        let hand_file = |what: &str, ending: &str, write: &dyn Fn(u64) -> Text| {
             file(self.folder, format!("{what} {side}"), format!("hands/{side}{ending}"), write)
         };
         let model = self.hand.model_file(
@@ -52,19 +53,20 @@ impl<'a> GodotHand<'a> {
             self.model()?,
         )?;
         files.push(with_import_settings(model, self.folder));
-        files.push(own("library", "_animations.tres", &|uid| self.library(uid)));
+        files.push(hand_file("library", "_animations.tres", &|uid| self.library(uid)));
         if let Some(clips) = self.open_and_closed {
-            files.push(own("default", "_default_pose.tres", &|uid| {
+            files.push(hand_file("default", "_default_pose.tres", &|uid| {
                 pose_settings([&clips.0.stem, &clips.1.stem], uid)
             }));
-            files.push(own("hand", ".tscn", &|uid| self.scene(clips, uid)));
+            files.push(hand_file("hand", ".tscn", &|uid| self.scene(clips, uid)));
         }
         Ok(files)
     }
 
     /// An animation for the item and for each of its layers, and its pose settings.
     fn clip_files(&self, clip: &Clip) -> Vec<File> {
-        let (id, side) = (clip.id, self.hand.side);
+        let id = clip.id;
+        let side = self.hand.side;
         let animation = |key: String, stem: &str, name: String, transforms: &[Trs]| {
             let write = |uid| self.animation(&name, transforms, uid);
             file(self.folder, key, format!("animations/{stem}.tres"), write)
@@ -79,7 +81,8 @@ impl<'a> GodotHand<'a> {
 
         let pulled = closed_layer(clip.layers.iter().map(|layer| &layer.layer));
         let closed = pulled.map_or(&clip.stem, |index| &clip.layers[index].stem);
-        let (key, path) = (format!("pose {id} {side}"), format!("poses/{}.tres", clip.stem));
+        let key = format!("pose {id} {side}");
+        let path = format!("poses/{}.tres", clip.stem);
         files.push(file(self.folder, key, path, |uid| pose_settings([&clip.stem, closed], uid)));
         files
     }

@@ -37,7 +37,8 @@ impl GodotHand<'_> {
     }
 
     pub(super) fn scene(&self, clips: (&Clip, &Clip), uid: u64) -> Text {
-        let (side, mut text) = (self.hand.side, Text::scene(uid));
+        let side = self.hand.side;
+        let mut text = Text::scene(uid);
         let tree = self.blend_tree(&mut text, clips);
         let script = text.external("Script", &format!("{XR_TOOLS}/hands/hand.gd"));
         let model = text.external("PackedScene", &format!("{side}.glb"));
@@ -104,7 +105,8 @@ impl GodotHand<'_> {
 
     /// Marks the index finger's bones, the helpers that follow them, and what hangs from either.
     fn index_finger(&self) -> Vec<bool> {
-        let (skin, joints) = (&self.hand.model.skin, Finger::Index.joints());
+        let skin = &self.hand.model.skin;
+        let joints = Finger::Index.joints();
         let helpers = self.hand.model.rig.listed(&skin.skeleton).tuning.helpers;
         let mut marked: Vec<bool> = Vec::new();
         for (index, node) in skin.whole.nodes.iter().enumerate() {

@@ -20,20 +20,21 @@ const HULL_DIRECTIONS: u16 = 96;
 
 /// XR Tools looks for grab points only among a pickable's own children, so the root is the body itself,
 /// with the layers of XR Tools' pickable.
-pub fn grab_points(own: &BakedProp<'_>, hands: &[GodotHand<'_>; 2], folder: &Folder) -> File {
-    let (key, path) = (format!("points {}", own.prop.id), format!("grab_points/{}.tscn", own.stem));
+pub fn grab_points(baked: &BakedProp<'_>, hands: &[GodotHand<'_>; 2], folder: &Folder) -> File {
+    let key = format!("points {}", baked.prop.id);
+    let path = format!("grab_points/{}.tscn", baked.stem);
     file(folder, key, path, |uid| {
         let mut text = Text::scene(uid);
-        text.section(format_args!("node name={} type=\"RigidBody3D\"", quoted(&own.stem)));
+        text.section(format_args!("node name={} type=\"RigidBody3D\"", quoted(&baked.stem)));
         text.set("collision_layer", 4);
         text.set("collision_mask", 196_615);
         text.set("freeze_mode", 1);
-        text.set("metadata/gripwright_prop", quoted(&own.prop.name));
-        text.set("metadata/gripwright_scale", format_args!("{:?}", own.prop.scale));
-        for grip in &own.prop.grips {
+        text.set("metadata/gripwright_prop", quoted(&baked.prop.name));
+        text.set("metadata/gripwright_scale", format_args!("{:?}", baked.prop.scale));
+        for grip in &baked.prop.grips {
             for hand in hands {
                 if let Some(clip) = hand.hand.clip(grip.id) {
-                    points_of_grip(&mut text, hand, (own.prop, grip, clip), folder);
+                    points_of_grip(&mut text, hand, baked.prop, grip, clip, folder);
                 }
             }
         }
@@ -45,7 +46,9 @@ pub fn grab_points(own: &BakedProp<'_>, hands: &[GodotHand<'_>; 2], folder: &Fol
 fn points_of_grip(
     text: &mut Text,
     hand: &GodotHand<'_>,
-    (prop, grip, clip): (&Prop, &Grip, &Clip),
+    prop: &Prop,
+    grip: &Grip,
+    clip: &Clip,
     folder: &Folder,
 ) {
     let (Some(attach), side) = (clip.attach, hand.hand.side) else { return };
@@ -70,7 +73,7 @@ fn points_of_grip(
         // Two hands cannot take one handle.
         text.set("handle", quoted(&format!("{}{ending}", grip.name)));
         text.set("hand_pose", &pose);
-        if grip.manner.supports {
+        if grip.grab_settings.supports {
             // A secondary point, which only aims the prop.
             text.set("mode", 2);
             text.set("drive_position", "0.0");
@@ -103,9 +106,9 @@ pub fn takes_two_hands(prop: &Prop) -> bool {
 }
 
 /// The grab points with XR Tools' script. With a model and its convex hull, it is ready for a level.
-pub fn pickable(own: &BakedProp<'_>, model: Option<&PropModel>, folder: &Folder) -> File {
-    let stem = &own.stem;
-    file(folder, format!("pickable {}", own.prop.id), format!("props/{stem}.tscn"), |uid| {
+pub fn pickable(baked: &BakedProp<'_>, model: Option<&PropModel>, folder: &Folder) -> File {
+    let stem = &baked.stem;
+    file(folder, format!("pickable {}", baked.prop.id), format!("props/{stem}.tscn"), |uid| {
         let mut text = Text::scene(uid);
         let base = text.external("PackedScene", &format!("../grab_points/{stem}.tscn"));
         let script = text.external("Script", &format!("{XR_TOOLS}/objects/pickable.gd"));
@@ -119,9 +122,9 @@ pub fn pickable(own: &BakedProp<'_>, model: Option<&PropModel>, folder: &Folder)
         text.section(format_args!("node name={} instance={base}", quoted(stem)));
         text.set("script", script);
         // 0 is none, and 2 is a flight to the hand.
-        text.set("ranged_grab_method", if own.prop.ray { 2 } else { 0 });
+        text.set("ranged_grab_method", if baked.prop.ray { 2 } else { 0 });
         // 1 swaps hands, and 2 adds the second.
-        text.set("second_hand_grab", if takes_two_hands(own.prop) { 2 } else { 1 });
+        text.set("second_hand_grab", if takes_two_hands(baked.prop) { 2 } else { 1 });
         if let Some(shape) = shape {
             let mesh = text.external("PackedScene", &format!("{stem}.glb"));
             text.section(format_args!("node name=\"Model\" parent=\".\" instance={mesh}"));

@@ -131,7 +131,7 @@ impl Grip {
             transition,
             sides: holds,
             fitted,
-            manner,
+            grab_settings,
             part,
             surfaces,
             layers,
@@ -143,7 +143,7 @@ impl Grip {
             name: name.clone(),
             transition_s: Number(transition.seconds()),
             easing: EasingName(transition.easing()),
-            settings: GrabSettings::of(manner),
+            settings: GrabSettings::of(grab_settings),
             with: *partner,
             part: *part,
             aim: sides(aims, |&axes, _| Aim::of(axes)),
@@ -181,7 +181,7 @@ struct GrabSettings {
 
 impl GrabSettings {
     fn of(settings: &pack::GrabSettings) -> Self {
-        let pack::GrabSettings { priority, reach, widest_angle, supports, freedom, tracking } =
+        let pack::GrabSettings { priority, reach, widest_angle, supports, finger_modes, tracking } =
             *settings;
         Self {
             priority,
@@ -191,7 +191,7 @@ impl GrabSettings {
             fingers: Finger::ALL
                 .map(FingerName)
                 .into_iter()
-                .zip(freedom.map(FingerModeName))
+                .zip(finger_modes.map(FingerModeName))
                 .collect(),
             tracking: Number(tracking.weight),
             tracked_wrist: tracking.wrist,

@@ -74,7 +74,8 @@ fn curve(path: &str, value: &[f32]) -> String {
         format!("{{{}}}", parts.collect::<Vec<_>>().join(", "))
     };
     let flat = if value.len() == 4 { "{x: 0, y: 0, z: 0, w: 0}" } else { "{x: 0, y: 0, z: 0}" };
-    let (value, path) = (vector(value), quoted(path));
+    let value = vector(value);
+    let path = quoted(path);
     let [first, last] = [0, 1].map(|time| {
         format!(
             "

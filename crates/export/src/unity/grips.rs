@@ -95,9 +95,17 @@ fn grip_data<'a>(
             }
         }
     }
-    let (seconds, easing) = (grip.transition.seconds(), grip.transition.easing().name());
+    let seconds = grip.transition.seconds();
+    let easing = grip.transition.easing().name();
     let with = prop.partner_of(grip).map_or("", |partner| &partner.name);
-    Ok(GripData { name: &grip.name, seconds, easing, supports: grip.manner.supports, with, holds })
+    Ok(GripData {
+        name: &grip.name,
+        seconds,
+        easing,
+        supports: grip.grab_settings.supports,
+        with,
+        holds,
+    })
 }
 
 /// Forward and up, or nothing. A reflected prop is held as the other hand holds the original.

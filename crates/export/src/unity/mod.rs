@@ -31,7 +31,8 @@ pub(crate) fn files(played: &BakedLibrary, folder: &Folder) -> Result<Vec<File>,
     let props: Vec<_> = played.props.iter().filter(|prop| !prop.prop.grips.is_empty()).collect();
     let texts = parallel::map(&props, |prop| grips::of_prop(played, &skeletons, prop.prop));
     for (prop, text) in props.into_iter().zip(texts) {
-        let (key, path) = (format!("prop {}", prop.prop.id), format!("Props/{}.json", prop.stem));
+        let key = format!("prop {}", prop.prop.id);
+        let path = format!("Props/{}.json", prop.stem);
         files.push(File::new(key, path, text?));
     }
     for hand in &played.hands {

@@ -74,9 +74,12 @@ impl Shape {
         let vertices = distinct_vertices(primitives);
         let mean = vertices.iter().map(|vertex| vertex.0.as_dvec3()).sum::<DVec3>()
             / vertices.len() as f64;
-        let (mut total, mut moment, mut squares) = (0.0, DVec3::ZERO, 0.0);
+        let mut total = 0.0;
+        let mut moment = DVec3::ZERO;
+        let mut squares = 0.0;
         for corners in triangles(primitives).map(|corners| corners.map(|corner| corner - mean)) {
-            let (area, sum) = (area(corners), corners.iter().sum::<DVec3>());
+            let area = area(corners);
+            let sum = corners.iter().sum::<DVec3>();
             total += area;
             moment += sum * area / 3.0;
             squares +=

@@ -44,7 +44,8 @@ impl<'a> Skeleton<'a> {
     pub fn new(export: &BakedLibrary, played: &'a BakedHand) -> Result<Self, ExportError> {
         let skin = &played.model.skin;
         let free = Hand::bind_as(&export.pack, &skin.skeleton, played.side, export.rig.id)?;
-        let (nodes, wrist) = (&skin.whole.nodes, skin.map.bone(Joint::Wrist));
+        let nodes = &skin.whole.nodes;
+        let wrist = skin.map.bone(Joint::Wrist);
         let driven: Vec<usize> = free.bones().iter().map(|bone| bone.bone).collect();
         let bending = Finger::ALL.iter().flat_map(|finger| finger.joints().iter().rev().skip(1));
         let joints: Vec<usize> = bending.filter_map(|&joint| skin.map.bone(joint)).collect();
@@ -69,7 +70,8 @@ impl<'a> Skeleton<'a> {
             node,
             bind_from_hand: hand_from_node[node].inverse(),
         };
-        let (rig, side) = (export.rig.id.to_string(), played.side.name());
+        let rig = export.rig.id.to_string();
+        let side = played.side.name();
         let bones = order.iter().map(bone).collect();
         let mut skinned = skin.whole.skins.iter().flat_map(|skin| &skin.bones);
         let has_skin = skinned.any(|bone| joints.contains(bone));

@@ -98,7 +98,8 @@ impl Mesh {
         order.sort_by(|&a, &b| results[b].0.total_cmp(&results[a].0));
         let mut sided: Vec<(DVec3, f64, bool)> = Vec::new();
         for index in order {
-            let (point, (distance, away)) = (points[index], results[index]);
+            let point = points[index];
+            let (distance, away) = results[index];
             if distance < ON_SURFACE {
                 results[index].1 = DVec3::ZERO;
                 continue;
@@ -116,12 +117,14 @@ impl Mesh {
 
 /// From the nearest triangle to a point, if that is within `RANGE`.
 fn offset_from(triangles: &[&Triangle], point: DVec3) -> Option<DVec3> {
-    let (mut best, mut square) = (None, RANGE * RANGE);
+    let mut best = None;
+    let mut square = RANGE * RANGE;
     for triangle @ [a, b, c] in triangles {
         if point.clamp(a.min(*b).min(*c), a.max(*b).max(*c)).distance_squared(point) < square {
             let offset = point - nearest_on(triangle, point);
             if offset.length_squared() < square {
-                (best, square) = (Some(offset), offset.length_squared());
+                best = Some(offset);
+                square = offset.length_squared();
             }
         }
     }
@@ -133,7 +136,8 @@ fn corners(soup: &Soup, face: &[u32; 3]) -> Triangle {
 }
 
 fn nearest_on(&&[a, b, c]: &&Triangle, point: DVec3) -> DVec3 {
-    let (edges, normal) = ([(a, b), (b, c), (c, a)], (b - a).cross(c - a));
+    let edges = [(a, b), (b, c), (c, a)];
+    let normal = (b - a).cross(c - a);
     if edges.iter().all(|&(from, to)| (to - from).cross(point - from).dot(normal) > 0.0) {
         return point - (point - a).project_onto(normal);
     }
@@ -190,7 +194,9 @@ fn digits(hand: &HandModel) -> Vec<Option<Finger>> {
 }
 
 pub fn judge(hand: &HandModel, posed: &Posed, prop: &Mesh) -> Verdict {
-    let (soup, digits, mut seen) = (posed.soup(), digits(hand), HashSet::new());
+    let soup = posed.soup();
+    let digits = digits(hand);
+    let mut seen = HashSet::new();
     let (points, owners): (Vec<DVec3>, Vec<Option<Finger>>) = (soup.triangles.iter())
         .flat_map(|face| {
             cover(corners(&soup, face))

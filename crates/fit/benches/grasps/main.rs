@@ -99,7 +99,8 @@ fn main() -> Outcome<()> {
     if options.scaling {
         return scaling::run(&Fitter::new(corpus::hand(&ours)?));
     }
-    let (folder, mut props) = (corpus::folder()?, Vec::new());
+    let folder = corpus::folder()?;
+    let mut props = Vec::new();
     for (name, size) in corpus::PROPS {
         if options.only.is_empty() || options.only.iter().any(|part| name.contains(part)) {
             let path = folder.join("props").join(name);
@@ -128,7 +129,9 @@ fn main() -> Outcome<()> {
         "\n| Rig | Clicks | Pass | Refused | Within 2 mm | Opposed | Plain | Plain, our palm | Click, median ms | p95 | Live, median ms | p95 |"
     );
     println!("|{}", "---|".repeat(12));
-    tallies.iter().for_each(|(name, tally)| print_row(name, &[tally]));
+    for (name, tally) in &tallies {
+        print_row(name, &[tally]);
+    }
     print_row("all", &tallies.iter().map(|(_, tally)| tally).collect::<Vec<_>>());
     Ok(())
 }
@@ -182,7 +185,8 @@ fn click(
     request: &Request,
     tally: &mut Tally,
 ) -> Option<Grasp> {
-    let (hand, side) = (fitter.hand(), request.side);
+    let hand = fitter.hand();
+    let side = request.side;
     let verdict = |grasp: &Grasp| {
         judge(hand, &hand.posed(side, &grasp.shape.pose(), grasp.prop_from_palm), &prop.mesh)
     };

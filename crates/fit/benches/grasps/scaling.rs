@@ -15,8 +15,8 @@ fn skittle(triangles: u32) -> Soup {
     let side = (triangles as f32 / 2.0).sqrt().round() as u32;
     let mut soup = Soup::default();
     for (row, column) in (0..=side).flat_map(|row| (0..side).map(move |column| (row, column))) {
-        let (latitude, longitude) =
-            (PI * row as f32 / side as f32, TAU * column as f32 / side as f32);
+        let latitude = PI * row as f32 / side as f32;
+        let longitude = TAU * column as f32 / side as f32;
         let height = -0.1 * latitude.cos();
         let swell = 0.024 + 0.007 * (45.0 * height).sin() + 0.001 * (5.0 * longitude).cos();
         let radius = swell * latitude.sin().max(0.0).sqrt();
@@ -37,7 +37,8 @@ pub fn run(fitter: &Fitter) -> Outcome<()> {
         sizes.push((count, solid?, preparation, Vec::new()));
     }
     // Each click goes to every size in turn, so that other work on the machine slows all alike.
-    let (coarse, mut random) = (skittle(1000), fastrand::Rng::with_seed(7));
+    let coarse = skittle(1000);
+    let mut random = fastrand::Rng::with_seed(7);
     for _ in 0..60 {
         let request =
             Request { at: Some(random_click(&coarse, &mut random)), ..Request::new(Side::Right) };

@@ -85,7 +85,9 @@ impl JointSkin {
             None => !covered.contains(&true),
         };
         let bare: Vec<Bone> = flesh.bones[1..].iter().filter(is_bare).copied().collect();
-        bare.iter().for_each(|bone| flesh.add_capsule(bone));
+        for bone in &bare {
+            flesh.add_capsule(bone);
+        }
         flesh
     }
 
@@ -98,13 +100,15 @@ impl JointSkin {
         for (row, (centre, angle)) in
             latitudes.into_iter().chain([0.0, 45.0, 90.0].map(|angle| (end, angle))).enumerate()
         {
-            let (first, (sin, cos)) = (self.vertices.len() as u32, angle.to_radians().sin_cos());
+            let first = self.vertices.len() as u32;
+            let (sin, cos) = angle.to_radians().sin_cos();
             self.vertices.extend(ring(axis, SIDES as usize).map(|outwards| Vertex {
                 position: centre + (axis * sin + outwards * cos) * radius,
                 weights: vec![(bone.joint.into(), 1.0)],
             }));
             for side in (0..SIDES).filter(|_| row > 0) {
-                let (a, b) = (first + side, first + (side + 1) % SIDES);
+                let a = first + side;
+                let b = first + (side + 1) % SIDES;
                 self.triangles.extend([[a - SIDES, b - SIDES, b], [a - SIDES, b, a]]);
             }
         }
@@ -156,7 +160,8 @@ fn bones(anatomy: &Anatomy, rest: &[Rigid; Joint::COUNT]) -> Vec<Bone> {
         let joints: Vec<Joint> =
             finger.phalanges().into_iter().filter(|&joint| anatomy.has(joint)).collect();
         if finger != Finger::Thumb {
-            let (metacarpal, knuckle) = (finger.joints()[0], at(joints[0]));
+            let metacarpal = finger.joints()[0];
+            let knuckle = at(joints[0]);
             let joint = if anatomy.has(metacarpal) { metacarpal } else { Joint::Wrist };
             let base = wrist.lerp(knuckle, 0.15).with_x(0.5 * knuckle.x);
             bones.push(Bone { joint, ends: [base, knuckle], digit: None });
@@ -172,7 +177,8 @@ fn bones(anatomy: &Anatomy, rest: &[Rigid; Joint::COUNT]) -> Vec<Bone> {
 
 /// Each vertex's weights. A node that is no joint moves with the nearest joint or helper above it.
 fn weights(hand: &HandModel) -> Vec<Vec<(Mover, f32)>> {
-    let (model, anatomy) = (&hand.skin.cropped, hand.anatomy());
+    let model = &hand.skin.cropped;
+    let anatomy = hand.anatomy();
     let driven = |joint: &Joint| joint.finger().is_some() && anatomy.has(*joint);
     let last_phalanx =
         |finger: Finger| finger.phalanges().into_iter().rfind(|&joint| anatomy.has(joint));

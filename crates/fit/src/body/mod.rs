@@ -59,7 +59,8 @@ pub(crate) struct Frames {
 
 impl SolverHand {
     pub fn new(hand: Arc<HandModel>) -> Self {
-        let (anatomy, flesh) = (hand.anatomy(), JointSkin::new(&hand));
+        let anatomy = hand.anatomy();
+        let flesh = JointSkin::new(&hand);
         let dense = samples::dense(&flesh);
         let balls = spheres::balls(&flesh, &dense);
         let straight = JointAngles::default().pose();
@@ -122,7 +123,8 @@ impl SolverHand {
     }
 
     pub fn frames(&self, config: &HandConfig) -> Frames {
-        let (anatomy, pose) = (self.hand.anatomy(), config.shape.pose());
+        let anatomy = self.hand.anatomy();
+        let pose = config.shape.pose();
         let joints = in_work_units(&anatomy.solve(&pose), anatomy);
         let work_from_hand = config.work_from_palm * joints[Joint::Palm as usize].inverse();
         let work_from_joint = joints.map(|joint| work_from_hand * joint);

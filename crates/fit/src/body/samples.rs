@@ -63,7 +63,8 @@ pub(crate) struct Cluster {
 
 /// Every vertex, and points about two units apart in between.
 pub(super) fn dense(flesh: &JointSkin) -> Vec<Sample> {
-    let (mut taken, mut samples) = (HashSet::new(), Vec::new());
+    let mut taken = HashSet::new();
+    let mut samples = Vec::new();
     let mut add = |corners: [&Vertex; 3], mix: Vec3, cell: f32| {
         let position: Vec3 = (0..3).map(|corner| corners[corner].position * mix[corner]).sum();
         let cell = if position.z > flesh.cuff() { 2.5 * cell } else { cell };
@@ -78,7 +79,9 @@ pub(super) fn dense(flesh: &JointSkin) -> Vec<Sample> {
     };
     for triangle in &flesh.triangles {
         let corners = triangle.map(|corner| &flesh.vertices[corner as usize]);
-        Vec3::AXES.into_iter().for_each(|corner| add(corners, corner, 1.2));
+        for corner in Vec3::AXES {
+            add(corners, corner, 1.2);
+        }
         lattice(corners.map(|vertex| vertex.position), 2.0).for_each(|mix| add(corners, mix, 1.9));
     }
     // Thinning keeps what comes first, and the palm's side matters most.
@@ -105,8 +108,8 @@ pub(super) fn clusters(dense: Vec<Sample>) -> Vec<Cluster> {
 /// A few hundred samples to search with. Every patch keeps at least one.
 pub(super) fn sparse(dense: &[Sample], cuff: f32) -> Vec<Sample> {
     let mut kept: Vec<Sample> = Vec::new();
-    let (patches, others) =
-        (dense.iter().filter(|s| s.patch.is_some()), dense.iter().filter(|s| s.patch.is_none()));
+    let patches = dense.iter().filter(|s| s.patch.is_some());
+    let others = dense.iter().filter(|s| s.patch.is_none());
     for sample in patches.chain(others) {
         let spacing: f32 = match sample.patch {
             Some(Patch::Pad(_, 2)) => 6.0,

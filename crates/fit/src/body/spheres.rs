@@ -73,8 +73,8 @@ fn fill(flesh: &JointSkin, dense: &[Sample], bone: &Bone, along: f32) -> (Vec3, 
 pub(super) fn pairs(balls: &[CollisionSphere], straight: &[Rigid; Joint::COUNT]) -> Vec<Pair> {
     let firmness = |a: &CollisionSphere, b: &CollisionSphere| match (a.on, b.on) {
         (Some((Finger::Thumb, _)), Some((finger, _))) if finger != Finger::Thumb => Some(1.0),
-        (Some((own, place)), Some((other, other_place)))
-            if other as usize == own as usize + 1 && place.abs_diff(other_place) < 2 =>
+        (Some((joint, place)), Some((other, other_place)))
+            if other as usize == joint as usize + 1 && place.abs_diff(other_place) < 2 =>
         {
             Some(if place == 0 || other_place == 0 { 0.88 } else { 1.0 })
         }

@@ -45,7 +45,8 @@ impl Section {
         let nearby = ring(hit.normal, 6).map(|offset| hit.point + offset * 4.0 + hit.normal * 6.0);
         let normals = nearby.filter_map(|origin| prop.cast(origin, -hit.normal, 12.0));
         let normal = normals.map(|other| facing(other.normal, hit.normal)).sum::<Vec3>();
-        let (point, normal) = (hit.point, (normal + hit.normal).normalize_or(hit.normal));
+        let point = hit.point;
+        let normal = (normal + hit.normal).normalize_or(hit.normal);
 
         let through = prop.depth(point - normal * 0.2, -normal, REACH) + 0.2;
         let start = point - normal * (through / 2.0).min(25.0);
@@ -85,16 +86,19 @@ impl Section {
     /// The same further along the axis.
     pub fn slid(self, distance: f32) -> Self {
         let shift = |[back, ahead]: [f32; 2]| [back + distance, ahead - distance];
-        let (point, centre) =
-            (self.point + self.axis * distance, self.centre + self.axis * distance);
+        let point = self.point + self.axis * distance;
+        let centre = self.centre + self.axis * distance;
         Self { point, centre, ends: shift(self.ends), run: shift(self.run), ..self }
     }
 
     /// Settles on a centre and axes from a point in the material or in a vessel's cavity.
     fn around(prop: &Prop, point: Vec3, normal: Vec3, mut centre: Vec3, inside: Inside) -> Self {
         let hollow = !matches!(inside, Inside::Material);
-        let (mut axis, mut thin, mut roundness) = (Vec3::Y, normal, 0.0);
-        let (mut sizes, mut ends) = ([0.0; 2], [0.0; 2]);
+        let mut axis = Vec3::Y;
+        let mut thin = normal;
+        let mut roundness = 0.0;
+        let mut sizes = [0.0; 2];
+        let mut ends = [0.0; 2];
         for _ in 0..3 {
             (axis, thin, roundness) = match inside {
                 Inside::Bowl(mouth) => (mouth, across(normal, mouth), 0.0),
@@ -118,9 +122,11 @@ impl Section {
             ends[1] = rim(prop, centre, axis, sizes[0] / 2.0);
             ends[0] = ends[0].min(rim(prop, centre, -axis, sizes[0] / 2.0).max(sizes[0]));
         } else if sizes[1] < sizes[0] {
-            (thin, sizes) = (axis.cross(thin), [sizes[1], sizes[0]]);
+            thin = axis.cross(thin);
+            sizes = [sizes[1], sizes[0]];
         }
-        let (thin, [thickness, width]) = (facing(thin, normal), sizes);
+        let thin = facing(thin, normal);
+        let [thickness, width] = sizes;
         let mut section = Self {
             point,
             normal,
@@ -154,7 +160,8 @@ impl Section {
         let wide = least(ring(normal, 12), |&direction| reach(direction) + reach(-direction))
             .unwrap_or(Vec3::X);
         let axis = normal.cross(wide);
-        let (ends, width) = ([reach(-axis), reach(axis)], reach(wide) + reach(-wide));
+        let ends = [reach(-axis), reach(axis)];
+        let width = reach(wide) + reach(-wide);
         let centre = point + wide * if width < 135.0 { width / 2.0 - reach(-wide) } else { 0.0 };
         Self {
             point,
@@ -207,7 +214,9 @@ impl Section {
     /// distance, and the last centre that a hand on this section would cover.
     fn run_ahead(&self, prop: &Prop) -> (f32, Vec3) {
         const STEP: f32 = 7.0;
-        let (mut centre, mut covered, mut run) = (self.centre, self.centre, 0.0);
+        let mut centre = self.centre;
+        let mut covered = self.centre;
+        let mut run = 0.0;
         while run < REACH {
             centre += self.axis * STEP;
             if !prop.contains(centre) {
@@ -275,7 +284,8 @@ fn rim(prop: &Prop, centre: Vec3, direction: Vec3, radius: f32) -> f32 {
 /// The axis, the thin direction and the roundness, from the normals that are seen from inside: a
 /// bar's normals are all square to its axis.
 fn axes(prop: &Prop, centre: Vec3, hollow: bool) -> (Vec3, Vec3, f32) {
-    let (mut spread, mut mouth) = (Mat3::ZERO, Vec3::ZERO);
+    let mut spread = Mat3::ZERO;
+    let mut mouth = Vec3::ZERO;
     let weighed =
         |normal: Vec3, distance: f32| outer(normal) * (1.0 / (1.0 + (distance / 70.0).powi(3)));
     for way in directions(48) {

@@ -37,14 +37,18 @@ impl Planner<'_> {
             _ => None,
         };
         if let Some(handle) = handle {
-            plans.iter_mut().for_each(|plan| plan.penalty += 60.0);
+            for plan in &mut plans {
+                plan.penalty += 60.0;
+            }
             plans.splice(0..0, self.plans_for(&handle, None).into_iter().take(1));
         }
         let near = |lip: &Lip| {
             lip.crest.distance(point) < 60.0 && kind.is_none_or(|kind| kind == GraspKind::Hook)
         };
         if let Some(lip) = Lip::find(self.prop).filter(near) {
-            plans.iter_mut().for_each(|plan| plan.penalty += 150.0);
+            for plan in &mut plans {
+                plan.penalty += 150.0;
+            }
             plans.insert(0, Plan { way: GraspStrategy::Lip(lip), penalty: 0.0 });
         }
         self.with_gun_grip(plans, kind, Some(place.material.point))
@@ -61,7 +65,8 @@ impl Planner<'_> {
     }
 
     fn ways_of(&self, place: &Place, kind: GraspKind) -> Vec<GraspStrategy> {
-        let (material, whole) = (place.material, place.whole());
+        let material = place.material;
+        let whole = place.whole();
         match kind {
             GraspKind::Wrap if is_slab(&whole) => {
                 vec![GraspStrategy::Cradle(whole), GraspStrategy::Wrap(whole)]
@@ -94,8 +99,10 @@ impl Planner<'_> {
     }
 
     fn ways_by_shape(&self, place: &Place) -> Vec<(GraspStrategy, f32)> {
-        let (material, whole) = (place.material, place.whole());
-        let (size, diagonal) = (whole.width.max(whole.thickness), self.prop.size().length());
+        let material = place.material;
+        let whole = place.whole();
+        let size = whole.width.max(whole.thickness);
+        let diagonal = self.prop.size().length();
         let small = size.max(whole.length()) < 50.0 && diagonal < 110.0;
         let round = whole.roundness > 0.5 && whole.length() < 1.4 * size && whole.thickness > 38.0;
         // The end of a can, or a bowl, sits in the palm as a ball does.

@@ -75,9 +75,11 @@ impl Planner<'_> {
     }
 
     pub(super) fn lip_hooks(&self, lip: &Lip) -> Vec<Seed> {
-        let (template, radius) = (Template::LIP_HOOK, lip.thickness.clamp(8.0, 45.0) / 2.0);
+        let template = Template::LIP_HOOK;
+        let radius = lip.thickness.clamp(8.0, 45.0) / 2.0;
         let anchor = self.crook(&template, self.body.fingers(), radius);
-        let (along, centre) = (lip.up.cross(lip.over), lip.crest - lip.up * radius);
+        let along = lip.up.cross(lip.over);
+        let centre = lip.crest - lip.up * radius;
         let mut seeds = Vec::new();
         for pitch in [-30.0, -15.0, 0.0, 15.0f32] {
             for (slide, lean) in

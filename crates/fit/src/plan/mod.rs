@@ -179,7 +179,8 @@ impl Seed {
             let lean = turn(rotation * outwards, lean);
             let shift = Rigid::new(centre + axis * slide - lean * centre, lean);
             seed.goal.work_from_palm = shift * motion * self.goal.work_from_palm;
-            (seed.penalty, seed.brim) = (0.02 * slide * slide, None);
+            seed.penalty = 0.02 * slide * slide;
+            seed.brim = None;
             seed.pointing = None;
             // Aims are at parts of the prop, which a hand turned far away cannot reach.
             if flip || turn(axis, roll).w.abs() < 0.96 {
@@ -196,7 +197,8 @@ impl Seed {
 
 /// How awkward a palm's rotation is for the person: an arm comes from +Z, with the thumb not down.
 fn awkwardness(rotation: Quat) -> f32 {
-    let (thumb_side, wrist) = (rotation * Vec3::NEG_X, rotation * Vec3::Z);
+    let thumb_side = rotation * Vec3::NEG_X;
+    let wrist = rotation * Vec3::Z;
     8.0 * (1.0 - thumb_side.y) + 6.0 * (1.0 - wrist.dot(Vec3::new(0.3, 0.0, 0.954)))
 }
 

@@ -60,15 +60,16 @@ impl Planner<'_> {
         let along = self.prop.cloud().map(|(point, _)| point.dot(section.axis));
         let (low, high) = along
             .fold((f32::MAX, f32::MIN), |(low, high), point| (low.min(point), high.max(point)));
-        let (hand, weight) =
-            (section.centre.dot(section.axis), self.prop.centroid.dot(section.axis));
+        let hand = section.centre.dot(section.axis);
+        let weight = self.prop.centroid.dot(section.axis);
         // On a short prop the hand may be anywhere, so only the prop can say which end is its head.
         let lever = if high - low > 260.0 {
             (weight - hand) / 20.0
         } else {
             (weight - low.midpoint(high)) / (0.04 * (high - low))
         };
-        let (heavy, up) = (lever.clamp(-1.0, 1.0), section.axis.y - 0.4 * section.axis.z);
+        let heavy = lever.clamp(-1.0, 1.0);
+        let up = section.axis.y - 0.4 * section.axis.z;
         (if section.girth() < 52.0 { 1.8 * heavy + up } else { 0.6 * heavy + 1.3 * up })
             .clamp(-1.0, 1.0)
     }
@@ -176,7 +177,8 @@ impl Planner<'_> {
         } else {
             *section
         };
-        let (section, top) = (within_run(upright), upright.axis);
+        let section = within_run(upright);
+        let top = upright.axis;
         let far = face.cross(top);
         let edge = |finger, side: f32| {
             section.centre + far * side * (section.width / 2.0 + self.tip_radius(finger))

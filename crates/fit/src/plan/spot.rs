@@ -36,8 +36,8 @@ impl Planner<'_> {
             .map(|lip| Plan { way: GraspStrategy::Lip(lip), penalty: 0.0 });
         let base =
             places.first().map_or(0.0, |best| best.0) - if lip.is_some() { 250.0 } else { 0.0 };
-        let (mut plans, mut chosen): (Vec<Plan>, Vec<Vec3>) =
-            (lip.into_iter().collect(), Vec::new());
+        let mut plans: Vec<Plan> = lip.into_iter().collect();
+        let mut chosen: Vec<Vec3> = Vec::new();
         for (reluctance, place) in places {
             let place = if near.is_some() { place } else { self.settled(place) };
             if chosen.len() < 3
@@ -69,21 +69,22 @@ impl Planner<'_> {
     /// Only a pistol's grip is better than a loop, which may be that pistol's guard.
     pub(super) fn handle_beside(&self, clicked: &Place, on_loop: bool) -> Option<Place> {
         const BETTER_BY: f32 = 35.0;
-        let own = clicked.whole();
-        let to_beat = if on_loop { 0.0 } else { (self.as_handle(&own) - BETTER_BY).min(50.0) };
-        if to_beat < 0.0 || own.hollow || self.prop.size().length() < 110.0 {
+        let clicked_section = clicked.whole();
+        let to_beat =
+            if on_loop { 0.0 } else { (self.as_handle(&clicked_section) - BETTER_BY).min(50.0) };
+        if to_beat < 0.0 || clicked_section.hollow || self.prop.size().length() < 110.0 {
             return None;
         }
         let rate = |&point: &Vec3| {
             let place = self.place(point).filter(|place| place.whole().roundness < 0.45)?;
             let section = place.whole();
             let pistol = Trigger::find(self.prop, &section).is_some_and(|gun| gun.guarded);
-            let rating = self.as_handle(&section) + 0.3 * point.distance(own.point);
-            let normal = across(own.point - section.centre, section.axis);
+            let rating = self.as_handle(&section) + 0.3 * point.distance(clicked_section.point);
+            let normal = across(clicked_section.point - section.centre, section.axis);
             let place = Place { material: Section { normal, ..place.material }, ..place };
             Some((if pistol { rating - 200.0 } else { rating }, place))
         };
-        let rated = parallel::map(&self.spread_points(own.point, 55.0, 12), rate);
+        let rated = parallel::map(&self.spread_points(clicked_section.point, 55.0, 12), rate);
         let best = least(rated.into_iter().flatten(), |(rating, _)| *rating);
         best.filter(|(rating, _)| *rating < to_beat).map(|(_, place)| place)
     }
@@ -96,7 +97,9 @@ impl Planner<'_> {
         let mut points = Vec::new();
         while let Some(&(point, _)) = least(&cloud, |(_, gap)| -gap).filter(|(_, gap)| *gap > 12.0)
         {
-            cloud.iter_mut().for_each(|(other, gap)| *gap = gap.min(other.distance(point)));
+            for (other, gap) in &mut cloud {
+                *gap = gap.min(other.distance(point));
+            }
             points.push(point);
             if points.len() == count {
                 break;
@@ -140,7 +143,8 @@ impl Planner<'_> {
     }
 
     fn as_handle(&self, section: &Section) -> f32 {
-        let (girth, run) = (section.girth(), section.run[0] + section.run[1]);
+        let girth = section.girth();
+        let run = section.run[0] + section.run[1];
         let size =
             70.0 * (girth / girth.clamp(24.0, 42.0)).ln().abs() + 2.0 * (girth - 85.0).max(0.0);
         let flatness = if is_slab(section) {

@@ -117,7 +117,8 @@ impl CollisionMesh {
 fn scatter(triangles: &[Triangle], count: usize) -> impl Iterator<Item = (Vec3, Vec3)> {
     let area = |triangle: &Triangle| f64::from(area_normal(triangle).length());
     let share = triangles.iter().map(area).sum::<f64>() / count as f64;
-    let (mut current, mut covered) = (0, area(&triangles[0]));
+    let mut current = 0;
+    let mut covered = area(&triangles[0]);
     (0..count).map(move |index| {
         while covered < (index as f64 + 0.5) * share && current + 1 < triangles.len() {
             current += 1;

@@ -20,7 +20,8 @@ pub(super) fn shells(soup: &Soup) -> Vec<Shell> {
         if std::mem::replace(&mut seen[first], true) {
             continue;
         }
-        let (mut shell, mut pending) = (Vec::new(), vec![(first, false)]);
+        let mut shell = Vec::new();
+        let mut pending = vec![(first, false)];
         while let Some((face, flipped)) = pending.pop() {
             let [a, b, c] = faces[face].map(|corner| soup.positions[corner as usize]);
             shell.push(if flipped { [a, c, b] } else { [a, b, c] });
@@ -46,7 +47,9 @@ fn welded(soup: &Soup) -> Vec<[u32; 3]> {
     places.sort_unstable();
     let mut shared = vec![None; soup.positions.len()];
     for run in places.chunk_by(|a, b| a.0 == b.0) {
-        run.iter().for_each(|&(_, index)| shared[index as usize] = Some(run[0].1));
+        for &(_, index) in run {
+            shared[index as usize] = Some(run[0].1);
+        }
     }
 
     let weld = |triangle: &[u32; 3]| {
@@ -68,7 +71,8 @@ fn neighbours(faces: &[[u32; 3]]) -> Vec<[Option<(u32, bool)>; 3]> {
     let mut edges = Vec::with_capacity(3 * faces.len());
     for (face, corners) in (0u32..).zip(faces) {
         for side in 0..3u8 {
-            let (from, to) = (corners[usize::from(side)], corners[usize::from(side + 1) % 3]);
+            let to = corners[usize::from(side + 1) % 3];
+            let from = corners[usize::from(side)];
             edges.push((
                 u64::from(from.min(to)) << 32 | u64::from(from.max(to)),
                 face,

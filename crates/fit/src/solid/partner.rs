@@ -45,7 +45,9 @@ impl PosedHand {
         let palm_from_prop = grasp.prop_from_palm.inverse();
         let at_wrist = |point: Vec3| (palm_from_prop * point).z > WRIST_HOLES_FROM * unit(anatomy);
         let mut shells = orient::shells(&skin);
-        shells.iter_mut().for_each(|shell| cap::cap_holes(shell, at_wrist));
+        for shell in &mut shells {
+            cap::cap_holes(shell, at_wrist);
+        }
 
         let frames = anatomy.solve(&grasp.shape.pose());
         let palm_from_hand = frames.hand_from_palm().inverse();

@@ -27,8 +27,8 @@ const MAX_DOWNWARD: f32 = 0.8;
 pub(super) fn thicken(shells: &mut Vec<Shell>, volume: &Volume) -> bool {
     let area =
         |shell: &Shell| shell.iter().map(|triangle| area_normal(triangle).length()).sum::<f32>();
-    let (whole, size) =
-        (shells.iter().map(area).sum::<f32>(), volume.bounds.0.distance(volume.bounds.1));
+    let whole = shells.iter().map(area).sum::<f32>();
+    let size = volume.bounds.0.distance(volume.bounds.1);
     let walls = shells
         .iter()
         .filter(|shell| area(shell) >= MIN_AREA_SHARE * whole && is_thin_wall(shell, volume, size));
@@ -40,11 +40,12 @@ pub(super) fn thicken(shells: &mut Vec<Shell>, volume: &Volume) -> bool {
 }
 
 fn is_thin_wall(shell: &Shell, volume: &Volume, size: f32) -> bool {
-    let (mut escapes, mut narrow) = (Vec::new(), 0);
+    let mut escapes = Vec::new();
+    let mut narrow = 0;
     for (index, (point, normal)) in scatter(shell, SAMPLES).enumerate() {
         let lean = directions(29).nth(index * 11 % 29).unwrap_or_default();
-        let (behind, direction) =
-            (point - normal * 1e-3 * size, (0.98 * lean - normal).normalize());
+        let behind = point - normal * 1e-3 * size;
+        let direction = (0.98 * lean - normal).normalize();
         narrow += usize::from(volume.tree.cast(behind, -normal, MIN_CAVITY).is_some());
         if volume.tree.cast(behind, direction, f32::INFINITY).is_none()
             && volume.tree.winding_number(behind) > MIN_ENCLOSURE
@@ -61,7 +62,8 @@ fn is_thin_wall(shell: &Shell, volume: &Volume, size: f32) -> bool {
 /// The shell moved inwards and turned over, with a rim that joins it to the shell's open edges.
 fn inner_face(shell: &Shell, thickness: f32) -> Shell {
     let key = |point: Vec3| point.to_array().map(f32::to_bits);
-    let (mut normals, mut edges) = (HashMap::<_, Vec3>::new(), HashSet::new());
+    let mut normals = HashMap::<_, Vec3>::new();
+    let mut edges = HashSet::new();
     for triangle in shell {
         for (corner, &point) in triangle.iter().enumerate() {
             *normals.entry(key(point)).or_default() += area_normal(triangle).normalize_or_zero();

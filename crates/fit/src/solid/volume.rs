@@ -23,7 +23,9 @@ impl Volume {
         let mut turned = false;
         for shell in shells.iter_mut() {
             if orient::faces_inwards(shell, &tree, size) {
-                shell.iter_mut().for_each(|triangle| triangle.swap(1, 2));
+                for triangle in shell.iter_mut() {
+                    triangle.swap(1, 2);
+                }
                 turned = true;
             }
         }

@@ -53,7 +53,8 @@ impl Solver<'_> {
             );
             let balls_of =
                 |joint: Joint| self.body.balls.iter().filter(|ball| ball.joint == joint).collect();
-            let (balls, aim) = (finger.phalanges().map(balls_of), goal.aims[finger as usize]);
+            let balls = finger.phalanges().map(balls_of);
+            let aim = goal.aims[finger as usize];
             let chain = Chain { solver: self, goal, finger, root, balls, aim, obstacles };
             let best =
                 if finger == Finger::Thumb { chain.best_thumb() } else { chain.best_finger() };
@@ -120,7 +121,8 @@ impl Chain<'_> {
     }
 
     fn best_thumb(&self) -> Vec<f32> {
-        let (wanted, limits) = (self.wanted(), &self.solver.body.limits);
+        let wanted = self.wanted();
+        let limits = &self.solver.body.limits;
         let strain = |angle: usize, degrees: f32| {
             self.goal.stiffness * THUMB_SPRINGS[angle] * (degrees - wanted[angle]).powi(2)
         };
@@ -173,7 +175,8 @@ impl Chain<'_> {
 
     /// One bone's cost: for sinking, for missing the prop or its aim, and for facing away.
     fn cost(&self, place: usize, frame: Rigid) -> f32 {
-        let (mut cost, mut nearest) = (0.0, (f32::INFINITY, Vec3::ZERO));
+        let mut cost = 0.0;
+        let mut nearest = (f32::INFINITY, Vec3::ZERO);
         for ball in &self.balls[place] {
             let centre = frame * ball.centre;
             let gap = self.solver.field.gap(centre, Detail::Rough);

@@ -42,7 +42,8 @@ struct Terms<'a> {
 
 impl Solver<'_> {
     pub fn evaluate(&self, goal: &Goal, config: &HandConfig, effort: Effort) -> Evaluation {
-        let (body, anchor) = (self.body, config.work_from_palm * goal.anchor);
+        let body = self.body;
+        let anchor = config.work_from_palm * goal.anchor;
         let mut terms = Terms {
             body,
             goal,
@@ -86,7 +87,8 @@ impl Solver<'_> {
                 None => self.field.skin_gap(point, inwards, effort.detail),
             };
             if gap.distance < -give {
-                let (row, sunk) = (terms.skin_row(sample, gap.outwards), gap.distance + give);
+                let row = terms.skin_row(sample, gap.outwards);
+                let sunk = gap.distance + give;
                 let (cost, weight) = pseudo_huber_loss(sunk);
                 terms.system.add(
                     &row,
@@ -104,8 +106,8 @@ impl Solver<'_> {
         for ((gap, sample), pull) in nearest.into_iter().zip(terms.goal.pulls) {
             let short = gap.distance + 0.5 * give;
             if let Some(sample) = sample.filter(|_| pull > 0.0 && short > 0.0) {
-                let ((cost, weight), row) =
-                    (cauchy_loss(short), terms.skin_row(sample, gap.outwards));
+                let (cost, weight) = cauchy_loss(short);
+                let row = terms.skin_row(sample, gap.outwards);
                 terms.system.add(&row, short, pull * weight, pull * cost);
             }
         }
@@ -132,7 +134,8 @@ impl Terms<'_> {
     }
 
     fn palm_row(&self, point: Vec3, direction: Vec3) -> Row {
-        let (mut row, torque) = (Row::default(), (point - self.anchor).cross(direction));
+        let mut row = Row::default();
+        let torque = (point - self.anchor).cross(direction);
         for axis in (0..3).filter(|_| self.goal.anchor_weight.is_some()) {
             row.add(MOVES + axis, direction[axis]);
             row.add(TURNS + axis, torque[axis].to_radians());
@@ -158,8 +161,8 @@ impl Terms<'_> {
         for pair in &self.body.pairs {
             let between = centres[pair.balls[0]] - centres[pair.balls[1]];
             if between.length_squared() < pair.apart * pair.apart {
-                let (mut row, (direction, distance)) =
-                    (Row::default(), between.normalize_and_length());
+                let mut row = Row::default();
+                let (direction, distance) = between.normalize_and_length();
                 for (ball, direction) in pair.balls.into_iter().zip([direction, -direction]) {
                     self.add_joint_slopes(
                         &mut row,
@@ -192,7 +195,8 @@ impl Terms<'_> {
 
     /// Holds each angle near the goal's, and ties joints that move together in a real hand.
     fn add_joint_springs(&mut self, config: &HandConfig) {
-        let (now, wanted) = (angles::read(&config.shape), angles::read(&self.goal.shape));
+        let now = angles::read(&config.shape);
+        let wanted = angles::read(&self.goal.shape);
         let stiffness = self.goal.stiffness;
         let mut spring = |jacobian_row: &[(usize, f32)], weight: f32| {
             let strain = jacobian_row

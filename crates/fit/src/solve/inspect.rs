@@ -65,11 +65,13 @@ impl<'a> Solver<'a> {
         config: &HandConfig,
         watched: &mut Vec<Watched<'a>>,
     ) -> ContactSummary {
-        let (body, frames) = (self.body, self.body.frames(config));
+        let body = self.body;
+        let frames = self.body.frames(config);
         let firsts: Vec<Vec3> =
             body.clusters.iter().map(|cluster| frames.skin(&cluster.samples[0]).0).collect();
         let mut normals: [Vec<Vec3>; 2] = Default::default();
-        let (mut deepest, mut gaps) = (0f32, [Gap::FAR.distance; 5]);
+        let mut deepest = 0f32;
+        let mut gaps = [Gap::FAR.distance; 5];
         for cluster in body.clusters.iter().filter(|cluster| goal.moves(&cluster.samples[0])) {
             let (sample, gap) = self.nearest_of(cluster, &frames);
             deepest = deepest.max(-gap.distance);
@@ -142,7 +144,8 @@ impl<'a> Solver<'a> {
         if gap.distance > 1.3 * cluster.radius + 2.0 {
             return (first, gap);
         }
-        let (mut nearest, mut estimate) = ((first, Gap::FAR), (first, gap));
+        let mut nearest = (first, Gap::FAR);
+        let mut estimate = (first, gap);
         for sample in &cluster.samples {
             let (point, inwards) = frames.skin(sample);
             let gap = self.field.skin_gap(point, inwards, Detail::Fine);

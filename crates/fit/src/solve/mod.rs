@@ -105,7 +105,8 @@ impl Solver<'_> {
             let next = self.evaluate(goal, &next_stance, effort);
             let gain = current.system.energy - next.system.energy;
             if gain > 0.0 {
-                (*config, current) = (next_stance, next);
+                *config = next_stance;
+                current = next;
                 if gain < 0.003 * current.system.energy && damping < 0.5 {
                     break;
                 }
@@ -123,8 +124,8 @@ impl Solver<'_> {
     fn unlocked(&self, goal: &Goal, config: &HandConfig, evaluation: &Evaluation) -> u32 {
         let now = angles::read(&config.shape);
         let can_turn = |&angle: &usize| {
-            let ((low, high), push) =
-                (self.body.limits[angle], evaluation.system.neg_gradient[angle]);
+            let (low, high) = self.body.limits[angle];
+            let push = evaluation.system.neg_gradient[angle];
             let pressing = now[angle] <= low && push < 0.0 || now[angle] >= high && push > 0.0;
             goal.free[angles::meaning(angle).0 as usize] && !pressing
         };
@@ -140,7 +141,8 @@ impl Solver<'_> {
             (0..UNKNOWNS).map(|unknown| step[unknown].abs() / reach(unknown)).fold(1.0, f32::max);
         let step = step.map(|change| if change.is_finite() { change / excess } else { 0.0 });
 
-        let (mut next, now): (_, Angles) = (*config, angles::read(&config.shape));
+        let mut next = *config;
+        let now: Angles = angles::read(&config.shape);
         for angle in (0..ANGLES).filter(|&angle| step[angle] != 0.0) {
             let (low, high) = self.body.limits[angle];
             angles::write(&mut next.shape, angle, (now[angle] + step[angle]).clamp(low, high));

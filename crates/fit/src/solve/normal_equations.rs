@@ -31,7 +31,9 @@ impl Row {
 
     pub fn of(jacobian_row: &[(usize, f32)]) -> Self {
         let mut row = Self::default();
-        jacobian_row.iter().for_each(|&(unknown, slope)| row.add(unknown, slope));
+        for &(unknown, slope) in jacobian_row {
+            row.add(unknown, slope);
+        }
         row
     }
 }
@@ -48,11 +50,11 @@ impl NormalEquations {
     /// Adds a residual whose cost is `energy`, and which near here is a spring of this weight.
     pub(super) fn add(&mut self, row: &Row, residual: f32, weight: f32, energy: f32) {
         self.energy += energy;
-        for own in bits(row.used) {
-            let slope = weight * row.jacobian_row[own];
-            self.neg_gradient[own] -= slope * residual;
-            for other in bits(row.used & ((2 << own) - 1)) {
-                self.hessian[own][other] += slope * row.jacobian_row[other];
+        for column in bits(row.used) {
+            let slope = weight * row.jacobian_row[column];
+            self.neg_gradient[column] -= slope * residual;
+            for other in bits(row.used & ((2 << column) - 1)) {
+                self.hessian[column][other] += slope * row.jacobian_row[other];
             }
         }
     }
@@ -66,16 +68,17 @@ impl NormalEquations {
         let mut lower = [[0.0f32; UNKNOWNS]; UNKNOWNS];
         let mut solved = [0.0f32; UNKNOWNS];
         let dot = |a: &[f32], b: &[f32]| a.iter().zip(b).map(|(a, b)| a * b).sum::<f32>();
-        for (row, own) in bits(unlocked).enumerate() {
+        for (row, variable) in bits(unlocked).enumerate() {
             for (column, other) in bits(unlocked).enumerate().take(row) {
-                let rest = self.hessian[own][other] - dot(&lower[row][..column], &lower[column]);
+                let rest =
+                    self.hessian[variable][other] - dot(&lower[row][..column], &lower[column]);
                 lower[row][column] = rest / lower[column][column];
             }
-            let diagonal =
-                1.0001 * self.hessian[own][own] + damping * if own < MOVES { 1.0 } else { 3.5 };
+            let diagonal = 1.0001 * self.hessian[variable][variable]
+                + damping * if variable < MOVES { 1.0 } else { 3.5 };
             lower[row][row] = (diagonal - dot(&lower[row][..row], &lower[row])).max(1e-6).sqrt();
             solved[row] =
-                (self.neg_gradient[own] - dot(&lower[row][..row], &solved)) / lower[row][row];
+                (self.neg_gradient[variable] - dot(&lower[row][..row], &solved)) / lower[row][row];
         }
         for row in (0..unlocked.count_ones() as usize).rev() {
             solved[row] /= lower[row][row];

@@ -107,7 +107,8 @@ fn flip_puts_the_thumb_towards_the_other_end() {
 
 #[test]
 fn roll_turns_the_hand_about_the_handle() {
-    let (rod, request) = (solid(&rod(34.0, 240.0)), click(17.0, 0.0, 0.0));
+    let rod = solid(&rod(34.0, 240.0));
+    let request = click(17.0, 0.0, 0.0);
     let back = |roll| {
         let grasp = OURS.grasp(&rod, &Request { roll, ..request }).unwrap().grasp;
         assert_holds(&OURS, Side::Right, &grasp, &rod, "rolled");
@@ -122,7 +123,8 @@ fn roll_turns_the_hand_about_the_handle() {
 #[test]
 fn candidates_start_with_the_best_and_all_differ_and_hold() {
     for name in ["sword", "mug", "ball"] {
-        let (solid, request) = (solid(&starter(name)), Request::new(Side::Right));
+        let solid = solid(&starter(name));
+        let request = Request::new(Side::Right);
         let candidates = OURS.candidates(&solid, &request, 4).unwrap();
         assert_eq!(candidates.len(), 4, "{name}");
         assert_eq!(candidates[0], OURS.grasp(&solid, &request).unwrap());
@@ -182,8 +184,8 @@ fn props_of_absurd_sizes_and_places_give_an_answer() {
 #[test]
 fn hands_of_other_sizes_hold_props_of_their_size() {
     for scale in [0.5, 2.0] {
-        let (fitter, pistol) =
-            (our_hand_with(scale, |_, _| {}), solid(&mapped(starter("pistol"), |p| p * scale)));
+        let fitter = our_hand_with(scale, |_, _| {});
+        let pistol = solid(&mapped(starter("pistol"), |p| p * scale));
         let best = fitter.grasp(&pistol, &Request::new(Side::Right)).unwrap();
         assert_eq!(best.kind, GraspKind::Pistol);
         assert_holds(&fitter, Side::Right, &best.grasp, &pistol, "scaled");
@@ -209,7 +211,9 @@ fn rigs_that_lack_bones_or_skin_still_hold() {
     let bottle = solid(&starter("bottle"));
     for (what, joints) in lacking {
         let fitter = our_hand_with(1.0, |model, map| {
-            joints.iter().for_each(|&joint| map.bones[joint as usize] = None);
+            for &joint in &joints {
+                map.bones[joint as usize] = None;
+            }
             model.nodes.iter_mut().filter(|_| what == "skin").for_each(|node| node.mesh = None);
         });
         let best = fitter.grasp(&bottle, &Request::new(Side::Right)).expect(what);

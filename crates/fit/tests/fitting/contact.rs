@@ -25,8 +25,8 @@ fn each_vertex_has_its_height_over_a_table() {
     let top = lowest(&grasp) + 0.004;
     let table = solid(&mapped(rod(900.0, 200.0), |p| p + Vec3::Y * (top - 0.1)));
     for side in Side::ALL {
-        let (contact, skin) =
-            (measure(OURS.hand(), side, &grasp, &table, false), skin(side, &grasp));
+        let contact = measure(OURS.hand(), side, &grasp, &table, false);
+        let skin = skin(side, &grasp);
         assert_eq!(contact.skin.len(), skin.len());
         assert!(
             contact

@@ -31,7 +31,8 @@ fn corpus_hands_grasp_starter_props_and_take_over_our_grasps() {
         let own_size = HandModel::bind(skin.clone(), 1.0, 0.0).unwrap().anatomy().scale();
         let fitter = Fitter::new(Arc::new(HandModel::bind(skin, 1.0 / own_size, 0.0).unwrap()));
         for name in ["pistol", "ball", "sword", "bottle", "mug", "phone"] {
-            let (solid, what) = (solid(&starter(name)), format!("{file} on the {name}"));
+            let solid = solid(&starter(name));
+            let what = format!("{file} on the {name}");
             let best = fitter.grasp(&solid, &Request::new(Side::Left)).expect(&what);
             assert_holds(&fitter, Side::Left, &best.grasp, &solid, &what);
             let ours = OURS.grasp(&solid, &Request::new(Side::Right)).unwrap().grasp;

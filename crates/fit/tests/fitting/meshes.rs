@@ -34,13 +34,16 @@ fn a_bucket_with_no_thickness_is_hollow_and_is_held_by_its_rim() {
 #[test]
 fn an_inside_out_mesh_is_turned_back() {
     let mut soup = rod(40.0, 200.0);
-    soup.triangles.iter_mut().for_each(|face| face.swap(0, 1));
+    for face in &mut soup.triangles {
+        face.swap(0, 1);
+    }
     assert_held_as_a_rod(&soup);
 }
 
 #[test]
 fn triangles_that_face_at_random_are_turned_outwards() {
-    let (mut soup, mut random) = (rod(40.0, 200.0), fastrand::Rng::with_seed(1));
+    let mut soup = rod(40.0, 200.0);
+    let mut random = fastrand::Rng::with_seed(1);
     soup.triangles.iter_mut().filter(|_| random.bool()).for_each(|face| face.swap(0, 1));
     assert_held_as_a_rod(&soup);
 }
@@ -59,7 +62,9 @@ fn overlapping_parts_are_one_solid() {
 #[test]
 fn a_two_sided_mesh_is_solid() {
     let mut backs = rod(40.0, 200.0);
-    backs.triangles.iter_mut().for_each(|face| face.swap(0, 1));
+    for face in &mut backs.triangles {
+        face.swap(0, 1);
+    }
     assert_held_as_a_rod(&joined(rod(40.0, 200.0), &backs));
 }
 
@@ -100,7 +105,8 @@ fn a_sheet_with_no_thickness_is_pinched_at_its_edge() {
 
 #[test]
 fn rays_and_nearest_points_land_on_a_ball() {
-    let (ball, mut random) = (solid(&ball(100.0)), fastrand::Rng::with_seed(2));
+    let ball = solid(&ball(100.0));
+    let mut random = fastrand::Rng::with_seed(2);
     for _ in 0..200 {
         let way = (Vec3::from([(); 3].map(|()| random.f32())) - 0.5).normalize();
         let distance = 0.03 + 0.05 * random.f32();

@@ -76,8 +76,8 @@ fn a_resized_prop_is_mended_with_little_change() {
     for name in STARTERS {
         let grasp = held(&solid(&starter(name)));
         for scale in [0.88, 1.12] {
-            let (resized, what) =
-                (solid(&mapped(starter(name), |p| p * scale)), format!("{name} × {scale}"));
+            let resized = solid(&mapped(starter(name), |p| p * scale));
+            let what = format!("{name} × {scale}");
             let mended = OURS.refit_if_needed(&resized, Side::Right, &grasp, NONE).expect(&what);
             let contact = assert_clear(&OURS, Side::Right, &mended, &resized, &what);
             assert!(touching(&contact) >= 4, "{what}: {:?}", contact.fingers);
@@ -147,9 +147,9 @@ fn a_roughly_placed_hand_closes_on_the_prop() {
 fn refitting_keeps_pinned_fingers_and_those_held_off() {
     let mut grasp = held(&solid(&rod(30.0, 200.0)));
     grasp.shape.set_angles(Joint::LittleProximal, [-20.0, -10.0, 0.0]);
-    Finger::Little.phalanges()[1..]
-        .iter()
-        .for_each(|&joint| grasp.shape.set_angles(joint, [5.0, 0.0, 0.0]));
+    for &joint in &Finger::Little.phalanges()[1..] {
+        grasp.shape.set_angles(joint, [5.0, 0.0, 0.0]);
+    }
     let fatter = solid(&rod(37.0, 200.0));
     let mended = OURS
         .refit_if_needed(&fatter, Side::Right, &grasp, [false, true, false, false, false])

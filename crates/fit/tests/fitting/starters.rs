@@ -121,7 +121,8 @@ fn props_are_held_by_the_same_part_however_they_lie_and_at_nearby_sizes() {
 
 #[test]
 fn a_click_anywhere_on_a_grip_or_a_handle_gives_its_grasp() {
-    let (pistol, mug) = (solid(&starter("pistol")), solid(&starter("mug")));
+    let pistol = solid(&starter("pistol"));
+    let mug = solid(&starter("mug"));
     for height in [-45.0, -25.0, 0.0, 15.0, 30.0] {
         for [x, z] in [[20.0, 0.0], [-20.0, 0.0], [0.0, 40.0], [3.0, -27.0]] {
             let best = OURS.grasp(&pistol, &click(x, height, z - 0.3 * height)).unwrap();

@@ -56,7 +56,8 @@ pub fn lathe(profile: &[[f32; 2]]) -> Soup {
 
 /// Millimetres.
 pub fn rod(diameter: f32, length: f32) -> Soup {
-    let (radius, end) = (diameter / 2.0, length / 2.0);
+    let radius = diameter / 2.0;
+    let end = length / 2.0;
     lathe(&[[0.0, -end], [radius, -end], [radius, end], [0.0, end]])
 }
 
@@ -67,7 +68,9 @@ pub fn ball(diameter: f32) -> Soup {
 }
 
 pub fn mapped(mut soup: Soup, change: impl Fn(Vec3) -> Vec3) -> Soup {
-    soup.positions.iter_mut().for_each(|position| *position = change(*position));
+    for position in &mut soup.positions {
+        *position = change(*position);
+    }
     soup
 }
 

@@ -149,7 +149,9 @@ fn an_aim_is_cleared_only_when_that_is_kept() {
     let unaimed = world_from_pistol(&holding(None, controller));
     let mut author = holding(Some(BARREL), controller);
     open(&mut author, "Aim");
-    ["Clear", "Cancel"].into_iter().for_each(|label| author.press(label));
+    for label in ["Clear", "Cancel"] {
+        author.press(label);
+    }
     author.wait(0.5);
     assert_aimed(&author, Side::Right);
 

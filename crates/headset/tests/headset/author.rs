@@ -55,7 +55,8 @@ pub fn shift(x: f32, y: f32, z: f32) -> Rigid {
 
 #[track_caller]
 pub fn assert_near(a: Rigid, b: Rigid, metres: f32, degrees: f32) {
-    let (apart, turned) = (a.position.distance(b.position), a.rotation.angle_between(b.rotation));
+    let apart = a.position.distance(b.position);
+    let turned = a.rotation.angle_between(b.rotation);
     assert!(
         apart <= metres && turned.to_degrees() <= degrees,
         "{apart} m, {}°",
@@ -252,7 +253,8 @@ impl Author {
     /// With the right hand: a bare one pokes it, and a controller points and pulls the trigger.
     #[track_caller]
     pub fn press(&mut self, label: &str) {
-        let (button, before) = (self.button(label), self.right);
+        let button = self.button(label);
+        let before = self.right;
         match before.shape {
             Some(shape) => {
                 let tip = self.palm_from_joints(Side::Right, shape)[Joint::IndexTip as usize];
@@ -283,7 +285,8 @@ impl Author {
 
     /// The left hand takes hold in empty air, moves as `moved` moves the world, and lets go.
     pub fn drag(&mut self, moved: Rigid) {
-        let (before, start) = (self.left, shift(-0.3, 1.0, -0.1));
+        let before = self.left;
+        let start = shift(-0.3, 1.0, -0.1);
         for (holds, palm) in
             [(false, start), (true, start), (true, moved * start), (false, moved * start)]
         {

@@ -22,7 +22,8 @@ fn reach(author: &mut Author, side: Side, point: Vec3, squeeze: f32) -> Vec3 {
 fn put(author: &mut Author, side: Side, at: Vec3, squeeze: f32) {
     let palm = Rigid::new(at, Quat::IDENTITY) * author.grip_from_palm(side);
     let hand = if side == Side::Left { &mut author.left } else { &mut author.right };
-    (hand.world_from_palm, hand.controls.squeeze) = (palm, squeeze);
+    hand.world_from_palm = palm;
+    hand.controls.squeeze = squeeze;
     author.wait(0.3);
 }
 
@@ -68,7 +69,8 @@ fn the_starter_wall_is_climbed_hand_over_hand_to_its_top_at_any_scale() {
             last = hold;
         }
         assert!(base(&author).y > 2.0 * scale);
-        (author.left.controls.squeeze, author.right.controls.squeeze) = (0.0, 0.0);
+        author.left.controls.squeeze = 0.0;
+        author.right.controls.squeeze = 0.0;
         author.wait(1.5);
         assert_eq!(base(&author).y, 0.0);
     }
@@ -135,8 +137,8 @@ fn the_arc_is_drawn_and_the_panel_goes_along_and_keeps_its_stick_to_itself() {
     let button =
         author.reply.world_from_tracking.transform_point3(author.button("Mirror").position);
     assert!(button.with_y(0.0).distance(landing) < 0.6);
-    let mut signs = author.reply.scene.signs.iter();
-    assert!(signs.any(|sign| sign.world_from_sign.w_axis.truncate().distance(button) < 0.005));
+    let mut ui_quads = author.reply.scene.ui_quads.iter();
+    assert!(ui_quads.any(|sign| sign.world_from_quad.w_axis.truncate().distance(button) < 0.005));
 
     author.left.controls.stick = Vec2::X;
     author.wait(0.5);
@@ -153,7 +155,8 @@ fn a_steered_characters_sticks_move_no_player() {
     let mut author = Author::new(false);
     let mannequin = author.session.snapshot().library.characters[0].id;
     author.play.stage.steer(Some(mannequin));
-    (author.left.controls.stick, author.right.controls.stick) = (Vec2::Y, Vec2::X);
+    author.left.controls.stick = Vec2::Y;
+    author.right.controls.stick = Vec2::X;
     author.wait(0.5);
     assert_eq!((base(&author), author.play.stage.player().yaw()), (Vec3::ZERO, 0.0));
 }
@@ -161,7 +164,8 @@ fn a_steered_characters_sticks_move_no_player() {
 #[test]
 fn others_see_a_player_where_they_have_gone() {
     let mut author = Author::on(scaled(2.0), false);
-    (author.left.controls.stick, author.right.controls.stick) = (Vec2::Y, Vec2::X);
+    author.left.controls.stick = Vec2::Y;
+    author.right.controls.stick = Vec2::X;
     author.wait(1.0);
     let stage = &author.play.stage;
     let frame = stage.frame(Some(author.head.transform()));

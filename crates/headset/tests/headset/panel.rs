@@ -9,7 +9,7 @@ use gripwright_runtime::{Side, internal::Rigid};
 use crate::author::{Author, shift, starter};
 
 fn is_open(author: &Author) -> bool {
-    !author.reply.scene.signs.is_empty()
+    !author.reply.scene.ui_quads.is_empty()
 }
 
 #[test]
@@ -20,15 +20,18 @@ fn the_panel_shows_only_while_a_wrist_is_turned_to_the_face_and_looked_at() {
         assert!(!is_open(&author));
         author.open_panel();
         assert!(is_open(&author));
-        let (turned, head) = (author.left.world_from_palm, author.head);
+        let turned = author.left.world_from_palm;
+        let head = author.head;
         author.left.world_from_palm = turned * Rigid::new(Vec3::ZERO, Quat::from_rotation_z(2.0));
         author.wait(0.5);
         assert!(!is_open(&author));
-        (author.left.world_from_palm, author.head.rotation) = (turned, Quat::from_rotation_y(-1.2));
+        author.left.world_from_palm = turned;
+        author.head.rotation = Quat::from_rotation_y(-1.2);
         author.wait(0.5);
         assert!(!is_open(&author));
 
-        (author.head, author.left.is_seen) = (head, false);
+        author.head = head;
+        author.left.is_seen = false;
         author.right.world_from_palm = turned.on(Side::Left);
         author.wait(1.0);
         author.assert_shows("Press with your left");
@@ -195,7 +198,8 @@ fn the_panel_gives_the_sticks_to_a_character_and_takes_them_back() {
     author.left.is_seen = false;
     author.wait(0.5);
     author.left.controls.stick = Vec2::NEG_X;
-    (author.left.is_seen, author.left.world_from_palm) = (true, shift(-0.3, 0.8, 0.1));
+    author.left.is_seen = true;
+    author.left.world_from_palm = shift(-0.3, 0.8, 0.1);
     author.wait(2.0);
     assert!(place(&author).x < home.x - 2.0, "{}", place(&author));
 

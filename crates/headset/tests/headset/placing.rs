@@ -31,7 +31,7 @@ fn wear_at(author: &mut Author, head: Rigid) {
 
 #[track_caller]
 fn assert_set_round(author: &Author, head: Rigid) {
-    assert_near(author.play.stage.stage_origin().world_from_own(), head, 0.005, 0.1);
+    assert_near(author.play.stage.stage_origin().world_from_origin(), head, 0.005, 0.1);
     let pistol = head.inverse() * author.grab_point("pistol");
     assert!(pistol.z < 0.0 && pistol.length() < 0.7, "{pistol}");
 }
@@ -134,7 +134,8 @@ fn a_carried_prop_stays_in_the_hand_across_a_recentre_and_a_take_does_the_same()
             author.wait(0.5);
             author.left.controls.stick = Vec2::ZERO;
             let before = palm_from_pistol(&author.play.stage);
-            (author.head, author.is_recentred) = (head, true);
+            author.head = head;
+            author.is_recentred = true;
             author.wait(0.01);
             assert_near(palm_from_pistol(&author.play.stage), before, 1e-4, 0.1);
             author.right.controls.squeeze = 0.0;
@@ -158,7 +159,8 @@ fn a_climber_who_recentres_lets_go_and_is_at_the_start_in_a_take_too() {
         author.right.world_from_palm = shift(0.0, -0.3, 0.0) * author.right.world_from_palm;
         author.wait(0.3);
         assert!(author.play.stage.player_base().y > 0.29);
-        (author.head, author.is_recentred) = (head, true);
+        author.head = head;
+        author.is_recentred = true;
         author.wait(0.01);
     });
     assert_eq!((author.holds(), &replayed), (false, &author.events));
@@ -177,7 +179,8 @@ fn a_recentre_brings_an_open_tool_along() {
     };
     let before = places(&author);
     let moved = facing(1.0, 0.0, -2.0, 75.0);
-    (author.head, author.is_recentred) = (moved * author.head, true);
+    author.head = moved * author.head;
+    author.is_recentred = true;
     author.wait(0.1);
     for (now, before) in places(&author).into_iter().zip(before) {
         assert_near(now, moved * before, 1e-4, 0.1);
@@ -199,11 +202,12 @@ fn a_guest_who_recentres_is_at_their_seat_again() {
         ..LiveOptions::default()
     }));
 
-    (author.head, author.is_recentred) = (facing(2.0, 1.2, -1.0, 140.0), true);
+    author.head = facing(2.0, 1.2, -1.0, 140.0);
+    author.is_recentred = true;
     author.wait(0.1);
     let stage = &author.play.stage;
     let shared_from_head =
-        stage.stage_origin().world_from_own().inverse() * stage.world_from_head();
+        stage.stage_origin().world_from_origin().inverse() * stage.world_from_head();
     assert_near(shared_from_head, StageOrigin::seat(1), 1e-4, 0.1);
     author.grab("pistol");
 }

@@ -34,7 +34,8 @@ fn begin_on(library: Library, tool: &str, prop: &str, is_bare: bool) -> Author {
 
 #[track_caller]
 fn assert_passes(author: &Author, prop: &str, name: &str) {
-    let (library, grip) = (author.library(), author.grip(&format!("{prop}/{name}")));
+    let library = author.library();
+    let grip = author.grip(&format!("{prop}/{name}"));
     assert!(grip.sides.has(Side::Left) && grip.sides.has(Side::Right));
     let fails = tools().fails(library, library.prop_named(prop).unwrap(), &grip);
     assert!(!fails, "{}", author.session.snapshot().answers.status);
@@ -71,8 +72,8 @@ fn a_bare_hand_that_is_roughly_round_any_starter_prop_is_captured_clean_as_one_s
 #[test]
 fn a_controller_is_captured_by_the_other_hands_button_where_the_prop_was_put() {
     let mut author = begin("Capture", "pistol", false);
-    let (before, moved) =
-        (world_from_prop(&author), Rigid::new(Vec3::Y * -0.1, Quat::from_rotation_y(0.5)));
+    let before = world_from_prop(&author);
+    let moved = Rigid::new(Vec3::Y * -0.1, Quat::from_rotation_y(0.5));
     author.drag(moved);
     assert_near(world_from_prop(&author), moved * before, 1e-4, 0.1);
 
@@ -90,7 +91,8 @@ fn a_hand_that_is_unseen_or_far_from_the_prop_is_not_captured() {
     let mut author = begin("Capture", "pistol", false);
     author.tap_primary();
     author.assert_shows("was not on the prop");
-    (author.right.world_from_palm, author.right.is_seen) = (world_from_prop(&author), false);
+    author.right.world_from_palm = world_from_prop(&author);
+    author.right.is_seen = false;
     author.wait(0.5);
     author.tap_primary();
     author.assert_shows("cannot see your right hand");
@@ -165,7 +167,9 @@ fn a_calibration_puts_the_hand_where_it_was_dragged_and_can_be_mirrored_and_rese
     );
 
     author.open_panel();
-    ["Calibrate", "Reset", "Keep"].into_iter().for_each(|label| author.press(label));
+    for label in ["Calibrate", "Reset", "Keep"] {
+        author.press(label);
+    }
     author.wait(0.5);
     assert_near(shown(&author, Side::Right), palm, 1e-4, 0.1);
     assert_ne!(author.library().calibration(TOUCH, Side::Left), Rigid::IDENTITY);

@@ -11,7 +11,7 @@ use crate::{
     ModelRef, PlaysOn, Prop, Rig, Sides,
     authored::{LARGEST, rounded},
     grip,
-    grip_edit::tidy_motion,
+    grip_edit::rounded_motion,
     names::unused,
 };
 
@@ -60,7 +60,8 @@ impl Library {
             }
             Edit::SetPlane { grip, plane, .. } => {
                 let grip = self.grip_mut(grip)?;
-                (grip.plane, grip.plane_was_found) = (Some(rounded_plane(plane)), false);
+                grip.plane = Some(rounded_plane(plane));
+                grip.plane_was_found = false;
             }
             Edit::SetTransition(id, transition) => self.grip_mut(id)?.transition = transition,
             Edit::SetApproved(id, approved) => self.grip_mut(id)?.approved = approved,
@@ -72,7 +73,8 @@ impl Library {
             Edit::SetPropModel(id, model) => self.prop_mut(id)?.model = model,
             Edit::ChooseParts { prop, left_out, taken_back } => {
                 let prop = self.prop_mut(prop)?;
-                (prop.left_out, prop.taken_back) = (left_out, taken_back);
+                prop.left_out = left_out;
+                prop.taken_back = taken_back;
             }
             Edit::Grip(id, edit) => {
                 let Some(Item::Grip(prop, grip)) = self.item(id) else {
@@ -87,7 +89,9 @@ impl Library {
             }
             Edit::SetHandling(id, PropSettings { fixed, two_hands, ray }) => {
                 let prop = self.prop_mut(id)?;
-                (prop.fixed, prop.two_hands, prop.ray) = (fixed, two_hands, ray);
+                prop.fixed = fixed;
+                prop.two_hands = two_hands;
+                prop.ray = ray;
             }
             Edit::SetPart(id, part) => self.prop_mut(id)?.set_part(part)?,
             Edit::RemovePart(id, node) => self.prop_mut(id)?.remove_part(&node),
@@ -130,7 +134,8 @@ impl Library {
 
     fn add_prop(&mut self, name: &str, model: ModelRef, scale: f32) -> Result<Id, EditError> {
         let name = unused(checked_name(name)?, |name| self.prop_named(name).is_some());
-        let (id, scale) = (self.fresh_id(), checked_scale(scale)?);
+        let id = self.fresh_id();
+        let scale = checked_scale(scale)?;
         let PropSettings { fixed, two_hands, ray } = PropSettings::default();
         self.props.push(Arc::new(Prop {
             id,
@@ -283,8 +288,8 @@ impl Library {
                 })?;
                 let grip = self.grip_mut(id)?;
                 grip.plane_was_found &= plane.is_none();
-                (grip.sides, grip.plane) =
-                    (Sides::Linked(from, hand), plane.map(rounded_plane).or(grip.plane));
+                grip.sides = Sides::Linked(from, hand);
+                grip.plane = plane.map(rounded_plane).or(grip.plane);
                 grip.refitted_image = None;
                 grip.aims.mirror(from, grip.mirror_plane().normal);
             }
@@ -306,7 +311,7 @@ fn resize(prop: &mut Prop, scale: f32) {
         grip.keeping_versions_current(|grip| resize_grip(grip, ratio));
     }
     for part in &mut prop.parts {
-        part.motion = tidy_motion(part.motion.resized(ratio));
+        part.motion = rounded_motion(part.motion.resized(ratio));
     }
 }
 

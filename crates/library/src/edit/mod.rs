@@ -216,9 +216,9 @@ impl Edit {
             Self::SetTransition(_, transition) => {
                 ("the transition's time", transition.seconds() <= LARGEST)
             }
-            Self::SetLocomotion(own) => (
+            Self::SetLocomotion(edited) => (
                 "a locomotion setting",
-                gripwright_locomotion::internal::check(own.settings).is_ok(),
+                gripwright_locomotion::internal::check(edited.settings).is_ok(),
             ),
             _ => return Ok(()),
         };
@@ -235,8 +235,8 @@ impl Edit {
             Self::AddRig(rig) | Self::SetRig(rig) => {
                 rig.left.iter().chain(&rig.right).map(|hand| &hand.model).collect()
             }
-            Self::AddBehavior(own) | Self::SetBehavior(own) => own.script.iter().collect(),
-            Self::AddCharacter(own) | Self::SetCharacter(own) => own.models().collect(),
+            Self::AddBehavior(edited) | Self::SetBehavior(edited) => edited.script.iter().collect(),
+            Self::AddCharacter(edited) | Self::SetCharacter(edited) => edited.models().collect(),
             Self::Relink(moves) => return moves.iter().try_for_each(|moved| check(&moved.to)),
             _ => return Ok(()),
         };

@@ -255,25 +255,25 @@ pub(super) struct GrabSettingsRecord {
 }
 
 impl GrabSettingsRecord {
-    pub fn of(manner: &GrabSettings) -> Self {
+    pub fn of(grab_settings: &GrabSettings) -> Self {
         let usual = GrabSettings::default();
-        let fingers = Finger::ALL.into_iter().zip(manner.freedom.map(Word));
+        let fingers = Finger::ALL.into_iter().zip(grab_settings.finger_modes.map(Word));
         Self {
-            priority: manner.priority,
-            reach_m: (manner.reach != usual.reach).then_some(Number(manner.reach)),
-            widest_angle_deg: (manner.widest_angle != usual.widest_angle)
-                .then_some(Number(manner.widest_angle)),
-            supports: manner.supports,
+            priority: grab_settings.priority,
+            reach_m: (grab_settings.reach != usual.reach).then_some(Number(grab_settings.reach)),
+            widest_angle_deg: (grab_settings.widest_angle != usual.widest_angle)
+                .then_some(Number(grab_settings.widest_angle)),
+            supports: grab_settings.supports,
             fingers: Table(fingers.filter(|(_, finger)| finger.0 != FingerMode::Locked).collect()),
-            tracking: Number(manner.tracking.weight),
-            tracked_wrist: manner.tracking.wrist,
-            tracked_root: manner.tracking.root,
+            tracking: Number(grab_settings.tracking.weight),
+            tracked_wrist: grab_settings.tracking.wrist,
+            tracked_root: grab_settings.tracking.root,
         }
     }
 
-    pub fn manner(&self) -> Result<GrabSettings, String> {
+    pub fn grab_settings(&self) -> Result<GrabSettings, String> {
         let usual = GrabSettings::default();
-        let mut manner = GrabSettings {
+        let mut grab_settings = GrabSettings {
             priority: self.priority,
             reach: self.reach_m.map_or(usual.reach, |reach| reach.0),
             widest_angle: self.widest_angle_deg.map_or(usual.widest_angle, |angle| angle.0),
@@ -281,15 +281,15 @@ impl GrabSettingsRecord {
             tracking: Tracking::new(self.tracking.0, self.tracked_wrist, self.tracked_root),
             ..usual
         };
-        for &(finger, Word(freedom)) in &self.fingers.0 {
-            manner.freedom[finger as usize] = freedom;
+        for &(finger, Word(finger_modes)) in &self.fingers.0 {
+            grab_settings.finger_modes[finger as usize] = finger_modes;
         }
-        if !manner.is_valid() || manner.tracking.weight != self.tracking.0 {
+        if !grab_settings.is_valid() || grab_settings.tracking.weight != self.tracking.0 {
             return Err(format!(
                 "\"reach_m\" must be 0.001 to {}, \"widest_angle_deg\" 0 to 180, and \"tracking\" 0 to 1",
-                GrabSettings::FARTHEST
+                GrabSettings::MAX_REACH
             ));
         }
-        Ok(manner)
+        Ok(grab_settings)
     }
 }

@@ -109,18 +109,18 @@ impl Library {
         let meant = Self::parse(&text)?;
 
         let mut encoding = Encoding::default();
-        if let Some((own, own_encoding)) = old.and_then(|old| decode(old).ok()) {
-            match Self::parse(&own) {
+        if let Some((old_text, own_encoding)) = old.and_then(|old| decode(old).ok()) {
+            match Self::parse(&old_text) {
                 Ok(base) => {
                     let base = base.with_absolute_paths(&folder).into_text(&folder)?;
-                    if base != own {
-                        text = Some(patch::patched(&own, &base, &text))
+                    if base != old_text {
+                        text = Some(patch::patched(&old_text, &base, &text))
                             .filter(|patched| meant.is_in(patched, &folder))
-                            .unwrap_or_else(|| patch::restyled(&own, &text));
+                            .unwrap_or_else(|| patch::restyled(&old_text, &text));
                     }
                     encoding = own_encoding;
                 }
-                Err(_) => Header::read(&own).map_or(Ok(()), |header| header.refuse_newer())?,
+                Err(_) => Header::read(&old_text).map_or(Ok(()), |header| header.refuse_newer())?,
             }
         }
         let bytes = encoding.encode(text);
@@ -160,13 +160,14 @@ impl Library {
 
 /// A file's bytes, changed as little as they can be to hold `library`, whose paths are as written.
 pub(crate) fn rewritten(old: &[u8], library: &Library) -> Result<Vec<u8>, String> {
-    let (own, encoding) = decode(old)?;
+    let (old_text, encoding) = decode(old)?;
     let to_text = |library: &Library| layout::to_text(library).map_err(|error| error.to_string());
-    let (base, new) = (to_text(&Library::parse(&own)?)?, to_text(library)?);
+    let base = to_text(&Library::parse(&old_text)?)?;
+    let new = to_text(library)?;
     let meant = Library::parse(&new)?;
-    let patched = Some(patch::patched(&own, &base, &new));
+    let patched = Some(patch::patched(&old_text, &base, &new));
     let patched = patched.filter(|text| Library::parse(text).is_ok_and(|read| read == meant));
-    Ok(encoding.encode(patched.unwrap_or_else(|| patch::restyled(&own, &new))))
+    Ok(encoding.encode(patched.unwrap_or_else(|| patch::restyled(&old_text, &new))))
 }
 
 fn id_of_file(path: &Path) -> Id {

@@ -29,7 +29,8 @@ impl ParseError {
         let way = path.iter().flat_map(|error| error.path()).map_while(step).collect();
         let mistake = Self { way, cause: cause_of(error) };
         // A value is checked once it has been read, by when the reader may be on a later line.
-        let (reached, [start, end]) = ((error.line(), error.column()), mistake.span(text));
+        let reached = (error.line(), error.column());
+        let [start, end] = mistake.span(text);
         mistake.told(if start < reached && reached < end { reached } else { start })
     }
 
@@ -71,7 +72,8 @@ pub fn in_syntax(text: &str, error: &serde_json::Error) -> String {
     if text.starts_with(gripwright_model::LFS_POINTER_START) {
         return "it is a Git LFS pointer, not the library itself: run `git lfs pull`".into();
     }
-    let (line, column) = (error.line(), error.column());
+    let line = error.line();
+    let column = error.column();
     let cause = slip(text, error).map_or_else(|| cause_of(error), String::from);
     format!("it is not a readable library: {cause} at line {line} column {column}")
 }

@@ -8,15 +8,15 @@ use std::collections::{HashMap, VecDeque};
 
 use super::spans::{Member, is_container, members};
 
-pub fn patched(own: &str, base: &str, new: &str) -> String {
-    Writer::around(own, |writer, root| {
+pub fn patched(existing: &str, base: &str, new: &str) -> String {
+    Writer::around(existing, |writer, root| {
         writer.merge(root, Some(base.trim_ascii()), new.trim_ascii(), false);
     })
 }
 
 /// All of `new`, laid out as `own` is.
-pub fn restyled(own: &str, new: &str) -> String {
-    Writer::around(own, |writer, root| writer.fresh(new.trim_ascii(), !root.contains('\n')))
+pub fn restyled(existing: &str, new: &str) -> String {
+    Writer::around(existing, |writer, root| writer.fresh(new.trim_ascii(), !root.contains('\n')))
 }
 
 /// The habits of a file, which what is added to it follows.
@@ -74,23 +74,25 @@ struct Writer<'a> {
 
 impl<'a> Writer<'a> {
     /// Keeps the white space at both ends of the file.
-    fn around(own: &'a str, write: impl FnOnce(&mut Self, &'a str)) -> String {
-        let root = own.trim_ascii();
-        let mut writer = Self { style: Style::of(root), text: String::with_capacity(own.len()) };
-        writer.text.push_str(&own[..own.len() - own.trim_ascii_start().len()]);
+    fn around(existing: &'a str, write: impl FnOnce(&mut Self, &'a str)) -> String {
+        let root = existing.trim_ascii();
+        let mut writer =
+            Self { style: Style::of(root), text: String::with_capacity(existing.len()) };
+        writer.text.push_str(&existing[..existing.len() - existing.trim_ascii_start().len()]);
         write(&mut writer, root);
-        writer.text + &own[own.trim_ascii_end().len()..]
+        writer.text + &existing[existing.trim_ascii_end().len()..]
     }
 
     /// `base` is `None` where the file spells out what Gripwright leaves unsaid. `inline` is whether
     /// the value's parent is all on one line.
-    fn merge(&mut self, own: &str, base: Option<&str>, new: &str, inline: bool) {
-        let is_same_number = || own.parse::<f64>().is_ok_and(|number| new.parse() == Ok(number));
-        if base == Some(new) || own == new && !is_container(new) || is_same_number() {
-            return self.text.push_str(own);
+    fn merge(&mut self, existing: &str, base: Option<&str>, new: &str, inline: bool) {
+        let is_same_number =
+            || existing.parse::<f64>().is_ok_and(|number| new.parse() == Ok(number));
+        if base == Some(new) || existing == new && !is_container(new) || is_same_number() {
+            return self.text.push_str(existing);
         }
-        let owns: Vec<_> = members(own).collect();
-        let entries = match (own.as_bytes().first(), new.as_bytes().first()) {
+        let owns: Vec<_> = members(existing).collect();
+        let entries = match (existing.as_bytes().first(), new.as_bytes().first()) {
             (Some(b'{'), Some(b'{')) => self.of_object(&owns, base, new),
             (Some(b'['), Some(b'[')) => of_list(owns.len(), base, new),
             _ => Vec::new(),
@@ -99,13 +101,14 @@ impl<'a> Writer<'a> {
         else {
             return self.fresh(new, inline);
         };
-        let (inline, count) = (!own.contains('\n'), entries.len());
+        let inline = !existing.contains('\n');
+        let count = entries.len();
         let between = match owns.get(1) {
             Some(second) => second.before,
             None if first.before.contains('\n') => first.before,
             None => self.style.space(),
         };
-        self.text.push_str(&own[..1]);
+        self.text.push_str(&existing[..1]);
         for (place, entry) in entries.into_iter().enumerate() {
             let kept = if let Entry::Own { index, .. } = entry { index } else { 0 };
             self.text.extend(match (place, kept) {
@@ -124,7 +127,7 @@ impl<'a> Writer<'a> {
                 Entry::Added(member) => self.add(member, inline),
             }
         }
-        self.text.extend([last.after, &own[own.len() - 1..]]);
+        self.text.extend([last.after, &existing[existing.len() - 1..]]);
     }
 
     /// The file's keys in its order, and each new one after the key that it usually follows.
@@ -141,13 +144,20 @@ impl<'a> Writer<'a> {
         let places: HashMap<_, _> = owns.iter().map(Member::key).zip(0..).collect();
 
         let mut ranked = Vec::new();
-        for (index, own) in owns.iter().enumerate() {
-            let entry = match (bases.get(&own.key()).copied(), values.get(&own.key())) {
+        for (index, existing_member) in owns.iter().enumerate() {
+            let entry = match (
+                bases.get(&existing_member.key()).copied(),
+                values.get(&existing_member.key()),
+            ) {
                 (base, Some(new)) => Entry::Own { index, base, new },
-                (None, None) => Entry::Own { index, base: Some(own.value), new: own.value },
+                (None, None) => Entry::Own {
+                    index,
+                    base: Some(existing_member.value),
+                    new: existing_member.value,
+                },
                 (Some(_), None) => continue,
             };
-            ranked.push((Some(index), own.key(), entry));
+            ranked.push((Some(index), existing_member.key(), entry));
         }
         let mut follows = None;
         for member in news {

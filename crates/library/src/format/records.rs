@@ -195,8 +195,9 @@ fn side_records<T: Clone>(
     sides: &Sides<T>,
     record: fn(&T) -> HandRecord,
 ) -> [Option<SideRecord>; 2] {
-    let own = |side| sides.stored(side).map(|value| SideRecord::Own(Box::new(record(value))));
-    Side::ALL.map(|side| own(side).or(sides.is_linked().then_some(SideRecord::Mirror)))
+    let stored_record =
+        |side| sides.stored(side).map(|value| SideRecord::Own(Box::new(record(value))));
+    Side::ALL.map(|side| stored_record(side).or(sides.is_linked().then_some(SideRecord::Mirror)))
 }
 
 fn sides<T>(
@@ -285,7 +286,7 @@ pub struct GripRecord {
 }
 
 fn settings<'de, D: Deserializer<'de>>(input: D) -> Result<GrabSettingsRecord, D::Error> {
-    checked(input, GrabSettingsRecord::manner)
+    checked(input, GrabSettingsRecord::grab_settings)
 }
 
 /// It has a hand for each side that its grip stores.
@@ -328,7 +329,8 @@ impl LayerRecord {
         let [left, right] = Side::ALL.map(|side| {
             grip.sides.stored(side).map(|hand| HandRecord::of_layer(&hand.layers[index], fingers))
         });
-        let (range, easing) = ([curve.from, curve.to].map(Number), Word(curve.easing));
+        let range = [curve.from, curve.to].map(Number);
+        let easing = Word(curve.easing);
         Self {
             id: (id != GripLayer::id_of(&name)).then_some(LayerId(id)),
             name,
@@ -354,8 +356,8 @@ impl LayerRecord {
             left,
             right,
         } = self;
-        let (fingers, curve) =
-            (finger_flags(&fingers), Curve { from: from.0, to: to.0, easing: easing.0 });
+        let fingers = finger_flags(&fingers);
+        let curve = Curve { from: from.0, to: to.0, easing: easing.0 };
         if grip.layers.len() == MAX_LAYERS || grip.layers.iter().any(|layer| layer.name == name) {
             return Err(format!(
                 "there can be at most {MAX_LAYERS} layers, each with a name of its own"
@@ -416,7 +418,7 @@ impl From<Grip> for GripRecord {
                 offset_m: Number(plane.offset),
                 found: grip.plane_was_found,
             }),
-            settings: GrabSettingsRecord::of(&grip.manner),
+            settings: GrabSettingsRecord::of(&grip.grab_settings),
             with: grip.partner,
             aim: AimRecord::of(grip.aims),
             versions: grip
@@ -450,7 +452,7 @@ impl TryFrom<GripRecord> for Grip {
             tolerances: record.tolerances,
             plane,
             plane_was_found: record.mirror_plane.is_some_and(|plane| plane.found),
-            manner: record.settings.manner().map_err(fail)?,
+            grab_settings: record.settings.grab_settings().map_err(fail)?,
             part: record.part,
             layers: Vec::new(),
             sides: sides([record.left, record.right], HandRecord::hand).map_err(fail)?,
@@ -459,7 +461,7 @@ impl TryFrom<GripRecord> for Grip {
             versions: Vec::new(),
             refitted_image: None,
         };
-        grip.manner.supports |= grip.partner.is_some();
+        grip.grab_settings.supports |= grip.partner.is_some();
         record.layers.into_iter().try_for_each(|layer| layer.add_to(&mut grip)).map_err(fail)?;
         for version in record.versions {
             version.add_to(&mut grip).map_err(fail)?;

@@ -43,7 +43,8 @@ pub fn members(value: &str) -> impl Iterator<Item = Member<'_>> {
         let before = take(space_length);
         let (quoted_key, colon) =
             if is_object { (take(value_length), take(colon_length)) } else { ("", "") };
-        let (value, after) = (take(value_length), take(space_length));
+        let value = take(value_length);
+        let after = take(space_length);
         rest = rest.strip_prefix(',').unwrap_or_default();
         (!value.is_empty()).then_some(Member { before, quoted_key, colon, value, after })
     })
@@ -58,7 +59,9 @@ fn colon_length(text: &str) -> usize {
 }
 
 fn value_length(text: &str) -> usize {
-    let (mut depth, mut in_string, mut is_escaped) = (0usize, false, false);
+    let mut depth = 0usize;
+    let mut in_string = false;
+    let mut is_escaped = false;
     for (index, byte) in text.bytes().enumerate() {
         match byte {
             _ if is_escaped => is_escaped = false,

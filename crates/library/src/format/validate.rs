@@ -20,16 +20,16 @@ pub fn validate(library: &Library) -> Result<(), ParseError> {
         ));
     }
     validate_names(library)?;
-    for own in &library.behaviors {
-        own.check().map_err(|cause| {
-            let cause = format!("in the behaviour {:?}, {cause}", own.name);
-            ParseError::at(&way(library, own.id, "graph"), cause)
+    for behavior in &library.behaviors {
+        behavior.check().map_err(|cause| {
+            let cause = format!("in the behaviour {:?}, {cause}", behavior.name);
+            ParseError::at(&way(library, behavior.id, "graph"), cause)
         })?;
     }
-    for own in &library.characters {
-        own.check().map_err(|cause| {
-            let cause = format!("in the character {:?}, {cause}", own.name);
-            ParseError::at(&way(library, own.id, "position_m"), cause)
+    for behavior in &library.characters {
+        behavior.check().map_err(|cause| {
+            let cause = format!("in the character {:?}, {cause}", behavior.name);
+            ParseError::at(&way(library, behavior.id, "position_m"), cause)
         })?;
     }
     for prop in &library.props {
@@ -103,7 +103,7 @@ fn validate_references(library: &Library, prop: &Prop) -> Result<(), (String, St
     for (index, grip) in prop.grips.iter().enumerate() {
         let name = &grip.name;
         if let Some(id) = grip.partner
-            && prop.grip(id).is_none_or(|partner| partner.manner.supports)
+            && prop.grip(id).is_none_or(|partner| partner.grab_settings.supports)
         {
             let cause = format!(
                 "the grip {name:?} goes \"with\" \"{id}\", which must be a grip of this prop that is not a supporting one"

@@ -100,7 +100,9 @@ fn merge(
     let settings =
         records.each_ref().map(|library| Some(library).filter(|library| library.is_object()));
     let mut merged = values::merge("", settings, &mut clashes).unwrap_or_default();
-    lists.into_iter().for_each(|(key, list)| merged[key] = list.into());
+    for (key, list) in lists {
+        merged[key] = list.into();
+    }
 
     let mut library = Library::deserialize(merged).map_err(|error| error.to_string())?;
     let mut conflicts = merger.conflicts;

@@ -51,7 +51,7 @@ fn used_parts(prop: &Prop) -> impl Iterator<Item = &String> {
 
 fn is_whole(prop: &Prop) -> bool {
     let mut partners = prop.grips.iter().filter_map(|grip| grip.partner);
-    partners.all(|id| prop.grip(id).is_some_and(|partner| !partner.manner.supports))
+    partners.all(|id| prop.grip(id).is_some_and(|partner| !partner.grab_settings.supports))
         && used_parts(prop).all(|node| prop.part(node).is_some())
 }
 
@@ -59,9 +59,9 @@ fn restore_in_prop(prop: &mut Prop, sides: &[&Prop], restored: &mut Vec<String>)
     for index in 0..prop.grips.len() {
         let Some(id) = prop.grips[index].partner else { continue };
         let leading =
-            sides.iter().filter_map(|side| side.grip(id)).find(|grip| !grip.manner.supports);
+            sides.iter().filter_map(|side| side.grip(id)).find(|grip| !grip.grab_settings.supports);
         let Some(leading) =
-            leading.filter(|_| prop.grip(id).is_none_or(|grip| grip.manner.supports))
+            leading.filter(|_| prop.grip(id).is_none_or(|grip| grip.grab_settings.supports))
         else {
             continue;
         };

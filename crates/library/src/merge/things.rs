@@ -87,7 +87,9 @@ pub fn join_additions(libraries: &mut Three<Value>) {
                 );
             }
         }
-        pairs.iter().for_each(|[old, new]| replace_id(&mut libraries[2], old, new));
+        for [old, new] in &pairs {
+            replace_id(&mut libraries[2], old, new);
+        }
     }
 }
 
@@ -251,14 +253,15 @@ impl Merger {
             .map(|thing| text(thing, "name").into())
             .collect();
         for thing in merged.iter_mut().filter(|thing| !is_ours(thing)) {
-            let (name, original) = (text(thing, "name").to_owned(), copies.get(text(thing, "id")));
+            let name = text(thing, "name").to_owned();
+            let original = copies.get(text(thing, "id"));
             if taken.insert(name.clone()) && original.is_none() {
                 continue;
             }
             let new = unused(&format!("{name} (theirs)"), |name| taken.contains(name));
             let old = original.map_or(&*name, |ours| text(ours, "name"));
-            let (word, [old_name, new_name]) =
-                (kind.word, [old, &new].map(|name| format!("{within}{name}")));
+            let word = kind.word;
+            let [old_name, new_name] = [old, &new].map(|name| format!("{within}{name}"));
             self.conflicts.push(match original {
                 Some(_) => format!("both sides changed the {word} {old_name:?}; theirs is kept as {new_name:?}"),
                 None => format!("each side has a {word} of its own called {old_name:?}; theirs is now {new_name:?}"),

@@ -66,7 +66,8 @@ pub fn merge(path: &str, values: Three<Option<&Value>>, clashes: &mut Vec<Clash>
 }
 
 fn merge_records(path: &str, records: Three<Option<&Value>>, clashes: &mut Vec<Clash>) -> Value {
-    let (mut merged, mut seen) = (Map::new(), HashSet::new());
+    let mut merged = Map::new();
+    let mut seen = HashSet::new();
     let keys = records[1..].iter().filter_map(|record| (*record)?.as_object()).flat_map(Map::keys);
     for key in keys.filter(|key| seen.insert(*key)) {
         let value =

@@ -17,7 +17,8 @@ fn start(folder: &Path) -> Autosave {
 #[test]
 fn each_editors_last_state_is_left_behind_with_its_origin_unless_it_was_discarded() {
     let folder = tempdir().unwrap();
-    let (early, late) = (Arc::new(sample().0), Arc::new(staged(&asset("mug")).0));
+    let early = Arc::new(sample().0);
+    let late = Arc::new(staged(&asset("mug")).0);
     let origin = LibraryFile::unwritten(&folder.path().join("a.grips.json"));
     let mut editors = [(); 3].map(|()| start(folder.path()));
     editors[0].keep(&early, Some(&origin));
@@ -38,7 +39,8 @@ fn each_editors_last_state_is_left_behind_with_its_origin_unless_it_was_discarde
 
 #[test]
 fn work_is_one_editors_at_a_time_and_is_there_until_it_is_discarded() {
-    let (folder, library) = (tempdir().unwrap(), Arc::new(sample().0));
+    let folder = tempdir().unwrap();
+    let library = Arc::new(sample().0);
     start(folder.path()).keep(&library, None);
     let [mut first, second] = [(); 2].map(|()| start(folder.path()));
     let orphan = first.orphans().pop().unwrap();
@@ -56,7 +58,8 @@ fn work_is_one_editors_at_a_time_and_is_there_until_it_is_discarded() {
 
 #[test]
 fn a_copy_that_cannot_be_written_is_reported() {
-    let (file, (sender, reports)) = (tempfile::NamedTempFile::new().unwrap(), mpsc::channel());
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let (sender, reports) = mpsc::channel();
     let report = move |error| sender.send(error).unwrap();
     Autosave::start(file.path().join("autosave"), report).keep(&Arc::new(sample().0), None);
     assert!(reports.try_recv().unwrap().to_string().contains("cannot autosave"));
@@ -64,9 +67,11 @@ fn a_copy_that_cannot_be_written_is_reported() {
 
 #[test]
 fn a_copy_that_could_not_be_recovered_is_reported_and_leaves_the_last_one() {
-    let (folder, good) = (tempdir().unwrap(), Arc::new(sample().0));
+    let folder = tempdir().unwrap();
+    let good = Arc::new(sample().0);
     start(folder.path()).keep(&good, None);
-    let (mut bad, (sender, reports)) = (sample().0, mpsc::channel());
+    let mut bad = sample().0;
+    let (sender, reports) = mpsc::channel();
     bad.rigs.clear();
     let mut editor =
         Autosave::start(folder.path().into(), move |error| sender.send(error).unwrap());

@@ -98,7 +98,8 @@ fn a_copy_gets_a_name_and_a_place_of_its_own() {
     let (mut library, [_, behavior, character]) = staged(Path::new("/"));
     let [walk, hero] =
         [behavior, character].map(|item| add(&mut library, Edit::Duplicate { item, prop: None }));
-    let (copy, twin) = (library.behavior(walk).unwrap(), library.character(hero).unwrap());
+    let copy = library.behavior(walk).unwrap();
+    let twin = library.character(hero).unwrap();
     assert_eq!((copy.name.as_str(), copy.plays_on), ("walk 2", PlaysOn::Nothing));
     assert_ne!(twin.position_m, library.characters[0].position_m);
     for (id, name) in [(walk, "walk"), (hero, "hero")] {

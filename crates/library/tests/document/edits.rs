@@ -19,7 +19,8 @@ fn centre(library: &Library, id: Id, side: Side) -> Vec3 {
 #[test]
 fn a_drag_is_one_step_and_can_be_cancelled() {
     let (library, _, grip) = sample();
-    let (mut history, random) = (History::new(library.clone()), &mut Rng::with_seed(2));
+    let mut history = History::new(library.clone());
+    let random = &mut Rng::with_seed(2);
     let mut drag = |history: &mut History| {
         for _ in 0..5 {
             history
@@ -39,7 +40,8 @@ fn a_drag_is_one_step_and_can_be_cancelled() {
 
 #[test]
 fn a_linked_side_follows_edits_from_either_hand_and_a_detached_one_does_not() {
-    let ((mut library, _, id), random) = (sample(), &mut Rng::with_seed(3));
+    let (mut library, _, id) = sample();
+    let random = &mut Rng::with_seed(3);
     let plane = plane(random);
     library.apply(Edit::Mirror { item: id, from: Side::Right, plane: Some(plane) }).unwrap();
     for side in Side::ALL {
@@ -60,11 +62,13 @@ fn a_linked_side_follows_edits_from_either_hand_and_a_detached_one_does_not() {
 
 #[test]
 fn changing_the_plane_keeps_the_chosen_hand_where_it_is() {
-    let ((mut library, _, id), random) = (sample(), &mut Rng::with_seed(5));
+    let (mut library, _, id) = sample();
+    let random = &mut Rng::with_seed(5);
     library
         .apply(Edit::Mirror { item: id, from: Side::Right, plane: Some(plane(random)) })
         .unwrap();
-    let (left, plane) = (centre(&library, id, Side::Left), plane(random));
+    let left = centre(&library, id, Side::Left);
+    let plane = plane(random);
     library.apply(Edit::SetPlane { grip: id, keep: Side::Left, plane }).unwrap();
     assert_eq!(centre(&library, id, Side::Left), left);
     assert!(centre(&library, id, Side::Right).distance(plane.reflect(left)) < 1e-5);

@@ -44,7 +44,8 @@ pub fn add(library: &mut Library, edit: Edit) -> Id {
 pub fn with_prop(model: ModelRef) -> (Library, Id, Id) {
     static EMPTY: LazyLock<Library> = LazyLock::new(|| Library::new(Rig::builtin()));
     let mut library = EMPTY.clone();
-    let (prop, grip) = (Id(0x11), Id(0x12));
+    let prop = Id(0x11);
+    let grip = Id(0x12);
     add(&mut library, Edit::AddProp { name: "mug".into(), model, scale: 1.0 });
     Arc::make_mut(&mut library.props[0]).id = prop;
     let placed = placed(&mut Rng::with_seed(1));
@@ -79,7 +80,8 @@ pub fn reopened(library: &Library) -> Result<Library, String> {
 /// Its text, with each id replaced by its place among the ids. Ids are random.
 pub fn but_for_ids(library: &Library) -> String {
     let text = format!("{library:?}");
-    let (mut pieces, mut ids) = (text.split("Id("), Vec::new());
+    let mut pieces = text.split("Id(");
+    let mut ids = Vec::new();
     let start = pieces.next().unwrap_or_default().to_owned();
     pieces.fold(start, |all, piece| {
         let (id, rest) = piece.split_once(')').unwrap_or(("", piece));

@@ -55,7 +55,9 @@ fn a_mistyped_word_is_reported_with_its_line_and_its_cause_in_any_style() {
 fn a_wrong_value_is_reported_with_the_line_on_which_it_starts() {
     let mut library: Value = serde_json::from_str(&text_of(&pistol().0)).unwrap();
     let cast: Value = serde_json::from_str(&text_of(&staged(&asset("mug")).0)).unwrap();
-    ["behaviors", "characters"].into_iter().for_each(|key| library[key] = cast[key].clone());
+    for key in ["behaviors", "characters"] {
+        library[key] = cast[key].clone();
+    }
     library["props"][0]["grips"][0]["settings"] = json!({});
     let mistakes = [
         ("/version", json!(0), "whole number"),
@@ -113,7 +115,8 @@ fn a_file_past_the_limit_on_size_or_nesting_is_refused() {
     fs::File::create(&path).unwrap().set_len((256 << 20) + 1).unwrap();
     assert!(Library::open(&path).unwrap_err().to_string().contains("at most 256 MiB"));
 
-    let (open, close) = (r#"{"name": "a", "plays": {"machine": {"states": ["#, "]}}}");
+    let open = r#"{"name": "a", "plays": {"machine": {"states": ["#;
+    let close = "]}}}";
     let root = [open.repeat(20_000), close.repeat(20_000)].concat();
     let behaviors =
         format!(r#""behaviors": [{{"id": "9", "name": "b", "graph": {{"root": {root}}}}}]"#);

@@ -215,13 +215,13 @@ impl Dice<'_> {
         Part { node: self.node(), motion, by_hand: self.flag() }
     }
 
-    fn manner(&mut self) -> GrabSettings {
+    fn grab_settings(&mut self) -> GrabSettings {
         GrabSettings {
             priority: self.random.i8(..),
             reach: self.number(),
             widest_angle: self.random.f32() * 180.0,
             supports: self.flag(),
-            freedom: [(); 5].map(|()| self.pick(&FingerMode::ALL)),
+            finger_modes: [(); 5].map(|()| self.pick(&FingerMode::ALL)),
             tracking: Tracking::new(self.number(), self.flag(), self.flag()),
         }
     }
@@ -312,7 +312,7 @@ kinds! { d;
     Edit::SetCharacter(_) => Edit::SetCharacter(d.character()),
     Edit::SetPointing(_) => Edit::SetPointing(d.look()),
     Edit::Relink(_) => Edit::Relink(vec![Move { from: d.path(), to: d.path() }]),
-    Edit::Grip(_, GripEdit::Manner(_)) => Edit::Grip(d.grip(), GripEdit::Manner(d.manner())),
+    Edit::Grip(_, GripEdit::GrabSettings(_)) => Edit::Grip(d.grip(), GripEdit::GrabSettings(d.grab_settings())),
     Edit::Grip(_, GripEdit::Part(_)) => Edit::Grip(d.grip(), GripEdit::Part(d.maybe(Dice::node))),
     Edit::Grip(_, GripEdit::Surface(..)) =>
         Edit::Grip(d.grip(), GripEdit::Surface(d.side(), d.maybe(Dice::surface))),
@@ -363,7 +363,8 @@ fn thousands_of_edits_of_every_kind_are_saved_exactly_and_all_undone_and_redone(
         fs::write(&path, &original).unwrap();
         let (mut file, library) = LibraryFile::open(&path).unwrap();
 
-        let (random, mut history) = (&mut Rng::with_seed(seed), History::new(library.clone()));
+        let random = &mut Rng::with_seed(seed);
+        let mut history = History::new(library.clone());
         let mut states = vec![history.library().clone()];
         for count in 1..=800 {
             let before = history.library().clone();
@@ -396,7 +397,9 @@ fn thousands_of_edits_of_every_kind_are_saved_exactly_and_all_undone_and_redone(
         }
         assert!(!history.is_unsaved() && history.undo_label().is_none());
         assert_eq!(text_of(history.library()), text_of(&library));
-        states.iter().for_each(|_| history.redo());
+        for _ in &states {
+            history.redo();
+        }
         assert_eq!(Some(history.library()), states.last());
     }
     for (kind, _) in KINDS {

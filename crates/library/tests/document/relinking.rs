@@ -40,7 +40,8 @@ fn one_located_file_brings_back_hands_props_characters_clips_and_scripts_and_cha
         "new/scripts/walk.lua",
     ]);
     let [mut library, expected] = ["old", "new"].map(|name| {
-        let (mut library, folder) = (staged(&root.join(name)).0, root.join(name));
+        let mut library = staged(&root.join(name)).0;
+        let folder = root.join(name);
         let hand = RigHand { scale: 0.01, ..RigHand::new(ModelRef::File(folder.join("body.glb"))) };
         add(&mut library, Edit::AddRig(Rig::new("body", [Some(hand.clone()), Some(hand)])));
         let model = ModelRef::File(folder.join("props/mug.glb"));

@@ -43,7 +43,8 @@ fn the_backup_is_the_save_before_the_last_that_changed_anything() {
 #[test]
 fn a_change_is_noticed_by_the_bytes_and_not_by_the_time_or_the_length() {
     let (folder, path, mut file) = saved();
-    let (ours, time) = (fs::read_to_string(&path).unwrap(), path.metadata().unwrap().modified());
+    let ours = fs::read_to_string(&path).unwrap();
+    let time = path.metadata().unwrap().modified();
     let theirs = ours.replace("\"one\"", "\"eno\"");
     fs::write(&path, &theirs).unwrap();
     fs::File::options().write(true).open(&path).unwrap().set_modified(time.unwrap()).unwrap();
@@ -111,7 +112,8 @@ fn a_backup_that_cannot_be_made_is_named_and_the_file_stays() {
 fn a_linked_library_stays_linked_and_its_backup_is_as_private_and_follows_no_link() {
     use std::os::unix::fs::{PermissionsExt, symlink};
 
-    let (folder, elsewhere) = (tempdir().unwrap(), tempdir().unwrap());
+    let folder = tempdir().unwrap();
+    let elsewhere = tempdir().unwrap();
     let [real, backup, other] =
         ["a.grips.json", "a.grips.json.bak", "other"].map(|name| folder.path().join(name));
     let link = elsewhere.path().join("a.grips.json");
@@ -158,7 +160,8 @@ fn a_path_that_would_be_read_as_another_is_neither_taken_nor_saved() {
     for name in [&b"a\\b"[..], b"a\tb", b"Kr\xfcg"] {
         let (mut library, prop, _) = sample();
         let odd = folder.path().join(OsStr::from_bytes(name));
-        let (model, mut rig) = (ModelRef::File(odd.clone()), library.rig().clone());
+        let model = ModelRef::File(odd.clone());
+        let mut rig = library.rig().clone();
         rig.right.as_mut().unwrap().model = model.clone();
         for edit in [
             Edit::AddProp { name: "odd".into(), model: model.clone(), scale: 1.0 },

@@ -179,11 +179,13 @@ fn spellings_defaults_and_digits_that_were_not_edited_stay_as_they_were_typed() 
 
 #[test]
 fn no_number_drifts_when_it_is_written_and_read() {
-    let ((mut library, _, id), random) = (sample(), &mut fastrand::Rng::with_seed(7));
+    let (mut library, _, id) = sample();
+    let random = &mut fastrand::Rng::with_seed(7);
     let mut placed = grip(&library, id).placed(Side::Right).unwrap();
     for _ in 0..200 {
         let mut any = || [(); 3].map(|()| f32::from_bits(random.u32(..1e9f32.to_bits()))).into();
-        (placed.anchor, placed.prop_from_palm.position) = (any(), any());
+        placed.anchor = any();
+        placed.prop_from_palm.position = any();
         library.apply(Edit::SetPlaced { grip: id, side: Side::Right, placed }).unwrap();
         let text = gripwright_library::json_text(&library).unwrap();
         assert_eq!(Library::parse(&text).unwrap(), library);

@@ -31,10 +31,12 @@ fn hanging() -> Game {
 fn the_hand_stays_on_the_hold_while_the_body_moves_at_any_scale_and_off_centre() {
     for seed in 0..40 {
         let (mut game, mut random) = Game::random(seed);
-        let (start, at) = (game.base(), game.head() + vector(&mut random) * 0.3);
+        let start = game.base();
+        let at = game.head() + vector(&mut random) * 0.3;
         game.take(Side::Left, "hold", at);
         assert_near(game.base(), start, 0.1 * MM);
-        let (palm, hold) = (game.palm(Side::Left), game.place_of(0));
+        let palm = game.palm(Side::Left);
+        let hold = game.place_of(0);
         let way = (vector(&mut random) * 0.4).with_y(-0.3);
         let wanted = start + game.in_world(at) - game.in_world(at + way);
         for frame in 1..=30 {
@@ -52,7 +54,8 @@ fn hand_over_hand_the_body_follows_the_newer_hold_and_never_jumps() {
     for seed in 0..10 {
         let (mut game, mut random) = Game::random(seed);
         for side in Side::ALL.into_iter().cycle().take(6) {
-            let (before, at) = (game.base(), game.head() + vector(&mut random) * 0.05);
+            let before = game.base();
+            let at = game.head() + vector(&mut random) * 0.05;
             game.take(side, "hold", at);
             assert_near(game.base(), before, 0.1 * MM);
             let palms = Side::ALL.map(|side| game.palm(side));
@@ -95,7 +98,8 @@ fn one_hand_opens_as_the_other_closes_and_the_body_stays_however_long_the_frame(
         game.step();
         game.put(Side::Left, HOLD, 1.0);
         game.put(Side::Right, HOLD - Vec3::Y * 0.4, 0.0);
-        (game.readings.seconds, game.readings.sticks[0]) = (seconds, [0.0, 1.0]);
+        game.readings.seconds = seconds;
+        game.readings.sticks[0] = [0.0, 1.0];
         for _ in 0..3 {
             game.step();
             assert_near(game.base(), Vec3::Y * 0.4, 1e-6);
@@ -133,7 +137,8 @@ fn nobody_pushes_themselves_through_the_floor() {
 fn a_climber_hangs_still_while_the_hand_is_unseen_and_then_catches_up_smoothly() {
     let mut game = hanging();
     let palm = game.palm(Side::Right);
-    (game.readings.inputs[1].world_from_grip, game.readings.head) = (None, None);
+    game.readings.inputs[1].world_from_grip = None;
+    game.readings.head = None;
     game.wait(1.0);
     assert_near(game.base(), Vec3::Y * 0.4, 1e-6);
     game.put(Side::Right, HOLD - Vec3::Y * 0.6, 1.0);
@@ -214,7 +219,8 @@ fn a_teleport_lets_go() {
 #[test]
 fn a_hold_that_moves_carries_the_climber_and_one_that_is_gone_drops_them() {
     let mut game = hanging();
-    let (lift, hold) = (Vec3::new(0.3, 2.0, 0.0), game.place_of(0));
+    let lift = Vec3::new(0.3, 2.0, 0.0);
+    let hold = game.place_of(0);
     game.props[0].set_world_from_prop((Mat4::from_translation(lift) * hold).to_cols_array());
     game.step();
     assert_near(game.base(), Vec3::Y * 0.4 + lift, 0.1 * MM);
@@ -245,7 +251,8 @@ fn feet_that_dangle_pass_a_ledge_with_no_jump() {
     game.step();
     game.take(Side::Right, "hold", HOLD);
     for frame in 1..=100 {
-        let (last, way) = (game.base(), Vec3::new(0.0, 0.01, -0.004));
+        let last = game.base();
+        let way = Vec3::new(0.0, 0.01, -0.004);
         game.put(Side::Right, HOLD - way * frame as f32, 1.0);
         game.step();
         assert_near(game.base(), last + way, 0.1 * MM);
@@ -255,7 +262,8 @@ fn feet_that_dangle_pass_a_ledge_with_no_jump() {
 #[test]
 fn a_climber_stays_where_the_game_puts_the_play_space_and_hangs_on_if_the_hold_comes_too() {
     for hold_comes in [false, true] {
-        let (mut game, way) = (hanging(), Vec3::X * 30.0);
+        let mut game = hanging();
+        let way = Vec3::X * 30.0;
         game.player.set_play_space(game.player.origin() + Vector::from_array(way.into()), 0.0);
         if hold_comes {
             let moved = Mat4::from_translation(way) * game.place_of(0);

@@ -56,7 +56,8 @@ fn skeleton(side: Side) -> Skeleton {
 
 /// A fixed `hold` and a loose `ball`, each with its grasp at its origin.
 pub fn data() -> PackData {
-    let (pose, anchor) = (HandPose::default(), Vec3::new(0.0, -0.03, 0.0));
+    let pose = HandPose::default();
+    let anchor = Vec3::new(0.0, -0.03, 0.0);
     let hold = Hold { pose, prop_from_palm: Rigid::new(-anchor, Quat::IDENTITY), anchor };
     let prop = |id, name| {
         PropEntry::new(Id(id), name, vec![GripEntry::new(Id(id + 1), "main", [Some(hold); 2])])
@@ -100,7 +101,8 @@ impl Game {
     /// Anywhere in a room that is anywhere in the world, looking any way, at a fifth to five times
     /// life size.
     pub fn random(seed: u64) -> (Self, Rng) {
-        let (mut game, mut random) = (Self::new(), Rng::with_seed(seed));
+        let mut game = Self::new();
+        let mut random = Rng::with_seed(seed);
         let scale = 5_f32.powf(within(&mut random, 1.0));
         game.set(|settings| settings.scale = scale);
         let origin = (vector(&mut random) * 20.0).with_y(0.0);
@@ -180,7 +182,8 @@ impl Game {
 
     /// Sets a controller, for the frames to come.
     pub fn put(&mut self, side: Side, at: Vec3, squeeze: f32) {
-        let (pose, controls) = (Rigid::new(at, Quat::IDENTITY), Controls::new(squeeze, 0.0, false));
+        let pose = Rigid::new(at, Quat::IDENTITY);
+        let controls = Controls::new(squeeze, 0.0, false);
         self.readings.inputs[side as usize] = Input::new(Some(pose.transform()), Some(controls));
     }
 

@@ -30,7 +30,8 @@ fn a_held_prop_keeps_its_size_and_stays_in_the_hand_through_every_move_even_unse
             Mat4::from_cols_array(&world_from_hand.inverse().to_matrix()) * game.place_of(0)
         };
         let seat = hand_from_prop(&game);
-        (game.readings.sticks[0], game.readings.inputs[0].world_from_grip) = ([0.3, 1.0], None);
+        game.readings.sticks[0] = [0.3, 1.0];
+        game.readings.inputs[0].world_from_grip = None;
         for _ in 0..10 {
             game.player.displace(Displacement::jump(Vector::new(2.0, 0.0, 1.0)));
             game.flick([1.0, 0.0]);
@@ -49,7 +50,8 @@ fn a_held_prop_keeps_its_size_and_stays_in_the_hand_through_every_move_even_unse
 fn a_throw_has_the_hands_speed_and_the_walk_but_nothing_of_a_turn_or_a_teleport() {
     for seed in 0..30 {
         let (mut game, _) = Game::random(seed);
-        let (at, swing) = (game.head(), Vec3::new(1.0, 2.0, -3.0));
+        let at = game.head();
+        let swing = Vec3::new(1.0, 2.0, -3.0);
         game.take(Side::Left, "ball", at);
         game.readings.sticks[0] = [0.0, 1.0];
         for frame in 1..=10 {
@@ -77,7 +79,8 @@ fn the_game_puts_a_far_prop_in_a_moved_players_hand_and_an_absent_one_stays_abse
     game.step();
     assert!(!game.props[1].is_present() && game.hands.choice(Side::Left).is_none());
 
-    let (before, grip) = (game.place_of(0), game.pack.grip("ball", "main").unwrap());
+    let before = game.place_of(0);
+    let grip = game.pack.grip("ball", "main").unwrap();
     game.player
         .grab(&mut game.hands, Side::Left, &game.props[0], grip, Transition::default())
         .unwrap();
@@ -100,7 +103,9 @@ fn a_frame_allocates_nothing() {
     game.take(Side::Right, "hold", game.head() + Vec3::X);
     let counted = allocation_counter::measure(|| {
         game.readings.sticks[0] = [0.0, 1.0];
-        [[1.0, 0.0], [0.0, 1.0], [1.0, 0.0]].into_iter().for_each(|stick| game.flick(stick));
+        for stick in [[1.0, 0.0], [0.0, 1.0], [1.0, 0.0]] {
+            game.flick(stick);
+        }
     });
     assert_eq!(counted.count_total, 0);
 }

@@ -23,7 +23,8 @@ fn point_at(game: &mut Game, target: Vec3) {
 fn walking_about_the_room_moves_the_base_and_not_the_origin() {
     for seed in 0..50 {
         let (mut game, mut random) = Game::random(seed);
-        let (origin, head) = (game.player.origin(), game.head() + vector(&mut random));
+        let origin = game.player.origin();
+        let head = game.head() + vector(&mut random);
         game.readings.head = Some(Rigid::new(head, Quat::IDENTITY).transform());
         game.step();
         assert_eq!(game.player.origin(), origin);
@@ -35,7 +36,8 @@ fn walking_about_the_room_moves_the_base_and_not_the_origin() {
 fn a_snap_turn_leaves_the_head_where_it_is_wherever_the_player_stands() {
     for seed in 0..100 {
         let (mut game, mut random) = Game::random(seed);
-        let (head, before) = (game.in_world(game.head()), facing(&game));
+        let head = game.in_world(game.head());
+        let before = facing(&game);
         let way = if random.bool() { 1.0 } else { -1.0 };
         game.readings.sticks[1] = [way, 0.2];
         game.wait(0.1);
@@ -56,7 +58,8 @@ fn a_player_walks_where_the_head_faces_at_a_speed_that_grows_with_them() {
         let (mut game, _) = Game::random(seed);
         let look = Quat::from_rotation_y(game.player.yaw())
             * Quat::from_array(game.readings.head.unwrap().rotation);
-        let (start, right) = (game.base(), look * Vec3::X);
+        let start = game.base();
+        let right = look * Vec3::X;
         // A square stick's corner is no faster.
         game.readings.sticks[0] = [1.0, 1.0];
         game.wait(0.5);
@@ -71,7 +74,8 @@ fn a_stick_within_its_dead_zone_does_nothing_and_a_stall_is_one_short_stride() {
     game.readings.sticks = [[0.1, 0.1], [0.5, 0.0]];
     game.wait(1.0);
     assert_eq!((game.base(), game.player.yaw()), (Vec3::ZERO, 0.0));
-    (game.readings.sticks[0], game.readings.seconds) = ([0.0, 1.0], 30.0);
+    game.readings.sticks[0] = [0.0, 1.0];
+    game.readings.seconds = 30.0;
     game.step();
     assert_near(game.base(), Vec3::NEG_Z * 0.375, 1e-6);
 }
@@ -80,7 +84,8 @@ fn a_stick_within_its_dead_zone_does_nothing_and_a_stall_is_one_short_stride() {
 fn a_teleport_puts_the_feet_on_the_mark_wherever_the_player_stands() {
     for seed in 0..100 {
         let (mut game, mut random) = Game::random(seed);
-        let (start, before) = (game.base(), facing(&game));
+        let start = game.base();
+        let before = facing(&game);
         let target = start + vector(&mut random).with_y(0.0) * 5.0 * game.scale();
         point_at(&mut game, target);
         game.readings.sticks[1] = [0.0, 1.0];
@@ -111,7 +116,10 @@ fn a_teleport_is_called_off_by_pulling_back_by_a_menu_and_by_a_controller_that_d
     let ways: [fn(&mut Game); 4] = [
         |game| game.readings.sticks[1] = [0.0, -1.0],
         |game| game.player.cancel_teleport(),
-        |game| (game.readings.inputs[1].controls, game.readings.sticks[1]) = (None, [0.0; 2]),
+        |game| {
+            game.readings.inputs[1].controls = None;
+            game.readings.sticks[1] = [0.0; 2];
+        },
         |game| game.readings.inputs[1].world_from_aim = None,
     ];
     for call_off in ways {
@@ -133,7 +141,8 @@ fn a_teleport_is_called_off_by_pulling_back_by_a_menu_and_by_a_controller_that_d
 #[test]
 fn a_left_handed_player_has_the_sticks_swapped() {
     let mut game = Game::new();
-    (game.readings.pointer, game.readings.sticks) = (Side::Left, [[-1.0, 0.0], [0.0, 1.0]]);
+    game.readings.pointer = Side::Left;
+    game.readings.sticks = [[-1.0, 0.0], [0.0, 1.0]];
     game.wait(1.0);
     assert!(game.player.yaw() > 0.7 && game.base().length() > 1.4);
 }
@@ -216,7 +225,8 @@ fn feet_stay_on_a_hill_through_a_stall_a_dash_and_a_head_that_went_unseen() {
     let ways: [fn(&mut Game, f32); 3] = [
         |game, z| {
             game.set(|settings| settings.walk_speed = 8.0);
-            (game.readings.seconds, game.readings.sticks[0]) = (1.0, [0.0, -z.signum()]);
+            game.readings.seconds = 1.0;
+            game.readings.sticks[0] = [0.0, -z.signum()];
         },
         |game, z| game.player.displace(Displacement::shift(Vector::new(0.0, 0.0, z))),
         |game, z| game.readings.head.as_mut().unwrap().position[2] = z,
@@ -234,10 +244,12 @@ fn feet_stay_on_a_hill_through_a_stall_a_dash_and_a_head_that_went_unseen() {
 
 #[test]
 fn a_teleport_up_or_down_a_hill_ends_on_the_ground() {
-    let (mut game, mut random) = (Game::new(), fastrand::Rng::with_seed(1));
+    let mut game = Game::new();
+    let mut random = fastrand::Rng::with_seed(1);
     game.terrain = Box::new(Hill);
     for _ in 0..50 {
-        let (start, target) = (game.base(), game.base() + vector(&mut random) * 2.0);
+        let start = game.base();
+        let target = game.base() + vector(&mut random) * 2.0;
         point_at(&mut game, target - Vec3::Y * Hill::height_over(target));
         game.flick([0.0, 1.0]);
         assert!(game.base() != start && game.player.is_grounded());
@@ -299,8 +311,11 @@ fn ways_of_moving_add_up_in_any_order_and_wait_for_the_update() {
         let [by_shift, by_jump] = [shift, jump].map(|way| Vector::from_array(way.into()));
         let turn = Displacement::turn(within(&mut random, 3.0));
         let ways = [Displacement::shift(by_shift), turn, Displacement::jump(by_jump)];
-        let (start, walked) = (one.base(), facing(&one) * 1.5 * DT * one.scale());
-        ways.into_iter().for_each(|way| one.player.displace(way));
+        let start = one.base();
+        let walked = facing(&one) * 1.5 * DT * one.scale();
+        for way in ways {
+            one.player.displace(way);
+        }
         ways.into_iter().rev().for_each(|way| other.player.displace(way));
         assert_eq!(one.base(), start);
         for game in [&mut one, &mut other] {
@@ -326,13 +341,17 @@ fn a_player_grows_about_their_base() {
 fn a_way_of_moving_that_is_switched_off_does_nothing() {
     let mut game = Game::new();
     game.set(|settings| {
-        (settings.walk_speed, settings.snap_degrees, settings.teleport_range, settings.gravity) =
-            (0.0, 0.0, 0.0, 0.0)
+        settings.walk_speed = 0.0;
+        settings.snap_degrees = 0.0;
+        settings.teleport_range = 0.0;
+        settings.gravity = 0.0;
     });
     game.player.displace(Displacement::jump(Vector::UP));
     game.readings.sticks[0] = [1.0, 1.0];
     point_at(&mut game, Vec3::NEG_Z);
-    [[1.0, 0.0], [0.0, 1.0]].into_iter().for_each(|stick| game.flick(stick));
+    for stick in [[1.0, 0.0], [0.0, 1.0]] {
+        game.flick(stick);
+    }
     assert_eq!((game.base(), game.player.yaw()), (Vec3::Y, 0.0));
 }
 
@@ -355,8 +374,9 @@ fn no_reading_or_setting_makes_the_player_leave_the_numbers() {
             game.player.displace(Displacement::shift(Vector::new(odd(0.0), odd(0.0), 0.0)));
             game.player.displace(Displacement::turn(odd(0.0)));
             game.set(|settings| {
-                (settings.scale, settings.teleport_range, settings.dead_zone) =
-                    (odd(1.0), odd(8.0), odd(0.1))
+                settings.scale = odd(1.0);
+                settings.teleport_range = odd(8.0);
+                settings.dead_zone = odd(0.1);
             });
             game.step();
             assert!(game.base().is_finite() && game.base().y > -MM, "{seed} {}", game.base());

@@ -16,7 +16,9 @@ fn load(section: Option<&[u8]>) -> Result<Settings, SettingsError> {
 #[test]
 fn settings_come_back_from_a_pack_and_from_a_later_versions() {
     let mut settings = Settings::default();
-    (settings.walk_speed, settings.scale, settings.climb) = (3.0, 0.5, false);
+    settings.walk_speed = 3.0;
+    settings.scale = 0.5;
+    settings.climb = false;
     assert_eq!(load(None), Ok(Settings::default()));
     assert_eq!(load(Some(&to_bytes(settings))), Ok(settings));
     assert_eq!(load(Some(&[to_bytes(settings), vec![1, 2]].concat())), Ok(settings));

@@ -27,10 +27,12 @@ fn assert_same<S>(found: Point<S>, wanted: Point<S>) {
 fn arithmetic_gives_the_same_before_and_after_a_change_of_space() {
     let random = &mut Rng::with_seed(1);
     for _ in 0..200 {
-        let (world_from_prop, prop_from_hand) =
-            (transform::<World, Prop>(random), transform::<Prop, Hand>(random));
+        let world_from_prop = transform::<World, Prop>(random);
+        let prop_from_hand = transform::<Prop, Hand>(random);
         let into = world_from_prop * prop_from_hand;
-        let (a, b, turn) = (point(random), point(random), rotation(random));
+        let a = point(random);
+        let b = point(random);
+        let turn = rotation(random);
         let way: Vector<Hand> = point(random) - b;
         assert_same(into * a, world_from_prop * (prop_from_hand * a));
         assert_same(into.inverse() * (into * a), a);
@@ -46,7 +48,9 @@ fn a_transform_is_moved_turned_and_scaled_as_its_points_are() {
     let random = &mut Rng::with_seed(2);
     for _ in 0..200 {
         let into = transform::<World, Prop>(random);
-        let (own, pivot, turn) = (point(random), point(random), rotation(random));
+        let own = point(random);
+        let pivot = point(random);
+        let turn = rotation(random);
         assert_same(into.moved(Vector::UP) * own, into * own + Vector::UP);
         assert_same(into.turned_about(pivot, turn) * own, (into * own).turned_about(pivot, turn));
         assert_same(into.scaled_about(pivot, 0.3) * own, (into * own).scaled_about(pivot, 0.3));

@@ -56,8 +56,8 @@ impl Model {
         let moves = |node: usize| usize::from(shown[node] && is_animated[node]);
         // How many nodes that visibly move are above each node, and how many at or below it.
         let nodes = 0..self.nodes.len();
-        let (mut above, mut below) =
-            (vec![0; nodes.len()], Vec::from_iter(nodes.clone().map(moves)));
+        let mut above = vec![0; nodes.len()];
+        let mut below = Vec::from_iter(nodes.clone().map(moves));
         let links = nodes.clone().filter_map(|node| Some((node, self.nodes[node].parent?)));
         links.clone().for_each(|(node, parent)| above[node] = above[parent] + moves(parent));
         links.rev().for_each(|(node, parent)| below[parent] += below[node]);

@@ -25,15 +25,16 @@ impl Humanoid {
         let has = |node: usize, any: &[&str]| {
             words(&model.nodes[node].name).iter().any(|word| any.contains(&word.as_str()))
         };
-        let (carries, all) = (model.carrying_nodes(), 0..model.nodes.len());
+        let carries = model.carrying_nodes();
+        let all = 0..model.nodes.len();
         let is_bare = !carries.contains(&true);
         let bones =
             || all.clone().filter(|&node| (is_bare || carries[node]) && !has(node, &HELPERS));
         // `forearm.001` is only the second half of `forearm`.
         let is_whole = |node: &usize| {
-            let [own, above] = [Some(*node), model.nodes[*node].parent]
+            let [local_pose, above] = [Some(*node), model.nodes[*node].parent]
                 .map(|node| node.map(|index| words(&model.nodes[index].name)));
-            own != above && !has(*node, &HELPERS)
+            local_pose != above && !has(*node, &HELPERS)
         };
         let limb = |side: usize, ends: &[&str]| {
             let is_end = |&candidate: &usize| {
@@ -44,7 +45,8 @@ impl Humanoid {
             Some([end, above.next()?, above.next()?])
         };
         let limbs = |ends| Some([limb(0, ends)?, limb(1, ends)?]);
-        let (arms, legs) = (limbs(&["hand", "wrist"])?, limbs(&["foot", "ankle"])?);
+        let arms = limbs(&["hand", "wrist"])?;
+        let legs = limbs(&["foot", "ankle"])?;
 
         let is_below =
             |node: usize, up: usize| model.ancestors(node).any(|ancestor| ancestor == up);
@@ -65,8 +67,8 @@ impl Humanoid {
         let head = named(chest, &["head"]);
         let shoulders = arms.map(|arm| first_step(chest, arm[2]));
         let toes = legs.map(|leg| named(leg[0], &["toe", "toes", "ball"]));
-        let (spine, neck) =
-            (first_step(hips, chest), head.and_then(|head| first_step(chest, head)));
+        let spine = first_step(hips, chest);
+        let neck = head.and_then(|head| first_step(chest, head));
         let others = [spine, neck, head, shoulders[0], shoulders[1], toes[0], toes[1]];
         (are_apart(arms) && are_apart(legs)).then_some(Self { hips, chest, arms, legs, others })
     }

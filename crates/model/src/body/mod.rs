@@ -24,8 +24,8 @@ impl Model {
     /// For each node, whether turning it moves anything that is drawn. A rig's controls do not.
     pub fn carrying_nodes(&self) -> Vec<bool> {
         let mut carries = self.skinned_nodes();
-        for (node, own) in self.nodes.iter().enumerate().rev() {
-            if let Some(parent) = own.parent {
+        for (node, model_node) in self.nodes.iter().enumerate().rev() {
+            if let Some(parent) = model_node.parent {
                 carries[parent] |= carries[node];
             }
         }

@@ -10,12 +10,13 @@ impl Model {
         let mut order: Vec<usize> = (0..self.nodes.len()).collect();
         order.sort_by_cached_key(|&node| (!self.is_joint(node), self.nodes[node].mesh.is_some()));
         let given: HashSet<&str> = self.nodes.iter().map(|node| node.name.as_str()).collect();
-        let (mut names, mut taken) = (vec![String::new(); order.len()], HashSet::new());
+        let mut names = vec![String::new(); order.len()];
+        let mut taken = HashSet::new();
         for node in order {
-            let own = &self.nodes[node].name;
-            let stem = if own.trim().is_empty() { "node" } else { own };
-            names[node] = match own == stem && taken.insert(own.clone()) {
-                true => own.clone(),
+            let original_name = &self.nodes[node].name;
+            let stem = if original_name.trim().is_empty() { "node" } else { original_name };
+            names[node] = match original_name == stem && taken.insert(original_name.clone()) {
+                true => original_name.clone(),
                 false => (node..)
                     .map(|number| format!("{stem} {number}"))
                     .find(|name| !given.contains(name.as_str()) && taken.insert(name.clone()))
@@ -60,7 +61,8 @@ pub(super) fn side_of(name: &str) -> Option<usize> {
 
 /// For each of the target's nodes, the source's node of that name.
 pub(super) fn pair_bones(source: &Model, target: &Model) -> Vec<Option<usize>> {
-    let (from, to) = (source.unique_node_names(), target.unique_node_names());
+    let from = source.unique_node_names();
+    let to = target.unique_node_names();
     let exact: HashMap<&String, usize> = from.iter().zip(0..).collect();
     let alike: HashMap<String, usize> =
         from.iter().enumerate().rev().map(|(node, name)| (plain(name), node)).collect();

@@ -59,7 +59,8 @@ impl<'a> Retarget<'a> {
         let mut paired = pair_bones(source, target);
         let strangers = pair_strangers(source, target, &mut paired);
         let are_strangers = strangers.is_some();
-        let (from, to) = (rest(source), rest(target));
+        let from = rest(source);
+        let to = rest(target);
         // An armature's own node is turned by whatever its exporter thought was up.
         let is_bone =
             |node| target.is_joint(node) || target.ancestors(node).any(|up| paired[up].is_some());
@@ -121,31 +122,31 @@ impl<'a> Retarget<'a> {
             let mut world: Vec<Mat4> = Vec::with_capacity(self.pairs.len());
             for (at, node) in self.target.nodes.iter().enumerate() {
                 let parent = node.parent.map_or(Mat4::IDENTITY, |parent| world[parent]);
-                let mut own = node.parent_from_node;
+                let mut parent_from_node = node.parent_from_node;
                 if let Some((from, between)) = self.pairs[at] {
-                    own.rotation =
+                    parent_from_node.rotation =
                         (turn(parent).inverse() * turn(source[from]) * between).normalize();
                     if slides[at] {
                         let local = |point| parent.inverse().transform_point3(point);
-                        own.translation = if self.is_same {
+                        parent_from_node.translation = if self.is_same {
                             local(place(source[from]))
                         } else if leads[at] {
                             let home = place(self.target_from_source * rests[0][from]);
                             local(place(rests[1][at]) + place(source[from]) - home)
                         } else {
-                            own.translation + self.slid((from, at), &moved[from], &rests)
+                            parent_from_node.translation + self.slid(from, at, &moved[from], &rests)
                         };
                     }
                     if grows[at] {
-                        own.scale *=
+                        parent_from_node.scale *=
                             moved[from].scale / self.source.nodes[from].parent_from_node.scale;
                     }
-                    if !own.matrix().is_finite() {
-                        own = node.parent_from_node;
+                    if !parent_from_node.matrix().is_finite() {
+                        parent_from_node = node.parent_from_node;
                     }
-                    tracks[at].push(own);
+                    tracks[at].push(parent_from_node);
                 }
-                world.push(parent * own.matrix());
+                world.push(parent * parent_from_node.matrix());
             }
         }
         let mut channels = Vec::new();
@@ -171,8 +172,9 @@ impl<'a> Retarget<'a> {
     }
 
     /// How far a bone has `moved` from rest in the source, in the space of the target's parent.
-    fn slid(&self, (from, to): (usize, usize), moved: &Trs, rests: &[Vec<Mat4>; 2]) -> Vec3 {
-        let (source, target) = (&self.source.nodes[from], &self.target.nodes[to]);
+    fn slid(&self, from: usize, to: usize, moved: &Trs, rests: &[Vec<Mat4>; 2]) -> Vec3 {
+        let source = &self.source.nodes[from];
+        let target = &self.target.nodes[to];
         let above =
             |parent: Option<usize>, rest: &[Mat4]| parent.map_or(Mat4::IDENTITY, |up| rest[up]);
         let between = above(target.parent, &rests[1]).inverse()
@@ -220,7 +222,8 @@ impl<'a> Retarget<'a> {
     /// Which of the target's nodes take the source's position, and which its scale.
     fn changes(&self, animation: &Animation) -> (Vec<bool>, Vec<bool>) {
         let count = self.source.nodes.len();
-        let (mut slides, mut grows) = (vec![false; count], vec![false; count]);
+        let mut slides = vec![false; count];
+        let mut grows = vec![false; count];
         for Channel { node, keys, .. } in &animation.channels {
             let at_rest = self.source.nodes[*node].parent_from_node;
             let leaves = |keys: &[Vec3], rest: Vec3| {
@@ -248,7 +251,8 @@ fn pair_strangers(
     target: &Model,
     paired: &mut [Option<usize>],
 ) -> Option<[Humanoid; 2]> {
-    let (from, to) = (Humanoid::of(source)?, Humanoid::of(target)?);
+    let from = Humanoid::of(source)?;
+    let to = Humanoid::of(target)?;
     if to.limbs().all(|limb| paired[limb].is_some()) {
         return None;
     }
@@ -282,8 +286,8 @@ fn leans(target: &Model, limbs: &[Limb], upright: Quat) -> Vec<Quat> {
     let mut leans: Vec<Quat> = Vec::with_capacity(target.nodes.len());
     for (index, node) in target.nodes.iter().enumerate() {
         let mut lean = node.parent.map_or(Quat::IDENTITY, |parent| leans[parent]);
-        let mut own = limbs.iter().filter(|limb| limb.above.1 == index);
-        if let (Some(limb), None) = (own.next(), own.next()) {
+        let mut limbs_below = limbs.iter().filter(|limb| limb.above.1 == index);
+        if let (Some(limb), None) = (limbs_below.next(), limbs_below.next()) {
             let [now, wanted] = [lean * limb.target, upright * limb.source].map(Vec3::normalize);
             if now.angle_between(wanted) > 0.3 {
                 lean = Quat::from_rotation_arc(now, wanted) * lean;
@@ -312,7 +316,8 @@ fn key_times(animation: &Animation, most: usize) -> Vec<f32> {
     let mut times: Vec<f32> =
         animation.channels.iter().flat_map(|channel| channel.times.clone()).collect();
     times.sort_by(f32::total_cmp);
-    let (end, closest) = (animation.duration(), animation.duration() / most as f32);
+    let end = animation.duration();
+    let closest = animation.duration() / most as f32;
     times.dedup_by(|next, kept| *next - *kept < CLOSEST_KEYS.max(closest));
     if let Some(last) = times.last_mut() {
         *last = end;

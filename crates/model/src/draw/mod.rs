@@ -23,7 +23,7 @@ pub struct Scene {
     /// A flat translucent four-cornered sheet, such as the mirror plane.
     pub sheets: Vec<Sheet>,
     /// Drawn in order, each over the last. Solid objects hide them.
-    pub signs: Vec<UiQuad>,
+    pub ui_quads: Vec<UiQuad>,
     /// A grid that catches soft shadows.
     pub ground: Option<Ground>,
     pub backdrop: Backdrop,
@@ -51,7 +51,7 @@ pub struct Sheet {
 /// An unlit rectangle of one colour, centred in its own x–y plane.
 #[derive(Clone, Debug)]
 pub struct UiQuad {
-    pub world_from_sign: Mat4,
+    pub world_from_quad: Mat4,
     pub size: Vec2,
     /// The radius of its corners.
     pub rounding: f32,

@@ -86,7 +86,8 @@ fn weld(corners: &[Corner], material: Option<usize>) -> Primitive {
     for triangle in corners.as_chunks::<3>().0 {
         let triangle = triangle.map(|corner| {
             let normal = corner.normal.unwrap_or(Vec3::Y);
-            let (uv, color) = (corner.uv.unwrap_or_default(), corner.color.unwrap_or(Vec3::ONE));
+            let uv = corner.uv.unwrap_or_default();
+            let color = corner.color.unwrap_or(Vec3::ONE);
             let key = [corner.position, normal, uv.extend(0.0), color].map(bits);
             *vertices.entry(key).or_insert_with(|| {
                 primitive.positions.push(corner.position);

@@ -24,11 +24,13 @@ pub(super) fn complete(facets: &mut [Facet]) {
         let faces: Vec<(DVec3, f64)> =
             meeting.iter().map(|&(_, facet, c)| normal_and_weight(&facets[facet], c)).collect();
         let step = faces.len().div_ceil(MAX_NEIGHBOURS);
-        for (&(_, facet, corner), &(own, _)) in meeting.iter().zip(&faces) {
-            let smooth =
-                faces.iter().step_by(step).filter(|(other, _)| other.dot(own) >= min_cosine);
+        for (&(_, facet, corner), &(facet_normal, _)) in meeting.iter().zip(&faces) {
+            let smooth = faces
+                .iter()
+                .step_by(step)
+                .filter(|(other, _)| other.dot(facet_normal) >= min_cosine);
             let sum: DVec3 = smooth.map(|&(normal, weight)| normal * weight).sum();
-            let normal = sum.normalize_or(own).as_vec3().normalize_or(Vec3::Y);
+            let normal = sum.normalize_or(facet_normal).as_vec3().normalize_or(Vec3::Y);
             facets[facet].corners[corner].normal.get_or_insert(normal);
         }
     }

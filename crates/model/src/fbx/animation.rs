@@ -81,7 +81,8 @@ fn within<T: Copy>(
     [first, last]: [T; 2],
     keys: impl Iterator<Item = (f64, T)>,
 ) -> (Vec<f32>, Vec<T>) {
-    let (start, end) = (*span.start(), *span.end());
+    let start = *span.start();
+    let end = *span.end();
     let inside = keys.filter(|(time, _)| start < *time && *time < end);
     let all = [(start, first)].into_iter().chain(inside).chain([(end, last)]);
     all.map(|(time, value)| ((time - start) as f32, value)).unzip()

@@ -52,11 +52,14 @@ pub(super) fn read(scene: &ufbx::Scene, mut textures: Textures, model: &mut Mode
 }
 
 fn material(source: &ufbx::Material, textures: &mut Textures) -> Material {
-    let (pbr, plain) = (&source.pbr, Material::default());
+    let pbr = &source.pbr;
+    let plain = Material::default();
     let mut image = |map| textures.image(texture(map)?);
     let base_color_texture = image(&pbr.base_color);
-    let (normal_texture, emissive_texture) = (image(&pbr.normal_map), image(&pbr.emission_color));
-    let (occlusion_texture, metal) = (image(&pbr.ambient_occlusion), image(&pbr.metalness));
+    let normal_texture = image(&pbr.normal_map);
+    let emissive_texture = image(&pbr.emission_color);
+    let occlusion_texture = image(&pbr.ambient_occlusion);
+    let metal = image(&pbr.metalness);
     // A Phong material's shininess map says too little of how rough it is.
     let rough = source.features.pbr.enabled.then(|| image(&pbr.roughness)).flatten();
 

@@ -29,7 +29,8 @@ pub(super) struct Source<'a> {
 impl Source<'_> {
     /// Adds the mesh of a node and its skin, and returns their indices.
     pub fn add_to(&self, model: &mut Model, node: usize) -> Result<(usize, Option<usize>), Cause> {
-        let (geometry, name) = (self.geometry, model.nodes[node].name.clone());
+        let geometry = self.geometry;
+        let name = model.nodes[node].name.clone();
         let positions = self.positions();
         if !positions.iter().all(|position| position.is_finite()) {
             return Err(damaged!("\"{name}\" has vertices that are not finite"));
@@ -83,7 +84,8 @@ impl Source<'_> {
     /// The skin, and what it does to each vertex.
     fn skin(&self) -> Option<(Skin, Vec<Influences>)> {
         let deformer = self.geometry.skin_deformers.iter().find(|it| !it.clusters.is_empty())?;
-        let (mut skin, mut joint_of_bone) = (Skin::default(), HashMap::new());
+        let mut skin = Skin::default();
+        let mut joint_of_bone = HashMap::new();
         let mut joint_of = |cluster: &ufbx::SkinCluster| {
             let bone = self.kept[id(cluster.bone_node.as_ref()?)]?;
             let next = u16::try_from(skin.bones.len()).ok()?;
@@ -141,7 +143,8 @@ impl Source<'_> {
         let layout = material.map_or(&plain, |material| &self.layouts[material]);
         let named = geometry.uv_sets.iter().find(|set| *set.name == layout.uv_set);
         let uvs = named.map_or(&geometry.vertex_uv, |set| &set.vertex_uv);
-        let (normals, colors) = (&geometry.vertex_normal, &geometry.vertex_color);
+        let normals = &geometry.vertex_normal;
+        let colors = &geometry.vertex_color;
         // Beside a texture, or when all black, a game's vertex colours are masks for its shaders.
         let colored = !layout.is_textured && colors.values.iter().any(|c| c.x + c.y + c.z > 0.0);
 
@@ -190,9 +193,9 @@ fn smooth_if_scrambled(primitive: &mut Primitive) {
     let place = |vertex: usize| positions[vertex].to_array().map(f32::to_bits);
     let mut sums: HashMap<_, Vec3> = HashMap::new();
     for triangle in triangles.iter() {
-        triangle
-            .iter()
-            .for_each(|&it| *sums.entry(place(it as usize)).or_default() += face(triangle));
+        for &it in triangle {
+            *sums.entry(place(it as usize)).or_default() += face(triangle);
+        }
     }
     *normals =
         (0..normals.len()).map(|it| sums.get(&place(it)).copied().unwrap_or_default()).collect();

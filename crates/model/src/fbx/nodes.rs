@@ -49,7 +49,8 @@ pub(super) fn read(
                 *new.insert(added)
             }
         };
-        (model.nodes[index].mesh, model.nodes[index].skin) = (Some(mesh), skin);
+        model.nodes[index].mesh = Some(mesh);
+        model.nodes[index].skin = skin;
     }
     Ok(kept)
 }
@@ -60,7 +61,8 @@ pub(super) fn id(node: &ufbx::Node) -> usize {
 
 /// Every node but ufbx's own root, each followed by its descendants.
 fn depth_first(scene: &ufbx::Scene) -> Vec<&ufbx::Node> {
-    let (mut order, mut waiting) = (Vec::new(), vec![&*scene.root_node]);
+    let mut order = Vec::new();
+    let mut waiting = vec![&*scene.root_node];
     while let Some(node) = waiting.pop() {
         order.extend((!node.is_root).then_some(node));
         waiting.extend(node.children.iter().rev().map(|child| &**child));

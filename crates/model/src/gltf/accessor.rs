@@ -39,7 +39,9 @@ impl Elements {
     pub fn normalized(mut self, accessor: &Accessor) -> Result<Self> {
         let component = Component::of_accessor(accessor)?;
         if let Some(full_scale) = component.full_scale.filter(|_| accessor.normalized) {
-            self.numbers.iter_mut().for_each(|number| *number = (*number / full_scale).max(-1.0));
+            for number in &mut self.numbers {
+                *number = (*number / full_scale).max(-1.0);
+            }
         }
         Ok(self)
     }

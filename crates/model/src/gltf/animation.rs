@@ -87,7 +87,8 @@ fn flatten_spline(times: &[f32], keys: &[[Vec4; 3]]) -> Vec<(f32, Vec4)> {
     let mut samples = vec![(times[0], keys[0][1])];
     for (time, key) in times.windows(2).zip(keys.windows(2)) {
         let span = time[1] - time[0];
-        let ([_, from, leaving], [arriving, to, _]) = (key[0], key[1]);
+        let [_, from, leaving] = key[0];
+        let [arriving, to, _] = key[1];
         let handles = [from + leaving * span / 3.0, to - arriving * span / 3.0];
         for piece in 1..PIECES {
             let t = piece as f32 / PIECES as f32;

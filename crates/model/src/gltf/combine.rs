@@ -99,7 +99,8 @@ impl Document {
                 each_index(&mut other.head[owner], key, &mut |index| Ok(index + offset))?;
             }
         }
-        let (first_view, first_byte) = (self.count("bufferViews"), self.binary.align());
+        let first_view = self.count("bufferViews");
+        let first_byte = self.binary.align();
         for accessor in &mut other.accessors {
             match accessor {
                 Entry::Written(accessor) => accessor.buffer_view += first_view,
@@ -108,7 +109,9 @@ impl Document {
                 }
             }
         }
-        other.buffer_views.iter_mut().for_each(|view| view.byte_offset += first_byte);
+        for view in &mut other.buffer_views {
+            view.byte_offset += first_byte;
+        }
         self.accessors.append(&mut other.accessors);
         self.buffer_views.append(&mut other.buffer_views);
         self.roots().append(other.roots());
@@ -116,7 +119,9 @@ impl Document {
             list(&mut self.head, key).append(list(&mut other.head, key));
         }
         self.append_extensions(&mut other.head);
-        other.binary.into_blobs().into_iter().for_each(|blob| self.binary.push(blob));
+        for blob in other.binary.into_blobs() {
+            self.binary.push(blob);
+        }
         Ok(first_node)
     }
 
@@ -136,10 +141,10 @@ impl Document {
             if !self.head["extensions"].is_object() {
                 self.head["extensions"] = json!({});
             }
-            let own = &mut self.head["extensions"][&name];
+            let merged = &mut self.head["extensions"][&name];
             match EXTENSION_LISTS.iter().find(|(known, _)| *known == name) {
-                _ if own.is_null() => *own = extension,
-                Some((_, key)) => list(own, key).append(list(&mut extension, key)),
+                _ if merged.is_null() => *merged = extension,
+                Some((_, key)) => list(merged, key).append(list(&mut extension, key)),
                 None => {}
             }
         }

@@ -82,7 +82,9 @@ fn chunks(file: &Blob) -> Result<(Blob, Option<Blob>)> {
         _ => return Err(Cause::Format("an unknown version of glTF")),
     }
     let end = word(8).ok_or_else(cut_short)?;
-    let (mut json, mut binary, mut at) = (None, None, 12);
+    let mut json = None;
+    let mut binary = None;
+    let mut at = 12;
     // The binary chunk is the second, and a file of empty chunks would take long to go through.
     for _ in 0..MAX_CHUNKS {
         let (true, Some(length), Some(kind)) =

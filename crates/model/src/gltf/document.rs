@@ -221,7 +221,8 @@ impl Document {
         byte_stride: Option<usize>,
         target: Option<u32>,
     ) -> Result<usize> {
-        let (byte_offset, byte_length) = (self.binary.align(), blob.len());
+        let byte_offset = self.binary.align();
+        let byte_length = blob.len();
         if byte_length < SMALL_BYTES {
             self.binary.tail.extend_from_slice(&blob.read()?);
         } else {
@@ -240,7 +241,9 @@ impl Document {
     ) -> usize {
         let kind =
             if width == 16 { "MAT4" } else { ["SCALAR", "VEC2", "VEC3", "VEC4"][width.min(4) - 1] };
-        let (min, max, count) = (Vec::new(), Vec::new(), numbers / width);
+        let min = Vec::new();
+        let max = Vec::new();
+        let count = numbers / width;
         self.accessors.push(Entry::Written(Accessor {
             buffer_view,
             component_type,
@@ -278,7 +281,8 @@ impl Document {
             (0..width).filter_map(column).map(f64::from).collect()
         });
         if let Entry::Written(accessor) = &mut self.accessors[index] {
-            (accessor.min, accessor.max) = (min, max);
+            accessor.min = min;
+            accessor.max = max;
         }
         Some(index)
     }

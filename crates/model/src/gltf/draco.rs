@@ -53,7 +53,8 @@ impl<'a> Draco<'a> {
         let Some(id) = self.ids.optional(name)? else { return Ok(None) };
         let attribute = self.mesh.attribute_by_unique_id(id as u32);
         let attribute = attribute.ok_or_else(|| damaged!("a Draco mesh lacks its {name}"))?;
-        let (count, width) = (self.mesh.num_points(), usize::from(attribute.num_components()));
+        let count = self.mesh.num_points();
+        let width = usize::from(attribute.num_components());
         if width == 0 {
             return Err(damaged!("a Draco mesh's {name} has no components"));
         }

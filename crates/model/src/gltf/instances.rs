@@ -8,8 +8,8 @@ use crate::{Mesh, Primitive, Trs, error::damaged, memory};
 /// `None` for a node that has no instances.
 pub(super) fn merged(source: &Source, instancing: Json, mesh: &Mesh) -> Result<Option<Mesh>> {
     let attributes = instancing.get("attributes");
-    let (translations, scales) =
-        (read(source, attributes, "TRANSLATION")?, read(source, attributes, "SCALE")?);
+    let translations = read(source, attributes, "TRANSLATION")?;
+    let scales = read(source, attributes, "SCALE")?;
     let rotations = read(source, attributes, "ROTATION")?;
     let count = translations.len().max(rotations.len()).max(scales.len());
     if count == 0 {
@@ -30,17 +30,19 @@ pub(super) fn merged(source: &Source, instancing: Json, mesh: &Mesh) -> Result<O
         for original in &mesh.primitives {
             let mut copy =
                 Primitive { file_index: None, file_vertices: Vec::new(), ..original.clone() };
-            copy.positions
-                .iter_mut()
-                .for_each(|position| *position = matrix.transform_point3(*position));
-            copy.normals
-                .iter_mut()
-                .for_each(|normal| *normal = (turn * *normal).normalize_or(Vec3::Y));
+            for position in &mut copy.positions {
+                *position = matrix.transform_point3(*position);
+            }
+            for normal in &mut copy.normals {
+                *normal = (turn * *normal).normalize_or(Vec3::Y);
+            }
             if !copy.positions.iter().all(|position| position.is_finite()) {
                 return Err(damaged!("an instance is scaled or moved beyond any finite place"));
             }
             if matrix.determinant() < 0.0 {
-                copy.triangles.iter_mut().for_each(|triangle| triangle.swap(1, 2));
+                for triangle in &mut copy.triangles {
+                    triangle.swap(1, 2);
+                }
             }
             primitives.push(copy);
         }

@@ -46,7 +46,8 @@ impl UvLayout {
         let pair = |key, fallback| transform.get(key).numbers().map_or(fallback, Vec2::from_array);
         // V points down, so glTF's anticlockwise angle is a negative one here.
         let angle = -transform.get("rotation").number().unwrap_or(0.0);
-        let (scale, offset) = (pair("scale", Vec2::ONE), pair("offset", Vec2::ZERO));
+        let scale = pair("scale", Vec2::ONE);
+        let offset = pair("offset", Vec2::ZERO);
         let set = transform.get("texCoord").whole();
         Self {
             set: set.unwrap_or(reference.tex_coord as usize),

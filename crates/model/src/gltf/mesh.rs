@@ -116,7 +116,8 @@ pub(super) struct Attributes<'a, 'file> {
 impl<'a, 'file> Attributes<'a, 'file> {
     /// `None` for a primitive with no positions.
     pub fn of(source: &'a Source<'file>, primitive: Json<'file>) -> Result<Option<Self>> {
-        let (json, draco) = (primitive.get("attributes"), Draco::of(source, primitive)?);
+        let json = primitive.get("attributes");
+        let draco = Draco::of(source, primitive)?;
         let Some(positions) = json.optional("POSITION")? else { return Ok(None) };
         let count = match &draco {
             Some(draco) => draco.vertices(),

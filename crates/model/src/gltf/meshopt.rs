@@ -14,8 +14,10 @@ const MAX_EXPANSION: usize = 1024;
 pub(super) fn decode(source: &Source, index: usize, json: Json) -> Result<Vec<u8>> {
     let packed = source.slice(index, &parse(json)?)?;
     let packed = &*packed.read()?;
-    let (count, stride) = (json.required("count")?, json.required("byteStride")?);
-    let (mode, filter) = (json.get("mode").text(), json.get("filter").text());
+    let count = json.required("count")?;
+    let stride = json.required("byteStride")?;
+    let mode = json.get("mode").text();
+    let filter = json.get("filter").text();
     // The decoders take these rules for granted.
     let is_allowed = match (mode, filter) {
         ("ATTRIBUTES", "" | "NONE" | "EXPONENTIAL") => {

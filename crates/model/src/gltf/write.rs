@@ -37,7 +37,9 @@ impl Model {
             document.push("images", json);
             document.push("textures", json!({ "source": index }));
         }
-        self.animations.iter().for_each(|animation| document.add_animation(animation, None));
+        for animation in &self.animations {
+            document.add_animation(animation, None);
+        }
         Ok(document)
     }
 }
@@ -110,7 +112,8 @@ impl Document {
         let mut written = HashMap::new();
         let mut part = |document: &mut Self, node: &Node, skinned: bool| -> Result<Option<usize>> {
             let Some(index) = node.mesh else { return Ok(None) };
-            let (mesh, has_skin) = (&model.meshes[index], node.skin.is_some());
+            let mesh = &model.meshes[index];
+            let has_skin = node.skin.is_some();
             if let Some(&known) = written.get(&(index, has_skin, skinned)) {
                 return Ok(known);
             }
@@ -129,7 +132,8 @@ impl Document {
         };
         let mut extra = Vec::new();
         for (node, mut children) in model.nodes.iter().zip(model.children()) {
-            let (skinned, rigid) = (part(self, node, true)?, part(self, node, false)?);
+            let skinned = part(self, node, true)?;
+            let rigid = part(self, node, false)?;
             if skinned.is_some() && rigid.is_some() {
                 children.push(model.nodes.len() + extra.len());
                 extra.push(json!({ "name": format!("{} rigid", node.name), "mesh": rigid }));
@@ -141,8 +145,12 @@ impl Document {
             let index = self.push("nodes", object(json));
             self.roots().extend(node.parent.is_none().then(|| index.into()));
         }
-        extra.into_iter().for_each(|node| _ = self.push("nodes", node));
-        model.skins.iter().for_each(|skin| self.add_skin(skin));
+        for node in extra {
+            self.push("nodes", node);
+        }
+        for skin in &model.skins {
+            self.add_skin(skin);
+        }
         Ok(())
     }
 

@@ -22,15 +22,17 @@ impl Model {
         if self.skins.len() < 2 {
             return Vec::new();
         }
-        let own = self.own_nodes(hand);
+        let hand_nodes = self.own_nodes(hand);
         let mut skins: Vec<usize> =
             self.nodes.iter().filter_map(|node| node.mesh.and(node.skin)).collect();
         skins.sort_unstable();
         skins.dedup();
-        skins.retain(|&skin| self.skins[skin].bones.iter().all(|&bone| !own[bone]));
+        skins.retain(|&skin| self.skins[skin].bones.iter().all(|&bone| !hand_nodes[bone]));
         let joints = Joint::ALL[Joint::Wrist as usize..].iter();
         let joints: Vec<(Joint, usize)> = joints
-            .filter_map(|&joint| Some((joint, hand.bone(joint).filter(|&bone| bone < own.len())?)))
+            .filter_map(|&joint| {
+                Some((joint, hand.bone(joint).filter(|&bone| bone < hand_nodes.len())?))
+            })
             .collect();
         let (Some(&(_, base)), false) = (joints.first(), skins.is_empty()) else {
             return Vec::new();

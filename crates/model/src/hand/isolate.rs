@@ -21,15 +21,17 @@ impl Model {
 
     /// The same with no search, given all of the model's [`hands`](Self::hands).
     pub fn hand_among(self: &Arc<Self>, hand: &HandMap, all: &[HandMap]) -> Arc<Self> {
-        let own = self.nodes_of(hand);
-        let mapped = || hand.bones.iter().flatten().copied().filter(|&bone| bone < own.len());
-        let wrist = hand.bone(Joint::Wrist).filter(|&wrist| wrist < own.len());
+        let hand_nodes = self.nodes_of(hand);
+        let mapped =
+            || hand.bones.iter().flatten().copied().filter(|&bone| bone < hand_nodes.len());
+        let wrist = hand.bone(Joint::Wrist).filter(|&wrist| wrist < hand_nodes.len());
         let Some(base) = wrist.or(mapped().next()) else { return self.clone() };
         let posed = Posed::at(self.clone(), Mat4::IDENTITY);
         let at = |bone: usize| posed.world_from_node[bone].w_axis.truncate();
         let length = mapped().map(|bone| at(bone).distance(at(base))).fold(0.0, f32::max);
         let within = |point: &Vec3, lengths: f32| point.distance(at(base)) <= lengths * length;
-        let is_other = |other: &&HandMap| other.bones[2..].iter().flatten().all(|&bone| !own[bone]);
+        let is_other =
+            |other: &&HandMap| other.bones[2..].iter().flatten().all(|&bone| !hand_nodes[bone]);
         let others: Vec<&HandMap> = all.iter().filter(is_other).collect();
         if others.is_empty() && posed.soup().positions.iter().all(|point| within(point, ARM)) {
             return self.clone();
@@ -37,7 +39,7 @@ impl Model {
         let elbow = self.nodes[base].parent.map_or(at(base), at);
         let cut = Cut {
             forearm: self.forearm(wrist, &others),
-            own,
+            hand_nodes,
             wrist: at(base),
             up_the_arm: (elbow - at(base)).normalize_or_zero(),
             length,
@@ -80,7 +82,7 @@ impl Model {
 
 /// Keeps a hand, and its forearm up to a plane across it.
 struct Cut {
-    own: Vec<bool>,
+    hand_nodes: Vec<bool>,
     forearm: Vec<bool>,
     wrist: Vec3,
     up_the_arm: Vec3,
@@ -90,13 +92,13 @@ struct Cut {
 
 impl Cut {
     fn apply(&self, posed: &Posed, node: usize, primitive: &Primitive) -> Primitive {
-        let moves = |&node: &usize| self.own[node] || self.forearm[node];
+        let moves = |&node: &usize| self.hand_nodes[node] || self.forearm[node];
         if !posed.model.bones_of(node, primitive).unwrap_or(&[node]).iter().any(moves) {
             return Primitive::default();
         }
         let positions = posed.deform(node, primitive).positions;
         let [on_hand, on_arm] =
-            [&self.own, &self.forearm].map(|m| posed.model.shares(node, primitive, m));
+            [&self.hand_nodes, &self.forearm].map(|m| posed.model.shares(node, primitive, m));
         let depth = |(&position, &share): (&Vec3, &f32)| {
             let depth = CUFF * self.length - (position - self.wrist).dot(self.up_the_arm);
             // A hand that is bent far back, or has no wrist, can lie beyond the plane.

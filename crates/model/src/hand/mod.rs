@@ -32,7 +32,8 @@ impl Model {
 
     /// Knuckle bones on a hand's wrist are no second hand, and nor is a glove's copy of its skeleton.
     fn without_duplicates(&self, hands: Vec<HandMap>) -> Vec<HandMap> {
-        let (mut kept, mut followers): (Vec<HandMap>, _) = (Vec::new(), Vec::new());
+        let mut kept: Vec<HandMap> = Vec::new();
+        let mut followers = Vec::new();
         for hand in hands {
             let wrist = hand.bone(Joint::Wrist);
             let shares_wrist = |other: &HandMap| {

@@ -29,7 +29,9 @@ pub(crate) fn read(text: &str, folder: Option<Folder<'_>>) -> Result<Model, Caus
     let mut vertices = Vertices::read(text)?;
     let mut materials = Materials::read(text, folder)?;
     let nodes = Tally::new(NODES);
-    let (mut parts, mut object, mut warnings) = (Vec::new(), Object::default(), Vec::new());
+    let mut parts = Vec::new();
+    let mut object = Object::default();
+    let mut warnings = Vec::new();
     for statement in statements(text) {
         match statement.keyword().as_str() {
             keyword if vertices.pass(keyword) => {}
@@ -48,9 +50,9 @@ pub(crate) fn read(text: &str, folder: Option<Folder<'_>>) -> Result<Model, Caus
             "g" => shortened(statement.name()).clone_into(&mut object.group),
             "usemtl" => materials.choose(statement.name()),
             keyword => {
-                omission(keyword, statement.line)
-                    .into_iter()
-                    .for_each(|it| warn(&mut warnings, it));
+                if let Some(it) = omission(keyword, statement.line) {
+                    warn(&mut warnings, it);
+                }
             }
         }
     }

@@ -57,7 +57,8 @@ impl Materials {
             pixels: Tally::new(PIXELS),
         };
         // Some exporters name the library again for each object.
-        let (mut seen, files) = (HashSet::new(), Tally::new(MTL_FILES));
+        let mut seen = HashSet::new();
+        let files = Tally::new(MTL_FILES);
         for statement in statements(obj).filter(|it| it.keyword() == "mtllib") {
             if !seen.insert(statement.name().to_owned()) {
                 continue;
@@ -91,7 +92,9 @@ impl Materials {
     /// Places the chosen material's texture on a face, and returns the face's material.
     pub fn apply(&mut self, corners: &mut [Corner]) -> Option<usize> {
         let placement = self.chosen.map(|(_, placement)| placement).unwrap_or_default();
-        corners.iter_mut().for_each(|corner| corner.uv = corner.uv.map(|uv| placement.apply(uv)));
+        for corner in corners.iter_mut() {
+            corner.uv = corner.uv.map(|uv| placement.apply(uv));
+        }
         if self.chosen.is_some() || corners.iter().all(|corner| corner.color.is_none()) {
             return self.chosen.map(|(material, _)| material);
         }
@@ -122,7 +125,8 @@ impl Materials {
         MATERIALS.check(self.model.materials.len() + more).map_err(|why| why.to_string())?;
         let blocks = statements.chunk_by(|_, next| next.keyword() != "newmtl");
         for block in blocks.filter(|block| block[0].keyword() == "newmtl").map(Block) {
-            let (mut placement, mut texture) = (Placement::default(), None);
+            let mut placement = Placement::default();
+            let mut texture = None;
             if let Some(map) = block.get("map_kd") {
                 let name;
                 (placement, name) = Placement::split(map.name());

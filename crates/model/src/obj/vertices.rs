@@ -31,7 +31,8 @@ impl Vertices {
     /// Reads all of them first, because a face may stand before the vertices that it uses. The
     /// faces are counted on the way, so that none is built for a file with too many.
     pub fn read(text: &str) -> Result<Self, Cause> {
-        let (mut vertices, triangles) = (Self::default(), Tally::new(TRIANGLES));
+        let mut vertices = Self::default();
+        let triangles = Tally::new(TRIANGLES);
         for statement in statements(text) {
             let at_line = |why| fault(statement.line, why);
             match statement.keyword().as_str() {

@@ -22,7 +22,9 @@ pub(crate) fn read(text: &str) -> Result<Model, Cause> {
     let words = text::lines(text)
         .flat_map(|(number, line)| line.split_whitespace().map(move |word| (number, word)));
     let mut words = Words { rest: words.peekable(), line: 1 };
-    let (mut solids, mut solid, mut closed) = (Vec::new(), Part::default(), false);
+    let mut solids = Vec::new();
+    let mut solid = Part::default();
+    let mut closed = false;
     let tally = Tally::new(TRIANGLES);
     while let Some(word) = words.next() {
         if is(word, "facet") {

@@ -24,7 +24,8 @@ pub(crate) fn has_declared_length(start: &[u8], length: usize) -> bool {
 pub(crate) fn check(start: &[u8], length: usize, is_named_stl: bool) -> Result<(), Limit> {
     let Some((declared, _)) = split(start) else { return Ok(()) };
     let body = length.saturating_sub(HEADER + size_of::<u32>());
-    let (count, held) = (count(declared, body), body / RECORD);
+    let count = count(declared, body);
+    let held = body / RECORD;
     let is_exact = declared.checked_mul(RECORD) == Some(body);
     if is_exact || is_named_stl && count <= held { TRIANGLES.check(count) } else { Ok(()) }
 }

@@ -15,8 +15,11 @@ impl Soup {
         // Triangles overlap by this much, so that no ray slips between two of them.
         const SEAM: f32 = 1e-5;
         let hit = |[a, b, c]: [Vec3; 3]| {
-            let (ab, ac, to_origin) = (b - a, c - a, origin - a);
-            let (normal, moment) = (ab.cross(ac), to_origin.cross(direction));
+            let ab = b - a;
+            let ac = c - a;
+            let to_origin = origin - a;
+            let normal = ab.cross(ac);
+            let moment = to_origin.cross(direction);
             let [u, v, distance] = [ac.dot(moment), -ab.dot(moment), to_origin.dot(normal)]
                 .map(|volume| volume / -direction.dot(normal));
             let inside = u >= -SEAM && v >= -SEAM && u + v <= 1.0 + SEAM;

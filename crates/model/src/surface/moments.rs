@@ -13,9 +13,12 @@ impl Moments {
     /// `None` if the triangles have no area.
     pub fn of(triangles: impl Iterator<Item = [Vec3; 3]>) -> Option<Self> {
         let square = |v: DVec3| DMat3::from_cols(v * v.x, v * v.y, v * v.z);
-        let (mut total, mut first, mut second) = (0.0, DVec3::ZERO, DMat3::ZERO);
+        let mut total = 0.0;
+        let mut first = DVec3::ZERO;
+        let mut second = DMat3::ZERO;
         for [a, b, c] in triangles.map(|corners| corners.map(|corner| corner.as_dvec3())) {
-            let (area, sum) = ((b - a).cross(c - a).length(), a + b + c);
+            let area = (b - a).cross(c - a).length();
+            let sum = a + b + c;
             total += area;
             first += sum * (area / 3.0);
             second += (square(a) + square(b) + square(c) + square(sum)) * (area / 12.0);
@@ -31,7 +34,8 @@ impl Moments {
 fn eigenvectors(mut matrix: DMat3) -> [Vec3; 3] {
     let mut axes = DMat3::IDENTITY;
     for about in (0..3).cycle().take(24) {
-        let (p, q) = ((about + 1) % 3, (about + 2) % 3);
+        let p = (about + 1) % 3;
+        let q = (about + 2) % 3;
         let angle = 0.5 * (2.0 * matrix.col(p)[q] / (matrix.col(p)[p] - matrix.col(q)[q])).atan();
         if angle.is_finite() {
             let turn = DMat3::from_axis_angle(DVec3::AXES[about], angle);

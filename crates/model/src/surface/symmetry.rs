@@ -175,7 +175,8 @@ impl Surface {
             // Flat faces slide along themselves without a gap, so the median is often zero.
             let mean = gaps.iter().sum::<f64>() / gaps.len().max(1) as f64;
             let usual = gaps.get(gaps.len() / 2).map_or(0.0, |median| 2.0 * median).max(0.5 * mean);
-            let (mut matrix, mut pull) = (DMat3::IDENTITY * 1e-3, DVec3::ZERO);
+            let mut matrix = DMat3::IDENTITY * 1e-3;
+            let mut pull = DVec3::ZERO;
             for (gap, slope) in rows {
                 let weighted = slope / (1.0 + (gap / (usual + 1e-7)).powi(2)).powi(2);
                 matrix +=
@@ -196,10 +197,12 @@ impl Surface {
     fn residual(&self, plane: Plane, turns: [Vec3; 2], sample: Vec3) -> Option<(f64, DVec3)> {
         let reflected = plane.reflect(sample);
         let nearest = self.tree.nearest(reflected, FAR, 0.0)?;
-        let (face, away) = (nearest.normal.try_normalize()?, reflected - nearest.point);
+        let face = nearest.normal.try_normalize()?;
+        let away = reflected - nearest.point;
         // Past a triangle's edge the gap does not run along its normal.
         let along = if away.length() > 1e-4 { away.normalize() } else { face };
-        let (height, facing) = (plane.normal.dot(sample) - plane.offset, along.dot(plane.normal));
+        let height = plane.normal.dot(sample) - plane.offset;
+        let facing = along.dot(plane.normal);
         let [u, v] =
             turns.map(|turn| -2.0 * (turn.dot(sample) * facing + height * along.dot(turn)));
         Some((along.dot(away).into(), Vec3::new(u, v, 2.0 * facing).as_dvec3()))

@@ -17,7 +17,8 @@ const DRACO_SQUARE: &str = "RFJBQ08CAgEBAAAABAIDAgAAAR//ARH/ARH/ARH/AREE/wAAAAAA
 
 fn draco() -> File {
     let mut file = File::square();
-    (file.data, file.json["bufferViews"]) = (Vec::new(), json!([]));
+    file.data = Vec::new();
+    file.json["bufferViews"] = json!([]);
     let view = file.view(&STANDARD.decode(DRACO_SQUARE).expect("base64"));
     let bytes = |kind, normalized| json!({ "type": kind, "componentType": 5121, "count": 4, "normalized": normalized });
     file.json["accessors"] = json!([

@@ -102,7 +102,8 @@ impl File {
 
     /// Moves node 0 between one second and three.
     pub fn animate(&mut self, interpolation: &str, values: &[f32]) {
-        let (input, output) = (self.floats("SCALAR", &[1.0, 3.0]), self.floats("VEC3", values));
+        let input = self.floats("SCALAR", &[1.0, 3.0]);
+        let output = self.floats("VEC3", values);
         self.json["animations"] = json!([{
             "samplers": [{ "input": input, "output": output, "interpolation": interpolation }],
             "channels": [{ "sampler": 0, "target": { "node": 0, "path": "translation" } }],

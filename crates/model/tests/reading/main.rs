@@ -23,7 +23,8 @@ fn text_is_read_with_a_byte_order_mark_or_as_utf16() {
 
 #[test]
 fn files_beside_the_model_are_found_however_their_path_is_spelled() {
-    let (folder, file) = (tempfile::tempdir().unwrap(), File::square());
+    let folder = tempfile::tempdir().unwrap();
+    let file = File::square();
     std::fs::create_dir(folder.path().join("my data")).unwrap();
     for name in ["my data/é.bin", "100%41.bin", "beside.bin"] {
         std::fs::write(folder.path().join(name), &file.data).unwrap();
@@ -218,7 +219,8 @@ fn morph_targets_have_their_default_weights_and_a_nodes_outrank_its_meshs() {
 fn webp_tga_and_bmp_textures_are_read_and_written_as_png() {
     use image::ImageFormat::{Bmp, Tga, WebP};
     for format in [WebP, Tga, Bmp] {
-        let (mut file, mut picture) = (File::rich(), std::io::Cursor::new(Vec::new()));
+        let mut file = File::rich();
+        let mut picture = std::io::Cursor::new(Vec::new());
         image::load_from_memory(&png()).unwrap().write_to(&mut picture, format).unwrap();
         file.json["images"][0]["bufferView"] = file.view(picture.get_ref()).into();
         file.json["textures"][0] = json!({ "extensions": { "EXT_texture_webp": { "source": 0 } } });
@@ -304,7 +306,8 @@ fn a_written_model_reads_back_the_same() {
 
 #[test]
 fn an_appended_model_keeps_its_own_skin_texture_and_animation() {
-    let (mut both, other) = (File::rich().model(), File::rich().model());
+    let mut both = File::rich().model();
+    let other = File::rich().model();
     both.append(&other, "prop", Trs { translation: Vec3::Z, ..Trs::default() });
     let both = Model::from_bytes(&both.to_glb().unwrap(), "both").unwrap();
     assert_eq!((both.nodes[3].name.as_str(), both.nodes[4].parent), ("prop", Some(3)));

@@ -20,7 +20,9 @@ struct Cgl(CGLContextObj);
 /// CGL cannot be asked for a version.
 pub(super) fn open(_min_version: [u32; 2]) -> Opened {
     let wanted = [kCGLPFAOpenGLProfile, CORE_PROFILE as _, kCGLPFAAllowOfflineRenderers, 0];
-    let (mut format, mut count, mut context) = (ptr::null_mut(), 0, ptr::null_mut());
+    let mut format = ptr::null_mut();
+    let mut count = 0;
+    let mut context = ptr::null_mut();
     // SAFETY: the list ends in zero, and each result is checked before it is used. The framework
     // is also linked, so its functions outlive `library`.
     unsafe {

@@ -105,7 +105,8 @@ fn rank(face: &FaceInfo, language: &str) -> impl Ord + use<> {
 
 impl Search {
     fn of_system() -> Self {
-        let (mut database, locale) = (Database::new(), sys_locale::get_locale());
+        let mut database = Database::new();
+        let locale = sys_locale::get_locale();
         database.load_system_fonts();
         // macOS has a font that draws a box for every letter.
         let mut faces: Vec<&FaceInfo> =

@@ -85,7 +85,8 @@ impl TextRasterizer {
     /// Breaks `text` into at most `most` lines, each `room` times as wide as it is high. What does not
     /// fit becomes an ellipsis.
     pub fn wrap(&self, text: &str, room: f32, most: usize) -> Vec<String> {
-        let (mut rest, mut lines) = (text.trim(), Vec::new());
+        let mut rest = text.trim();
+        let mut lines = Vec::new();
         while !rest.is_empty() && lines.len() < most {
             let is_last = lines.len() + 1 == most;
             let overflow = |room: f32| {
@@ -122,11 +123,12 @@ impl TextRasterizer {
     fn strike(&self, line: &str) -> GrayImage {
         let width = HEIGHT * self.width(line) + 2.0 * MARGIN;
         let mut mask = GrayImage::new(width.ceil() as u32, HEIGHT as u32);
-        let (mut pen, baseline) = (MARGIN, self.fonts[0].as_scaled(HEIGHT).ascent() - 2.0);
+        let mut pen = MARGIN;
+        let baseline = self.fonts[0].as_scaled(HEIGHT).ascent() - 2.0;
         for letter in line.chars() {
             let (index, scale) = self.font_of(letter);
-            let (font, strikes) =
-                (&self.fonts[index], if index == 0 { &STRIKES[..] } else { &[[0.0; 2]] });
+            let font = &self.fonts[index];
+            let strikes = if index == 0 { &STRIKES[..] } else { &[[0.0; 2]] };
             let outlines = strikes.iter().filter_map(|[x, y]| {
                 let at = point(pen + x, baseline + y);
                 font.outline_glyph(

@@ -33,9 +33,11 @@ fn report(name: &str, props: &[Prop], middle: Vec3, space: Vec3) {
     let times = each_case(|case| {
         black_box(choose(black_box(&seekers[case]), black_box(props)));
     });
-    let (mean, worst) =
-        (times.iter().sum::<f64>() / CASES as f64, times.into_iter().fold(0.0, f64::max));
-    let (mean, worst, near) = (mean / 1000.0, worst / 1000.0, found.len() - far);
+    let mean = times.iter().sum::<f64>() / CASES as f64;
+    let worst = times.into_iter().fold(0.0, f64::max);
+    let mean = mean / 1000.0;
+    let worst = worst / 1000.0;
+    let near = found.len() - far;
     println!("  {name:42}{mean:6.1} µs, {worst:6.1} µs at worst; {near} near, {far} far");
 }
 

@@ -80,7 +80,8 @@ fn plain(anatomy: &Anatomy, poses: &[[HandPose; 3]; SETS]) -> (Plain, [[Rotation
 
 pub fn run() {
     let rig = Model::plain(Side::Right).rig(BindOptions::default());
-    let (anatomy, random) = (rig.anatomy(), &mut Rng::with_seed(1));
+    let anatomy = rig.anatomy();
+    let random = &mut Rng::with_seed(1);
     let poses = [(); SETS].map(|()| [(); 3].map(|()| random_pose(random)));
     let weights = [(); CASES].map(|()| [(); 2].map(|()| 0.05 + 0.9 * random.f32()));
     let (hand, rotations) = plain(anatomy, &poses);
@@ -97,7 +98,9 @@ pub fn run() {
     assert!(apart < 0.005, "the two frames are {apart} m apart");
 
     let baseline = |frame: fn(&Plain, &[Rotations; 3], [f32; 2], &mut Matrices)| {
-        let (hand, rotations, mut out) = (&hand, &rotations, theirs);
+        let hand = &hand;
+        let rotations = &rotations;
+        let mut out = theirs;
         work(move |call| {
             let (poses, weights) = black_box((&rotations[call % SETS], &weights[call % CASES]));
             frame(black_box(hand), poses, *weights, black_box(&mut out));

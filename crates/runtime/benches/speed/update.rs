@@ -38,9 +38,10 @@ fn tracked(mut hand: Hand) -> [Input; CASES] {
 
 /// Its grip has an aim, a layer on the trigger, one on the squeeze, and a free thumb.
 fn layered() -> Pack {
-    let (mut data, random) = (data(), &mut Rng::with_seed(5));
+    let mut data = data();
+    let random = &mut Rng::with_seed(5);
     let grip = &mut data.props[0].grips[0];
-    grip.manner.freedom[0] = FingerMode::Free;
+    grip.grab_settings.finger_modes[0] = FingerMode::Free;
     grip.aims = [AimAxes::new(Vec3::NEG_Z, Vec3::Y); 2];
     for (driver, fingers) in
         [(Driver::Trigger, [false, true, false, false, false]), (Driver::Squeeze, [true; 5])]
@@ -62,7 +63,9 @@ fn read(hand: &Hand) {
 
 /// Each call updates the next of `count` copies of the hand.
 fn playing<'a>(hand: &Hand, count: usize, inputs: &'a [Input; CASES]) -> Work<'a> {
-    let (mut hands, mut next, mut frame) = (vec![hand.clone(); count], 0, 0);
+    let mut hands = vec![hand.clone(); count];
+    let mut next = 0;
+    let mut frame = 0;
     work(move |_| {
         hands[next].update(FRAME, black_box(&inputs[frame % CASES]));
         read(&hands[next]);
@@ -79,15 +82,21 @@ fn player<'a>(inputs: &'a [Input; CASES]) -> Work<'a> {
             prop.set_world_from_prop(black_box(prop.world_from_prop()));
         }
         hands.update(FRAME, &[0, CASES / 2].map(|lag| inputs[(call + lag) % CASES]), &mut props);
-        Side::ALL.into_iter().for_each(|side| read(hands.hand(side)));
+        for side in Side::ALL {
+            read(hands.hand(side));
+        }
     })
 }
 
 pub fn run() {
-    let (pack, model) = (layered(), Model::plain(Side::Right));
-    let (free, held) = (model.bind(&pack), holding(&model, &pack, Mat4::IDENTITY));
+    let pack = layered();
+    let model = Model::plain(Side::Right);
+    let free = model.bind(&pack);
+    let held = holding(&model, &pack, Mat4::IDENTITY);
     let flat = Build { flat: true, ..Build::of(Side::Right) }.model().bind(&pack);
-    let (moving, open, bare) = (inputs(0.9), inputs(0.3), tracked(free.clone()));
+    let moving = inputs(0.9);
+    let open = inputs(0.3);
+    let bare = tracked(free.clone());
     let (names, pieces): (Vec<_>, Vec<_>) = [
         ("free, on a controller", playing(&free, 1, &moving)),
         ("the same on a flat rig", playing(&flat, 1, &moving)),

@@ -73,7 +73,8 @@ pub fn choose(query: &GrabQuery, props: &[Prop]) -> Option<GrabHit> {
 fn ray_miss((origin, along): (Vec3, Vec3), query: &GrabQuery, prop: &Prop) -> Option<f32> {
     let (centre, radius) = prop.range;
     let length = (centre - origin).dot(along);
-    let (off, width) = (centre - origin - along * length, RAY_RADIUS + RAY_SPREAD * length);
+    let off = centre - origin - along * length;
+    let width = RAY_RADIUS + RAY_SPREAD * length;
     let widest = (width + radius) * HYSTERESIS_SCALE;
     if !(0.0..=RAY_LENGTH).contains(&length) || off.length_squared() > widest * widest {
         return None;

@@ -44,13 +44,15 @@ pub(super) struct Ranking<'a> {
 
 impl<'a> Ranking<'a> {
     pub fn new(query: &'a GrabQuery, props: &'a [Prop]) -> Self {
-        let (waiting, score) = ([None; WAITING], f32::INFINITY);
+        let waiting = [None; WAITING];
+        let score = f32::INFINITY;
         Self { query, props, waiting, count: 0, score, found: None, transform: None }
     }
 
     /// The targets that a prop offers to this hand, each with its leeway and its bonus.
     fn offers(&self, index: usize) -> impl Iterator<Item = (&'a Target, f32, f32)> + use<'a> {
-        let (query, prop) = (self.query, &self.props[index]);
+        let query = self.query;
+        let prop = &self.props[index];
         let targets = &prop.pack.targets(prop.index).sides[side_in_prop(query.side, prop) as usize];
         let other = query.shared.filter(|&(key, _)| key == prop.key()).map(|(_, grip)| grip);
         let offered = targets.iter().filter(move |target| target.is_offered(other));
@@ -62,7 +64,8 @@ impl<'a> Ranking<'a> {
 
     /// Enters each of a prop's grips that may be within reach.
     pub fn enter(&mut self, index: usize) {
-        let (prop, fist) = (&self.props[index], Vec3A::from(self.query.fist));
+        let prop = &self.props[index];
+        let fist = Vec3A::from(self.query.fist);
         let targets = prop.pack.targets(prop.index);
         let farthest = self.score + targets.bonus + HYSTERESIS_BONUS + targets.radius * prop.growth;
         if farthest < 0.0 || prop.range.0.distance_squared(self.query.fist) > farthest * farthest {
@@ -110,7 +113,9 @@ impl<'a> Ranking<'a> {
             if floor(&self.waiting[self.count - 1]) > self.score {
                 self.count -= 1;
             } else {
-                self.waiting[next].into_iter().for_each(|candidate| self.judge(candidate));
+                if let Some(candidate) = self.waiting[next] {
+                    self.judge(candidate);
+                }
                 next += 1;
             }
         }
@@ -119,7 +124,9 @@ impl<'a> Ranking<'a> {
     }
 
     fn judge(&mut self, Candidate { distance, prop: index, target, .. }: Candidate<'_>) {
-        let (query, prop, grip) = (self.query, &self.props[index], target.grip as usize);
+        let query = self.query;
+        let prop = &self.props[index];
+        let grip = target.grip as usize;
         self.transform.take_if(|(last, _)| *last != index);
         let (_, transform) = self.transform.get_or_insert_with(|| (index, prop.transform()));
         let (distance, rotation) = if target.radius == 0.0 {
@@ -136,19 +143,21 @@ impl<'a> Ranking<'a> {
         let is_best = score < self.score || (score == self.score && is_first);
         if is_best && distance <= target.reach * leeway && turn <= target.widest * leeway {
             let nearness = smoothing::unit(1.0 - distance / target.reach);
-            (self.score, self.found) =
-                (score, Some(GrabHit { prop: index, grip, nearness, is_far: false }));
+            self.score = score;
+            self.found = Some(GrabHit { prop: index, grip, nearness, is_far: false });
         }
     }
 
     /// The best grip of a prop that a ray pulls in. Distance does not count.
     pub fn pulled(&self, index: usize) -> Option<GrabHit> {
         let palm = self.props[index].transform().palm_in_prop(self.query.world_from_palm.rotation);
-        let (mut least, mut found) = (f32::INFINITY, None);
+        let mut least = f32::INFINITY;
+        let mut found = None;
         for (target, _, bonus) in self.offers(index) {
             let score = HALF_TURN * turn_between(palm, target.rotation) - bonus;
             if score < least {
-                (least, found) = (score, Some(target.grip as usize));
+                least = score;
+                found = Some(target.grip as usize);
             }
         }
         found.map(|grip| GrabHit { prop: index, grip, nearness: 0.0, is_far: true })
@@ -176,7 +185,8 @@ fn moving_place(
     transform: &PropTransform,
     index: usize,
 ) -> (Vec3, Quat) {
-    let (grip, side) = (prop.pack.grip_at(prop.index, index), transform.side_in_prop(query.side));
+    let grip = prop.pack.grip_at(prop.index, index);
+    let side = transform.side_in_prop(query.side);
     let Some(hold) = &grip.entry.sides[side as usize] else {
         return (Vec3::INFINITY, Quat::IDENTITY);
     };

@@ -62,7 +62,8 @@ impl Capsule {
 }
 
 fn off_line(point: Vec3A, from: Vec3A, to: Vec3A) -> f32 {
-    let (off, along) = (point - from, to - from);
+    let off = point - from;
+    let along = to - from;
     (off - along * (off.dot(along) / along.length_squared().max(1e-12)).clamp(0.0, 1.0)).length()
 }
 
@@ -82,7 +83,8 @@ pub(crate) struct Targets {
 
 impl Targets {
     pub fn new(prop: &PropEntry) -> Self {
-        let (mut sides, mut tracks) = ([Vec::new(), Vec::new()], Vec::new());
+        let mut sides = [Vec::new(), Vec::new()];
+        let mut tracks = Vec::new();
         for (index, grip) in prop.grips.iter().enumerate() {
             tracks.push(Side::ALL.map(|side| {
                 let hold = grip.sides[side as usize].as_ref()?;
@@ -102,11 +104,11 @@ impl Targets {
                         .as_ref()
                         .and_then(|track| Capsule::round(track, hold.centre(side), travel)),
                     rotation: hold.prop_from_palm.rotation,
-                    reach: grip.manner.reach,
-                    bonus: f32::from(grip.manner.priority) * PRIORITY,
-                    widest: libm::sinf(grip.manner.widest_angle.to_radians() / 2.0) + 1e-4,
+                    reach: grip.grab_settings.reach,
+                    bonus: f32::from(grip.grab_settings.priority) * PRIORITY,
+                    widest: libm::sinf(grip.grab_settings.widest_angle.to_radians() / 2.0) + 1e-4,
                     grip: index as u32,
-                    supports: grip.manner.supports,
+                    supports: grip.grab_settings.supports,
                     partner: grip.partner.map(|index| index as u32),
                 });
                 track

@@ -31,7 +31,8 @@ pub(super) struct Reach {
 
 impl<'a> Bones<'a> {
     pub fn new(skeleton: &'a Skeleton) -> Self {
-        let (reader, count) = (Reader::new(), skeleton.len());
+        let reader = Reader::new();
+        let count = skeleton.len();
         let mut bones = Self {
             skeleton,
             labels: reader.labels(&skeleton.names),
@@ -72,7 +73,9 @@ impl<'a> Bones<'a> {
             if kept {
                 self.order.push(bone);
                 self.parents[bone] = parent;
-                parent.into_iter().for_each(|parent: usize| self.children[parent].push(bone));
+                if let Some(parent) = parent {
+                    self.children[parent].push(bone);
+                }
             }
             let parent = if kept { Some(bone) } else { parent };
             pending.extend(below[bone].iter().map(|&child| (child, parent)));
@@ -86,9 +89,9 @@ impl<'a> Bones<'a> {
             if fingers_below[bone].count_ones() >= 3 {
                 self.labels[bone].disown_finger();
             }
-            let own = self.labels[bone].finger.map_or(0, |finger| 1 << finger as u8);
+            let finger_bit = self.labels[bone].finger.map_or(0, |finger| 1 << finger as u8);
             if let Some(parent) = self.parents[bone] {
-                fingers_below[parent] |= fingers_below[bone] | own;
+                fingers_below[parent] |= fingers_below[bone] | finger_bit;
             }
         }
     }
@@ -166,7 +169,8 @@ impl<'a> Bones<'a> {
         if let Some(tip) = chain.iter().position(|&bone| self.labels[bone].role == Role::Tip) {
             chain.truncate(tip + 1);
         }
-        let (near, last) = (0.01 * self.length(chain), chain.last().copied());
+        let near = 0.01 * self.length(chain);
+        let last = chain.last().copied();
         chain.dedup_by(|next, kept| {
             let same = self.distance(*next, *kept) <= near;
             if same && Some(*next) != last {

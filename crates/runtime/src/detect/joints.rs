@@ -16,10 +16,11 @@ pub(super) type Digits = [Vec<usize>; 5];
 pub(super) fn add_metacarpals(bones: &Bones, hub: Option<usize>, digits: &mut Digits) {
     let firsts: Vec<usize> =
         digits[1..].iter().filter_map(|chain| chain.first().copied()).collect();
-    let (loose, taken) = (loose_metacarpals(bones, hub, &firsts), digits.concat());
+    let loose = loose_metacarpals(bones, hub, &firsts);
+    let taken = digits.concat();
     for (place, chain) in digits[1..].iter_mut().filter(|chain| !chain.is_empty()).enumerate() {
         let label = &bones.labels[chain[0]];
-        let own = |&parent: &usize| {
+        let is_metacarpal = |&parent: &usize| {
             let below = |&&first: &&usize| bones.lineage(first).take(3).any(|bone| bone == parent);
             Some(parent) != hub
                 && bones.labels[parent].layer == label.layer
@@ -27,7 +28,7 @@ pub(super) fn add_metacarpals(bones: &Bones, hub: Option<usize>, digits: &mut Di
                 && firsts.iter().filter(below).count() == 1
                 && bones.distance(parent, chain[0]) > 0.05 * bones.length(chain)
         };
-        let parent = bones.parents[chain[0]].filter(own);
+        let parent = bones.parents[chain[0]].filter(is_metacarpal);
         let metacarpal = parent.or(loose.get(place).copied()).filter(|bone| !taken.contains(bone));
         if let Some(metacarpal) = metacarpal.filter(|_| !label.is_metacarpal()) {
             chain.insert(0, metacarpal);
@@ -141,7 +142,8 @@ fn assign_thumb(bones: &Bones, map: &mut Map, Chain { mut body, mut tip }: Chain
     if body.len() > 3 + ends.max(counts_from_one.into()) && !first.is_metacarpal() {
         body = &body[1..];
     } else if tipped && tip.is_none() && body.len() == 3 && first.finger.is_none() {
-        (body, tip) = (&body[..2], Some(body[2]));
+        tip = Some(body[2]);
+        body = &body[..2];
     }
     place_chain(bones, map, Finger::Thumb, body, tip);
 }

@@ -182,7 +182,9 @@ impl Word {
 
 impl Label {
     fn with(mut self, words: &[Word]) -> Self {
-        words.iter().for_each(|&word| self.note(word));
+        for &word in words {
+            self.note(word);
+        }
         if self.marker && self.role != Role::Tip {
             self.role = Role::Helper;
         }

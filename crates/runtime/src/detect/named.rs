@@ -43,7 +43,8 @@ pub(super) fn find(bones: &Bones) -> Vec<Found> {
 /// Each longest run of parents and children that name the same finger.
 fn chains(bones: &Bones) -> Vec<Vec<usize>> {
     let count = bones.labels.len();
-    let (mut next, mut is_first) = (vec![None; count], vec![true; count]);
+    let mut next = vec![None; count];
+    let mut is_first = vec![true; count];
     let mut reach = vec![Reach { bones: 1, length: 0.0 }; count];
     let fingers = bones.order.iter().copied().filter(|&bone| bones.labels[bone].finger.is_some());
     for bone in fingers.clone().rev() {
@@ -60,7 +61,8 @@ fn chains(bones: &Bones) -> Vec<Vec<usize>> {
             through.length *= if label.marker { 2.0 } else { 4.0 };
         }
         if through > reach[above] && !is_attachment(label, &bones.labels[above]) {
-            (reach[above], next[above]) = (through, Some(bone));
+            reach[above] = through;
+            next[above] = Some(bone);
         }
     }
     let chain = |first| successors(Some(first), |&bone| next[bone]).take(2 * LONGEST).collect();
@@ -136,7 +138,8 @@ fn extend(bones: &Bones, chain: &mut Vec<usize>) {
 fn gather(bones: &Bones, seed: Vec<usize>, chains: &[Vec<usize>]) -> Digits {
     /// How many levels may lie between a digit and the bone that it shares with another.
     const LEVELS: usize = 5;
-    let (first, label) = (seed[0], &bones.labels[seed[0]]);
+    let first = seed[0];
+    let label = &bones.labels[seed[0]];
     let size = |chain: &[usize]| match bones.parents[chain[0]] {
         Some(parent) if chain.len() < 3 => {
             bones.length(chain).max(bones.distance(parent, chain[0]))

@@ -100,7 +100,8 @@ impl Shape {
                 knuckles - 2.3 * onward / fingers.len() as f32
             }
         };
-        let (along, palm) = ((knuckles - wrist).try_normalize()?, knuckles.distance(wrist));
+        let along = (knuckles - wrist).try_normalize()?;
+        let palm = knuckles.distance(wrist);
         // Some rigs put the wrist in the middle of the palm.
         let size = full_length(fingers.first()?).max(palm).min(1.5 * palm);
         let wrist = knuckles - along * size;
@@ -139,7 +140,8 @@ impl Shape {
         let steps: Vec<Vec3> =
             self.fingers.windows(2).map(|pair| pair[1][0] - pair[0][0]).collect();
         let row: Vec3 = steps.iter().sum();
-        let (across, usual) = (row.normalize_or_zero(), row.length() / steps.len() as f32);
+        let across = row.normalize_or_zero();
+        let usual = row.length() / steps.len() as f32;
         let each = steps.iter().map(|step| {
             outside(step.length(), 0.12, 0.5, 0.15)
                 + outside(step.normalize_or_zero().dot(across), 0.8, 1.1, 0.4)
@@ -151,8 +153,10 @@ impl Shape {
     /// A thumb starts well before the knuckles and stands off beside the index finger. That is
     /// what a row of toes or of hair lacks.
     fn thumb_doubt(&self) -> f32 {
-        let (index, little) = (&self.fingers[0], &self.fingers[self.fingers.len() - 1]);
-        let (base, end) = (self.thumb[0], self.thumb[self.thumb.len() - 1]);
+        let index = &self.fingers[0];
+        let little = &self.fingers[self.fingers.len() - 1];
+        let base = self.thumb[0];
+        let end = self.thumb[self.thumb.len() - 1];
         let aside = |point: Vec3| point.reject_from_normalized(self.along);
         let outwards = aside(index[0] - little[0]).normalize_or_zero();
         let knuckle = self.thumb[usize::from(self.thumb.len() > 2)];

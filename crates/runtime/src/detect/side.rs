@@ -53,7 +53,8 @@ impl Palm {
         };
         let fingers: Vec<_> =
             Finger::ALL[1..].iter().map(points).filter(|p| !p.is_empty()).collect();
-        let (index, little) = (fingers.first()?[0], fingers.last()?[0]);
+        let index = fingers.first()?[0];
+        let little = fingers.last()?[0];
         let middle = fingers.get(1).filter(|_| fingers.len() > 2).unwrap_or(&fingers[0]);
         let thumb = bones.centre(phalanges(map, Finger::Thumb));
         let metacarpals = Finger::ALL[1..].iter().filter_map(|f| map[f.joints()[0] as usize]);

@@ -6,7 +6,8 @@ use crate::Joint;
 /// `hub` is the nearest bone that all the digits hang from.
 pub(super) fn choose(bones: &Bones, hub: Option<usize>, digits: &Digits) -> Option<usize> {
     let finger = digits[1..].iter().max_by_key(|chain| chain.len())?;
-    let (&first, &last) = (finger.first()?, finger.last()?);
+    let &first = finger.first()?;
+    let &last = finger.last()?;
     let flat = finger.len() > 1 && bones.parents[last] == bones.parents[first];
     let label = &bones.labels[last];
     // A forearm's head is more than this from the fingers.

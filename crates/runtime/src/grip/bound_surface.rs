@@ -44,7 +44,8 @@ pub struct BoundSurface {
 impl BoundSurface {
     /// `hold` is of `side`.
     pub fn new(surface: &Surface, hold: &Hold, side: Side) -> Self {
-        let (centre, palm) = (hold.centre(side), hold.prop_from_palm);
+        let centre = hold.centre(side);
+        let palm = hold.prop_from_palm;
         let stretches = stretches(&surface.form);
         let (frame, swing) = match surface.form {
             SurfaceShape::Sphere { centre, swing } => {
@@ -90,8 +91,8 @@ impl BoundSurface {
         if self.turn == [0.0; 2] {
             return self.spot(origin, carried);
         }
-        let (axis, wanted) =
-            (carried * self.axis, rotation * (carried * self.rotation).conjugate());
+        let axis = carried * self.axis;
+        let wanted = rotation * (carried * self.rotation).conjugate();
         let angle =
             best_turn(axis, wanted, [carried * (self.centre - self.origin), centre - origin]);
         self.spot(origin, Quat::from_axis_angle(axis, within(angle, self.turn)) * carried)
@@ -120,7 +121,8 @@ impl BoundSurface {
 
     /// On a small ball the palm's rotation says where the hand goes, and on a large one its position.
     fn swung(&self, centre: Vec3, rotation: Quat) -> Quat {
-        let (offset, wanted) = (self.centre - self.origin, rotation * self.rotation.conjugate());
+        let offset = self.centre - self.origin;
+        let wanted = rotation * self.rotation.conjugate();
         let by_position = centre - self.origin - wanted * offset.reject_from_normalized(self.axis);
         let by_rotation = wanted * self.axis;
         let pole = (by_rotation * (LEVER * LEVER) + by_position * offset.dot(self.axis))
@@ -132,7 +134,8 @@ impl BoundSurface {
 
 /// The angle about `axis` that comes nearest both to a rotation and to taking one vector to another.
 fn best_turn(axis: Vec3, rotation: Quat, [from, to]: [Vec3; 2]) -> f32 {
-    let (twist, w) = (rotation.xyz().dot(axis), rotation.w);
+    let twist = rotation.xyz().dot(axis);
+    let w = rotation.w;
     let by_rotation = Vec2::new(w * w - twist * twist, 2.0 * w * twist) * (LEVER * LEVER);
     let by_position =
         Vec2::new(from.dot(to) - axis.dot(from) * axis.dot(to), axis.dot(from.cross(to)));
@@ -141,7 +144,8 @@ fn best_turn(axis: Vec3, rotation: Quat, [from, to]: [Vec3; 2]) -> f32 {
 
 /// The angle in a range that is nearest, going either way round.
 fn within(angle: f32, [least, most]: [f32; 2]) -> f32 {
-    let (middle, half) = ((least + most) / 2.0, (most - least) / 2.0);
+    let middle = (least + most) / 2.0;
+    let half = (most - least) / 2.0;
     let off = angle - middle;
     let off = if off.abs() > PI { off - TAU.copysign(off) } else { off };
     middle + off.clamp(-half, half)
@@ -150,10 +154,12 @@ fn within(angle: f32, [least, most]: [f32; 2]) -> f32 {
 /// The frame on the path at which its point `offset` comes nearest to `goal`.
 fn nearest_frame(stretches: &[[Rigid; 2]], offset: Vec3, goal: Vec3) -> Rigid {
     let mut best = (f32::INFINITY, &[Rigid::IDENTITY; 2], 0.0);
-    let (offset, goal) = (Vec3A::from(offset), Vec3A::from(goal));
+    let offset = Vec3A::from(offset);
+    let goal = Vec3A::from(goal);
     let carried = |end: &Rigid| Vec3A::from(end.position) + end.rotation * offset;
     for ends in stretches {
-        let (from, to) = (carried(&ends[0]), carried(&ends[1]));
+        let from = carried(&ends[0]);
+        let to = carried(&ends[1]);
         let along = to - from;
         let share = ((goal - from).dot(along) / along.length_squared().max(1e-12)).clamp(0.0, 1.0);
         let miss = goal.distance_squared(from + along * share);
@@ -205,10 +211,11 @@ fn curve(points: &[Vec3], closed: bool) -> Vec<[Rigid; 2]> {
     let mut stretches = Vec::new();
     for span in 0..if closed { count } else { count - 1 } {
         let next = (span + 1) % count;
-        let (chord, leaving, arriving) =
-            (points[next] - points[span], tangent(span), tangent(next));
-        let (square, cube) =
-            (chord * 3.0 - leaving * 2.0 - arriving, leaving + arriving - chord * 2.0);
+        let chord = points[next] - points[span];
+        let leaving = tangent(span);
+        let arriving = tangent(next);
+        let square = chord * 3.0 - leaving * 2.0 - arriving;
+        let cube = leaving + arriving - chord * 2.0;
         for step in 1..=STEPS {
             let t = step as f32 / STEPS as f32;
             let before = frame.rotation * Vec3::Z;

@@ -85,7 +85,7 @@ pub struct GrabSettings {
     /// Offered only while the other hand holds the prop.
     pub supports: bool,
     /// By `Finger as usize`.
-    pub freedom: [FingerMode; 5],
+    pub finger_modes: [FingerMode; 5],
     /// What is left to the player's own hand.
     pub tracking: Tracking,
 }
@@ -97,7 +97,7 @@ impl Default for GrabSettings {
             reach: 0.12,
             widest_angle: 180.0,
             supports: false,
-            freedom: [FingerMode::Locked; 5],
+            finger_modes: [FingerMode::Locked; 5],
             tracking: Tracking::default(),
         }
     }
@@ -105,11 +105,11 @@ impl Default for GrabSettings {
 
 impl GrabSettings {
     /// The greatest reach, in metres.
-    pub const FARTHEST: f32 = 10.0;
+    pub const MAX_REACH: f32 = 10.0;
 
     /// Whether every number is within its range.
     pub fn is_valid(&self) -> bool {
-        (0.001..=Self::FARTHEST).contains(&self.reach)
+        (0.001..=Self::MAX_REACH).contains(&self.reach)
             && (0.0..=180.0).contains(&self.widest_angle)
             && (0.0..=1.0).contains(&self.tracking.weight)
     }

@@ -117,7 +117,8 @@ impl Parts {
 
     /// Where two hands want one part, the greater value wins.
     pub fn follow(&mut self, seconds: f32, wishes: impl Iterator<Item = PartTarget>) {
-        let (mut goals, mut moving) = ([0.0f32; MAX_PARTS], self.springing);
+        let mut goals = [0.0f32; MAX_PARTS];
+        let mut moving = self.springing;
         let pinned = core::mem::take(&mut self.pinned);
         for PartTarget { part, value, springs } in
             wishes.filter(|wish| pinned >> wish.part & 1 == 0)

@@ -115,7 +115,9 @@ impl Surface {
     #[must_use]
     pub fn resized(&self, ratio: f32) -> Self {
         let mut form = self.form.clone();
-        form.points_mut().iter_mut().for_each(|point| *point *= ratio);
+        for point in form.points_mut().iter_mut() {
+            *point *= ratio;
+        }
         if let SurfaceShape::Box { size, .. } = &mut form {
             *size *= ratio;
         }

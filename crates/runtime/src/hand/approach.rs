@@ -23,7 +23,7 @@ const POINTING: f32 = 0.25;
 #[derive(Clone, Debug)]
 struct Chosen {
     key: u64,
-    taken: BoundGrip,
+    bound: BoundGrip,
     ready: HandPose,
     spot: Rigid,
     world_from_palm: Rigid,
@@ -94,7 +94,7 @@ impl Hand {
             choice.map_or(0.0, |(_, found)| if found.is_far { POINTING } else { found.nearness });
         let most = MAX_SHARE + (MAX_TRACKED_SHARE - MAX_SHARE) * self.live.bareness;
         self.approach.settle(seconds, most * ramp(nearness, 0.0, 0.6));
-        self.approach.chosen.as_ref().map(|chosen| chosen.world_from_palm * chosen.taken.pivot)
+        self.approach.chosen.as_ref().map(|chosen| chosen.world_from_palm * chosen.bound.pivot)
     }
 
     fn chosen(
@@ -104,22 +104,23 @@ impl Hand {
         found: GrabHit,
         earlier: Option<Chosen>,
     ) -> Option<Chosen> {
-        let (grip, transform): (Grip<'_>, _) =
-            (prop.pack.grip_at(prop.index, found.grip), prop.transform());
+        let grip: Grip<'_> = prop.pack.grip_at(prop.index, found.grip);
+        let transform = prop.transform();
         let is_same = |held: &Chosen| {
             held.key == prop.key()
-                && held.taken.grip().id() == grip.id()
-                && held.taken.is_reflected == transform.is_reflected()
+                && held.bound.grip().id() == grip.id()
+                && held.bound.is_reflected == transform.is_reflected()
         };
         let (mut chosen, seconds) = match earlier.filter(is_same) {
             Some(chosen) => (chosen, seconds),
             None => {
-                let taken = self.taken(grip, &transform).ok()?;
-                let (ready, nowhere) = (opened(&taken.pose, READY), Rigid::IDENTITY);
+                let bound = self.bound(grip, &transform).ok()?;
+                let ready = opened(&bound.pose, READY);
+                let nowhere = Rigid::IDENTITY;
                 (
                     Chosen {
                         key: prop.key(),
-                        taken,
+                        bound,
                         ready,
                         spot: nowhere,
                         world_from_palm: nowhere,
@@ -128,22 +129,22 @@ impl Hand {
                 )
             }
         };
-        let taken = &chosen.taken;
+        let bound = &chosen.bound;
         let spot = if found.is_far {
             Rigid::IDENTITY
         } else {
-            taken.spot_near(&transform, &prop.parts, self.live.world_from_palm)
+            bound.spot_near(&transform, &prop.parts, self.live.world_from_palm)
         };
         // At a box's corner the nearest spot leaps, and the ghost must not.
-        smoothing::place(&mut chosen.spot, spot, taken.centre(), seconds);
+        smoothing::place(&mut chosen.spot, spot, bound.centre(), seconds);
         chosen.world_from_palm =
-            transform.world_from_body * taken.body_from_palm(&transform, &prop.parts, chosen.spot);
+            transform.world_from_body * bound.body_from_palm(&transform, &prop.parts, chosen.spot);
         Some(chosen)
     }
 
     pub(crate) fn ghost(&self) -> Option<Ghost<'_>> {
         let chosen = self.approach.chosen.as_ref()?;
-        let joints = self.rig.anatomy().solve(&chosen.taken.pose);
+        let joints = self.rig.anatomy().solve(&chosen.bound.pose);
         let world_from_model =
             self.rig.world_from_model(self.side, chosen.world_from_palm, &joints).to_cols_array();
         Some(Ghost { rig: &self.rig, joints, world_from_model })

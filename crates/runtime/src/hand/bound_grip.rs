@@ -32,13 +32,16 @@ impl BoundGrip {
     pub fn new(
         grip: Grip<'_>,
         transform: &PropTransform,
-        (side, rig): (Side, Option<Id>),
+        side: Side,
+        rig: Option<Id>,
         anatomy: &Anatomy,
     ) -> Result<Self, GrabError> {
         let side_in_prop = transform.side_in_prop(side);
         let (source, hold) = match [side_in_prop, side].map(|side| grip.entry.hold(side, rig)) {
             [Some(hold), _] => (side_in_prop, hold),
-            [None, Some(own)] => (side, moved_across(own, side).mirrored(Vec3::X, 0.0)),
+            [None, Some(right_hold)] => {
+                (side, moved_across(right_hold, side).mirrored(Vec3::X, 0.0))
+            }
             [None, None] => return Err(GrabError::NoSide(side)),
         };
         let mut layers = [hold.pose; MAX_LAYERS];
@@ -56,7 +59,7 @@ impl BoundGrip {
             pivot: hold.anchor * reflection(side),
             hold,
             // A supporting hand that is left alone with a prop keeps it as it was.
-            aim: grip.entry.aims[source as usize].filter(|_| !grip.entry.manner.supports),
+            aim: grip.entry.aims[source as usize].filter(|_| !grip.entry.grab_settings.supports),
         })
     }
 

@@ -28,10 +28,10 @@ const SWAP: f32 = 0.45;
 /// How far a prop is lifted off the palm to turn there, in metres on a 190 mm hand.
 const CLEARANCE: f32 = 0.05;
 /// A prop or hand from farther than this many metres takes longer: `FLIGHT` seconds for each, up to
-/// `FARTHEST`.
+/// `MAX_REACH`.
 const NEAR: f32 = 0.25;
 const FLIGHT: f32 = 0.1;
-const FARTHEST: f32 = 10.0;
+const MAX_REACH: f32 = 10.0;
 
 /// Why a grab did not happen. The hand goes on as it was.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -63,7 +63,7 @@ pub(crate) struct Plan(Holding);
 impl Plan {
     /// The middle of the grasp, in the world.
     pub fn centre(&self) -> Vec3 {
-        self.0.on_prop() * self.0.taken.pivot
+        self.0.on_prop() * self.0.bound.pivot
     }
 }
 
@@ -102,13 +102,13 @@ impl Hand {
         let matrix = Some(Mat4::from_cols_array(&world_from_prop)).filter(prop_transform::is_valid);
         let transform = PropTransform::of(&matrix.ok_or(GrabError::BadMatrix)?);
         let holding = Holding::new(
-            self.taken(grip, &transform)?,
+            self.bound(grip, &transform)?,
             transform,
             Parts::default(),
             Rigid::IDENTITY,
         );
         let is_swap =
-            self.holding.as_ref().is_some_and(|old| old.taken.grip().prop_id() == grip.prop_id());
+            self.holding.as_ref().is_some_and(|old| old.bound.grip().prop_id() == grip.prop_id());
         self.begin(Plan(holding), true, transition, is_swap);
         Ok(())
     }
@@ -116,7 +116,8 @@ impl Hand {
     /// Takes a free pose and keeps it until [`release`](Self::release). It lets go of any prop.
     pub fn play(&mut self, pose: Pose<'_>, transition: Transition) {
         let shape = self.rig.anatomy().adapt(&pose.entry.sides[self.side as usize]);
-        (self.holding, self.playing) = (None, Some((pose.id(), shape)));
+        self.holding = None;
+        self.playing = Some((pose.id(), shape));
         self.leave(PoseBlend::new(self.shape, transition));
     }
 
@@ -133,23 +134,24 @@ impl Hand {
         if let Some(old) = self.holding.take() {
             self.leave(
                 PoseBlend::new(self.shape, at_least(self.transition, SWAP))
-                    .opening(opened(&old.taken.pose, WIDE), 1.0),
+                    .opening(opened(&old.bound.pose, WIDE), 1.0),
             );
         }
     }
 
     fn leave(&mut self, change: PoseBlend) {
-        (self.transition, self.change) = (change.transition, change);
+        self.transition = change.transition;
+        self.change = change;
         self.restart(self.transition);
         self.evaluate();
     }
 
-    pub(super) fn taken(
+    pub(super) fn bound(
         &self,
         grip: Grip<'_>,
         transform: &PropTransform,
     ) -> Result<BoundGrip, GrabError> {
-        BoundGrip::new(grip, transform, (self.side, self.rig_id), self.rig.anatomy())
+        BoundGrip::new(grip, transform, self.side, self.rig_id, self.rig.anatomy())
     }
 
     /// With `nearest`, at the spot on the grip's surface that is nearest to the hand.
@@ -165,13 +167,13 @@ impl Hand {
         let mut transform = prop.transform();
         transform.world_from_body =
             carried.map_or(transform.world_from_body, |old| old.transform.world_from_body);
-        let taken = self.taken(grip, &transform)?;
+        let bound = self.bound(grip, &transform)?;
         let spot = if nearest {
-            taken.spot_near(&transform, &prop.parts, self.live.world_from_palm)
+            bound.spot_near(&transform, &prop.parts, self.live.world_from_palm)
         } else {
             Rigid::IDENTITY
         };
-        let mut holding = Holding::new(taken, transform, prop.parts, spot);
+        let mut holding = Holding::new(bound, transform, prop.parts, spot);
         holding.key = Some(prop.key());
         Ok(Plan(holding))
     }
@@ -186,23 +188,28 @@ impl Hand {
     ) {
         holding.carries = carries;
         holding.palm_from_aim = self.live.palm_from_aim();
-        let pose = holding.taken.pose;
-        (self.holding, self.playing, self.transition) = (Some(holding), None, transition);
+        let pose = holding.bound.pose;
+        self.holding = Some(holding);
+        self.playing = None;
+        self.transition = transition;
         self.restart(transition);
         let Some(holding) = &mut self.holding else { return };
 
         let way = if carries { &mut holding.arrival } else { &mut self.glide };
         let (metres, radians) = way.length();
         let travel = ramp(metres + 0.05 * radians, 0.005, 0.025);
-        let (mut whole, mut width) = (transition, READY);
+        let mut whole = transition;
+        let mut width = READY;
         if is_swap && travel > 0.0 {
-            (whole, width) = (at_least(transition, SWAP + FLIGHT * metres.min(FARTHEST)), WIDE);
+            whole = at_least(transition, SWAP + FLIGHT * metres.min(MAX_REACH));
+            width = WIDE;
             let out = self.world_from_palm.rotation * Vec3::Y * if carries { -1.0 } else { 1.0 };
             let bow = out * CLEARANCE * self.scale * ramp(radians, 0.1, 1.0);
             *way = way.during(whole, [OPEN[0] - 0.06, OPEN[1] + 0.04]).bowed(bow);
         } else if metres > NEAR && holding.key.is_some() {
-            let seconds = transition.seconds() + FLIGHT * (1.0 + metres.min(FARTHEST));
-            (whole, width) = (at_least(transition, seconds), WIDE);
+            let seconds = transition.seconds() + FLIGHT * (1.0 + metres.min(MAX_REACH));
+            whole = at_least(transition, seconds);
+            width = WIDE;
             *way = way.during(whole, [0.0, OPEN[1] + 0.15]);
         }
         self.change = PoseBlend::new(self.shape, whole).opening(opened(&pose, width), travel);
@@ -213,7 +220,7 @@ impl Hand {
     /// Sends the hand, and a prop that it carries, from where they are to where they now belong.
     pub(super) fn restart(&mut self, transition: Transition) {
         let tracked = self.live.world_from_palm;
-        let pivot = self.holding.as_ref().map_or(self.fist(), |holding| holding.taken.pivot);
+        let pivot = self.holding.as_ref().map_or(self.fist(), |holding| holding.bound.pivot);
         if let Some(holding) = &mut self.holding {
             holding.restart(tracked);
         }
@@ -269,7 +276,7 @@ impl Hand {
     /// The game's key for the prop that it holds, and the grip.
     pub(crate) fn keyed(&self) -> Option<(u64, Grip<'_>)> {
         let holding = self.holding.as_ref()?;
-        Some((holding.key?, holding.taken.grip()))
+        Some((holding.key?, holding.bound.grip()))
     }
 
     pub(crate) fn carries(&self) -> bool {
@@ -281,7 +288,7 @@ impl Hand {
         let Some(holding) = &mut self.holding else { return };
         if holding.carries != carries || (holding.is_steered && !is_steered) {
             // A foregrip that is left alone with a rifle must not swing it round to suit that hand.
-            if carries && !holding.carries && holding.taken.grip().entry.manner.supports {
+            if carries && !holding.carries && holding.bound.grip().entry.grab_settings.supports {
                 holding.kept = (self.live.world_from_palm.rotation.conjugate()
                     * holding.on_prop().rotation)
                     .normalize();
@@ -297,7 +304,7 @@ impl Hand {
             holding.parts = prop.parts;
             let transform = Some(prop).filter(|_| !holding.carries).map(Prop::transform);
             holding.transform = transform
-                .filter(|new| new.is_reflected() == holding.taken.is_reflected)
+                .filter(|new| new.is_reflected() == holding.bound.is_reflected)
                 .unwrap_or(holding.transform);
         }
     }
@@ -309,7 +316,7 @@ impl Hand {
     /// Its pull, as a second hand.
     pub(crate) fn support(&self) -> Option<Support> {
         let holding = self.holding.as_ref()?;
-        let pivot = holding.taken.pivot;
+        let pivot = holding.bound.pivot;
         Some(Support {
             on_body: holding.body_from_palm * pivot,
             tracked: self.live.world_from_palm * pivot,
@@ -320,7 +327,7 @@ impl Hand {
     /// The middle of its grasp on the prop, and where the player has it, in the world.
     pub(crate) fn grasp(&self) -> Option<[Vec3; 2]> {
         let holding = self.holding.as_ref()?;
-        Some([holding.on_prop(), self.live.world_from_palm].map(|palm| palm * holding.taken.pivot))
+        Some([holding.on_prop(), self.live.world_from_palm].map(|palm| palm * holding.bound.pivot))
     }
 
     /// How a prop in this hand would fly on from `origin`.

@@ -32,7 +32,7 @@ pub(crate) struct Support {
 
 #[derive(Clone, Debug)]
 pub(super) struct Holding {
-    pub taken: BoundGrip,
+    pub bound: BoundGrip,
     /// The game's key for the prop, if [`Hands`](crate::Hands) took it.
     pub key: Option<u64>,
     /// Whether the prop goes where this hand does. Otherwise the hand goes where the prop does.
@@ -65,13 +65,13 @@ pub(super) struct Holding {
 }
 
 impl Holding {
-    pub fn new(taken: BoundGrip, transform: PropTransform, parts: Parts, spot: Rigid) -> Self {
+    pub fn new(bound: BoundGrip, transform: PropTransform, parts: Parts, spot: Rigid) -> Self {
         let mut holding = Self {
             key: None,
             carries: true,
-            body_from_palm: taken.body_from_palm(&transform, &parts, spot),
+            body_from_palm: bound.body_from_palm(&transform, &parts, spot),
             arrival: OffsetBlend::ARRIVED,
-            body_from_aim: taken.body_from_aim(&transform, spot),
+            body_from_aim: bound.body_from_aim(&transform, spot),
             palm_from_aim: None,
             steer: Quat::IDENTITY,
             kept: Quat::IDENTITY,
@@ -82,7 +82,7 @@ impl Holding {
             weights: [0.0; MAX_LAYERS],
             values: [None; MAX_LAYERS],
             tracking: None,
-            taken,
+            bound,
             transform,
             parts,
             spot,
@@ -93,14 +93,15 @@ impl Holding {
 
     fn leave_wanted(&self) -> [f32; 3] {
         let Tracking { weight, wrist, root } =
-            self.tracking.unwrap_or(self.taken.grip().entry.manner.tracking);
+            self.tracking.unwrap_or(self.bound.grip().entry.grab_settings.tracking);
         let weight = smoothing::unit(weight);
         [weight, weight.max(wrist.into()), weight.max(root.into())]
     }
 
     /// Goes on with a newer export of the grip.
-    pub fn retake(&mut self, taken: BoundGrip) {
-        let (old, new) = (self.taken.grip().entry, taken.grip().entry);
+    pub fn retake(&mut self, bound: BoundGrip) {
+        let old = self.bound.grip().entry;
+        let new = bound.grip().entry;
         if old.surfaces != new.surfaces {
             self.spot = Rigid::IDENTITY;
         }
@@ -112,14 +113,14 @@ impl Holding {
         self.weights =
             core::array::from_fn(|index| before(index).map_or(0.0, |before| self.weights[before]));
         self.values = core::array::from_fn(|index| self.values[before(index)?]);
-        self.taken = taken;
-        self.body_from_aim = self.taken.body_from_aim(&self.transform, self.spot);
+        self.bound = bound;
+        self.body_from_aim = self.bound.body_from_aim(&self.transform, self.spot);
         self.reseat();
     }
 
     /// Works out the seat again, after the prop's scale, its parts or the spot have changed.
     fn reseat(&mut self) {
-        self.body_from_palm = self.taken.body_from_palm(&self.transform, &self.parts, self.spot);
+        self.body_from_palm = self.bound.body_from_palm(&self.transform, &self.parts, self.spot);
     }
 
     /// The tracked palm, turned about the grasp so that a carried prop points where the controller does.
@@ -127,22 +128,24 @@ impl Holding {
         let aims = self.palm_from_aim.zip(self.body_from_aim).filter(|_| self.carries);
         aims.map_or(tracked, |(palm_from_aim, body_from_aim)| {
             let turn = palm_from_aim * body_from_aim.conjugate() * self.body_from_palm.rotation;
-            tracked.turned_about(self.taken.pivot, turn.normalize())
+            tracked.turned_about(self.bound.pivot, turn.normalize())
         })
     }
 
     /// Forgets how the player had turned the hand, before a glide takes over.
     pub fn restart(&mut self, tracked: Rigid) {
-        (self.steer, self.is_steered, self.slack) = (self.kept, false, Quat::IDENTITY);
-        self.body_from_aim = self.taken.body_from_aim(&self.transform, self.spot);
+        self.steer = self.kept;
+        self.is_steered = false;
+        self.slack = Quat::IDENTITY;
+        self.body_from_aim = self.bound.body_from_aim(&self.transform, self.spot);
         self.turn_to_player(tracked, f32::INFINITY);
-        let held = self.transform.point_in_prop(self.on_prop() * self.taken.pivot);
-        self.pull_offset = held - self.transform.point_in_prop(tracked * self.taken.pivot);
+        let held = self.transform.point_in_prop(self.on_prop() * self.bound.pivot);
+        self.pull_offset = held - self.transform.point_in_prop(tracked * self.bound.pivot);
     }
 
     pub fn sense(&mut self, seconds: f32, controls: &Controls) {
         self.arrival.advance(seconds);
-        let layers = self.taken.grip().entry.layers.iter().map(|entry| &entry.layer);
+        let layers = self.bound.grip().entry.layers.iter().map(|entry| &entry.layer);
         for ((weight, value), layer) in self.weights.iter_mut().zip(self.values).zip(layers) {
             let value = value.unwrap_or_else(|| layer.driver.value(controls));
             smoothing::weight(weight, layer.curve.weight(value), seconds);
@@ -155,11 +158,11 @@ impl Holding {
 
     /// Where its layers want the prop's parts, and where it pulls the part that it sits on.
     pub fn wishes(&self, tracked: Rigid) -> impl Iterator<Item = PartTarget> {
-        let grip = self.taken.grip();
+        let grip = self.bound.grip();
         let pulled = grip.entry.part.filter(|&part| !self.carries && grip.prop.parts[part].by_hand);
         let pulled = pulled.map(|part| {
-            let goal = self.transform.point_in_prop(tracked * self.taken.pivot) + self.pull_offset;
-            let point = self.spot * self.taken.centre();
+            let goal = self.transform.point_in_prop(tracked * self.bound.pivot) + self.pull_offset;
+            let point = self.spot * self.bound.centre();
             let value = grip.prop.parts[part].motion.pulled(point, goal, self.parts.value(part));
             PartTarget { part, value, springs: false }
         });
@@ -173,16 +176,16 @@ impl Holding {
 
     /// Lets the player's hands slide and turn this one, as far as the grip allows.
     pub fn follow(&mut self, seconds: f32, tracked: Rigid, support: Option<Support>) {
-        if !self.carries && self.taken.slides() {
-            let nearest = self.taken.spot_near(&self.transform, &self.parts, tracked);
-            smoothing::place(&mut self.spot, nearest, self.taken.centre(), seconds);
+        if !self.carries && self.bound.slides() {
+            let nearest = self.bound.spot_near(&self.transform, &self.parts, tracked);
+            smoothing::place(&mut self.spot, nearest, self.bound.centre(), seconds);
         }
-        if !self.carries || self.taken.grip().entry.part.is_some() {
+        if !self.carries || self.bound.grip().entry.part.is_some() {
             self.reseat();
         }
         if let Some(support) = support {
-            let authored = self.body_from_palm.inverse() * support.on_body - self.taken.pivot;
-            let wanted = self.aimed(tracked).inverse() * support.tracked - self.taken.pivot;
+            let authored = self.body_from_palm.inverse() * support.on_body - self.bound.pivot;
+            let wanted = self.aimed(tracked).inverse() * support.tracked - self.bound.pivot;
             let [from, to] = if self.body_from_aim.is_some() { AIMED_STEERING } else { STEERING };
             let strength = ramp(authored.length().min(wanted.length()), from, to);
             let turn = arc(authored.normalize_or(Vec3::Z), wanted.normalize_or(Vec3::Z));
@@ -211,7 +214,7 @@ impl Holding {
 
     fn authored_palm(&self, tracked: Rigid) -> Rigid {
         if self.carries {
-            self.aimed(tracked).turned_about(self.taken.pivot, self.steer)
+            self.aimed(tracked).turned_about(self.bound.pivot, self.steer)
         } else {
             self.on_prop()
         }
@@ -219,7 +222,7 @@ impl Holding {
 
     /// Where the palm belongs.
     pub fn goal_palm(&self, tracked: Rigid) -> Rigid {
-        let pivot = self.taken.pivot;
+        let pivot = self.bound.pivot;
         let mut palm = self.authored_palm(tracked).turned_about(pivot, self.slack);
         palm.position += (tracked * pivot - palm * pivot) * self.leave[2];
         palm
@@ -227,15 +230,16 @@ impl Holding {
 
     /// Where a carried prop belongs.
     fn goal_body(&self, world_from_palm: Rigid) -> Rigid {
-        world_from_palm.turned_about(self.taken.pivot, self.slack.conjugate())
+        world_from_palm.turned_about(self.bound.pivot, self.slack.conjugate())
             * self.body_from_palm.inverse()
     }
 
     /// Sends a carried prop on its way from where it is.
     pub fn call_prop(&mut self, world_from_palm: Rigid, transition: Transition) {
-        let (from, to) = (self.transform.world_from_body, self.goal_body(world_from_palm));
+        let from = self.transform.world_from_body;
+        let to = self.goal_body(world_from_palm);
         self.arrival =
-            OffsetBlend::between(from, to, self.body_from_palm * self.taken.pivot, transition);
+            OffsetBlend::between(from, to, self.body_from_palm * self.bound.pivot, transition);
     }
 
     pub fn carry(&mut self, world_from_palm: Rigid) {
@@ -246,8 +250,9 @@ impl Holding {
 
     /// The grip with its layers. `live` gives the player's own shape, which counts by `presence`.
     pub fn shape(&self, presence: f32, live: impl FnOnce() -> HandPose) -> HandPose {
-        let (entry, mut shape) = (self.taken.grip().entry, self.taken.pose);
-        for ((entry, pose), weight) in entry.layers.iter().zip(&self.taken.layers).zip(self.weights)
+        let entry = self.bound.grip().entry;
+        let mut shape = self.bound.pose;
+        for ((entry, pose), weight) in entry.layers.iter().zip(&self.bound.layers).zip(self.weights)
         {
             if weight > 0.0 {
                 shape.blend_fingers(
@@ -256,14 +261,14 @@ impl Holding {
                 );
             }
         }
-        let freedom = entry.manner.freedom;
-        if presence == 0.0 || (self.leave[0] == 0.0 && freedom == [FingerMode::Locked; 5]) {
+        let finger_modes = entry.grab_settings.finger_modes;
+        if presence == 0.0 || (self.leave[0] == 0.0 && finger_modes == [FingerMode::Locked; 5]) {
             return shape;
         }
         let live = live();
         let weights = Finger::ALL.map(|finger| {
             let closer = || curl(&live, finger) - curl(&shape, finger);
-            let free = match freedom[finger as usize] {
+            let free = match finger_modes[finger as usize] {
                 FingerMode::Locked => 0.0,
                 FingerMode::Free => 1.0,
                 FingerMode::Opens => smoothing::unit(-closer() / ONE_WAY),

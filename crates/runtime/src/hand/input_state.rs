@@ -134,8 +134,9 @@ impl InputState {
 
     /// Says whether the palm has skipped: it is back after a short gap, or comes from the other source.
     pub fn update(&mut self, seconds: f32, input: &Input, side: Side, anatomy: &Anatomy) -> bool {
-        let (was_bare, was_tracked, was_at) =
-            (self.is_bare, self.is_tracked(), self.world_from_palm.position);
+        let was_bare = self.is_bare;
+        let was_tracked = self.is_tracked();
+        let was_at = self.world_from_palm.position;
         let grip = input.world_from_grip.and_then(Rigid::checked);
         let bare = input.joints.as_ref().and_then(|joints| TrackedHand::read(side, joints));
         self.world_from_grip.update(seconds, grip);
@@ -157,10 +158,12 @@ impl InputState {
                 &bare.on(anatomy),
                 if self.behind > seconds { seconds / self.behind } else { 1.0 },
             );
-            (self.world_from_palm, self.is_bare, self.behind) =
-                (bare.world_from_palm, true, self.behind - seconds);
+            self.world_from_palm = bare.world_from_palm;
+            self.is_bare = true;
+            self.behind -= seconds;
         } else if let Some(grip) = grip {
-            (self.world_from_palm, self.is_bare) = (grip * self.grip_from_palm, false);
+            self.world_from_palm = grip * self.grip_from_palm;
+            self.is_bare = false;
             self.follow_aim(seconds, grip, aim);
         }
 
@@ -201,7 +204,8 @@ impl InputState {
         if squeeze > 0.0 {
             pose.blend_fingers(fist, [0.0, squeeze, squeeze, squeeze, squeeze]);
             // The thumb swings out early and bends late, or it would pass through the index finger.
-            let (early, late) = (squeeze * (2.0 - squeeze), squeeze * squeeze * squeeze);
+            let early = squeeze * (2.0 - squeeze);
+            let late = squeeze * squeeze * squeeze;
             pose.blend_thumb(fist, [early, late, late]);
         }
         if trigger > 0.0 {

@@ -142,19 +142,21 @@ impl Hand {
     /// Takes its poses from a newer export of the same library, and keeps hold of its prop. If what
     /// it plays is gone, it lets go. A change to a rig needs a new [`bind`](Self::bind).
     pub fn reload(&mut self, pack: &Pack) {
-        let (side, anatomy, data) = (self.side as usize, self.rig.anatomy(), pack.data());
+        let side = self.side as usize;
+        let anatomy = self.rig.anatomy();
+        let data = pack.data();
         self.pack = pack.clone();
         self.input_poses = data.input.map(|index| anatomy.adapt(&data.poses[index].sides[side]));
         self.approach.forget();
         let pose = self.playing.as_ref().and_then(|(id, _)| pack.pose_by_id(*id));
-        let taken = self.holding.as_ref().and_then(|old| {
-            self.taken(pack.grip_by_id(old.taken.grip().id())?, &old.transform).ok()
+        let bound = self.holding.as_ref().and_then(|old| {
+            self.bound(pack.grip_by_id(old.bound.grip().id())?, &old.transform).ok()
         });
-        match (pose, taken.zip(self.holding.as_mut())) {
+        match (pose, bound.zip(self.holding.as_mut())) {
             (Some(pose), _) => {
                 self.playing = Some((pose.id(), anatomy.adapt(&pose.entry.sides[side])))
             }
-            (_, Some((taken, holding))) => holding.retake(taken),
+            (_, Some((bound, holding))) => holding.retake(bound),
             (None, None) => self.release(),
         }
         self.calibrate();
@@ -228,7 +230,8 @@ impl Hand {
 
     /// The second: places the hand, and a prop that it carries.
     pub(crate) fn follow(&mut self, seconds: f32, support: Option<Support>) {
-        let (tracked, before) = (self.live.world_from_palm, self.world_from_palm);
+        let tracked = self.live.world_from_palm;
+        let before = self.world_from_palm;
         if let Some(holding) = &mut self.holding {
             holding.follow(seconds, tracked, support);
         }
@@ -280,13 +283,13 @@ impl Hand {
     /// lets go or the value is `None`. Says whether the grip has a layer of that name.
     pub fn set_layer(&mut self, name: &str, value: impl Into<Option<f32>>) -> bool {
         let Some(holding) = &mut self.holding else { return false };
-        let index = holding.taken.grip().entry.layers.iter().position(|layer| layer.name == name);
+        let index = holding.bound.grip().entry.layers.iter().position(|layer| layer.name == name);
         index.map(|index| holding.values[index] = value.into().map(smoothing::unit)).is_some()
     }
 
     /// The name of each layer of the held grip, and how far it is blended in, from 0 to 1.
     pub fn layers(&self) -> impl Iterator<Item = (&str, f32)> {
-        self.holding.iter().flat_map(|holding| holding.taken.grip().layers().zip(holding.weights))
+        self.holding.iter().flat_map(|holding| holding.bound.grip().layers().zip(holding.weights))
     }
 
     /// Replaces the held grip's own [`Grip::tracking`](crate::Grip::tracking), until the hand lets go
@@ -338,12 +341,12 @@ impl Hand {
 
     /// The moving parts of the held prop.
     pub fn parts(&self) -> impl Iterator<Item = Part<'_>> {
-        self.holding.iter().flat_map(|holding| holding.taken.grip().prop.parts_at(&holding.parts))
+        self.holding.iter().flat_map(|holding| holding.bound.grip().prop.parts_at(&holding.parts))
     }
 
     /// The id of the grip that the hand holds or is taking.
     pub fn held(&self) -> Option<Id> {
-        Some(self.holding.as_ref()?.taken.grip().id())
+        Some(self.holding.as_ref()?.bound.grip().id())
     }
 
     /// The controls with short losses bridged, or those that a tracked hand's shape stands for. Decide

@@ -70,20 +70,20 @@ pub(super) struct Shown {
 impl Holding {
     /// Where the layers alone want a part, and whether any of them moves it.
     fn wish(&self, part: usize) -> PartTarget {
-        let layers = self.taken.grip().entry.layers.iter().zip(self.weights);
+        let layers = self.bound.grip().entry.layers.iter().zip(self.weights);
         let value =
             layers.filter(|layer| layer.0.part == Some(part)).map(|layer| layer.1).reduce(f32::max);
         PartTarget { part, value: value.unwrap_or(0.0), springs: value.is_some() }
     }
 
     fn seat(&self, mark: Option<SurfaceCoords>, parts: &Parts) -> Rigid {
-        let spot = mark.zip(self.taken.track()).map(|(mark, track)| track.marked(mark));
-        self.taken.body_from_palm(&self.transform, parts, spot.unwrap_or_default())
+        let spot = mark.zip(self.bound.track()).map(|(mark, track)| track.marked(mark));
+        self.bound.body_from_palm(&self.transform, parts, spot.unwrap_or_default())
     }
 
     fn grasp(&self, world_from_palm: Rigid) -> Option<HeldGrip> {
-        let grip = self.taken.grip();
-        let track = self.taken.track().filter(|_| self.spot != Rigid::IDENTITY);
+        let grip = self.bound.grip();
+        let track = self.bound.track().filter(|_| self.spot != Rigid::IDENTITY);
         let mark = track.map(|track| track.mark(self.spot));
         let palm_from_body = world_from_palm.inverse() * self.transform.world_from_body;
         let off = palm_from_body * self.seat(mark, &self.parts);
@@ -137,10 +137,12 @@ impl Hand {
         let reported = Input::new(state.map(|state| state.world_from_palm.transform()), None);
         self.live.update(seconds, &reported, self.side, self.rig.anatomy());
         let Some(state) = state else {
-            (self.holding, self.shown) = (None, Shown::default());
+            self.holding = None;
+            self.shown = Shown::default();
             return;
         };
-        let (before, was_seen) = (self.world_from_palm, self.shown.source.is_some());
+        let before = self.world_from_palm;
+        let was_seen = self.shown.source.is_some();
         let seat =
             state.grasp.as_ref().zip(prop).and_then(|(grasp, prop)| {
                 self.show_grasp(seconds, state.world_from_palm, grasp, prop)
@@ -149,7 +151,8 @@ impl Hand {
             self.holding = None;
         }
 
-        let (seat, (to_seat, share)) = (seat.flatten(), &mut self.shown.to_seat);
+        let seat = seat.flatten();
+        let (to_seat, share) = &mut self.shown.to_seat;
         *to_seat = seat.map_or(*to_seat, |seat| state.world_from_palm.inverse() * seat);
         smoothing::weight(share, seat.is_some().into(), seconds / 2.0);
         self.world_from_palm =
@@ -174,12 +177,12 @@ impl Hand {
         let is_new = !self.keyed().is_some_and(is_same);
         if is_new {
             let transform = prop.transform();
-            let taken = self.taken(grip, &transform).ok()?;
-            self.holding = Some(Holding::new(taken, transform, prop.parts, Rigid::IDENTITY));
+            let bound = self.bound(grip, &transform).ok()?;
+            self.holding = Some(Holding::new(bound, transform, prop.parts, Rigid::IDENTITY));
         }
         let holding = self.holding.as_mut()?;
-        let (carries, is_seated) =
-            (grasp.carries && !prop.is_fixed(), grasp.palm_from_body.is_none());
+        let carries = grasp.carries && !prop.is_fixed();
+        let is_seated = grasp.palm_from_body.is_none();
         let has_changed =
             is_new || carries != holding.carries || is_seated != self.shown.was_seated;
         // A carried prop keeps its way to the hand, and any other its place in the world.
@@ -188,8 +191,9 @@ impl Hand {
         } else {
             prop.transform().world_from_body
         };
-        (holding.key, holding.carries, self.shown.was_seated) =
-            (Some(grasp.key), carries, is_seated);
+        holding.key = Some(grasp.key);
+        holding.carries = carries;
+        self.shown.was_seated = is_seated;
 
         holding.weights = grasp.weights.map(smoothing::unit);
         let wishes = grasp.parts.iter().enumerate().take(prop.entry().parts.len());
@@ -210,8 +214,8 @@ impl Hand {
             world_from_palm * grasp.palm_from_body.unwrap_or(holding.body_from_palm.inverse());
         holding.arrival.advance(seconds);
         if has_changed {
-            let (pivot, transition) =
-                (holding.body_from_palm.position, Transition::new(SETTLE, Easing::Smooth));
+            let pivot = holding.body_from_palm.position;
+            let transition = Transition::new(SETTLE, Easing::Smooth);
             holding.arrival = OffsetBlend::between(was, goal, pivot, transition);
         }
         holding.transform.world_from_body = holding.arrival.apply(goal);
@@ -229,7 +233,9 @@ impl Hand {
 
         let corrected = self.with_contacts(&goal).filter(|_| state.loose == [true; 5]);
         let (turns, share) = &mut self.shown.touch;
-        corrected.iter().for_each(|corrected| *turns = between(&goal, corrected));
+        if let Some(corrected) = &corrected {
+            *turns = between(&goal, corrected);
+        }
         smoothing::weight(share, corrected.is_some().into(), earlier.map_or(1.0, |_| seconds));
         turn(&mut goal, &self.shown.touch);
 
@@ -237,8 +243,8 @@ impl Hand {
         *left = (*left - seconds / SETTLE).max(0.0);
         if earlier.is_some_and(|earlier| earlier != source) {
             // As much as a joint moved in the frame before is its own motion, and no jump.
-            let (jumps, steps) =
-                (between(&goal, &self.shape), between(&self.shown.before, &self.shape));
+            let jumps = between(&goal, &self.shape);
+            let steps = between(&self.shown.before, &self.shape);
             for joint in HandPose::joints() {
                 let [jump, step] =
                     [jumps, steps].map(|pose| smoothing::angle(pose.rotation(joint)));
@@ -261,10 +267,10 @@ impl Hand {
         let joints = anatomy.solve(pose);
         let thumb = anatomy.pad(&joints, Finger::Thumb)?;
         let miss = |finger: Finger| {
-            let (own, contact) =
+            let (finger_pose, contact) =
                 anatomy.pad(&joints, finger).zip(pose.contacts[finger as usize])?;
-            let wanted = joints.hand_from_palm().rotation * contact * (own.1 + thumb.1);
-            Some(wanted.distance(own.0 - thumb.0))
+            let wanted = joints.hand_from_palm().rotation * contact * (finger_pose.1 + thumb.1);
+            Some(wanted.distance(finger_pose.0 - thumb.0))
         };
         let mut misses = Finger::ALL.into_iter().filter_map(miss);
         misses.any(|miss| miss > ROUNDING * self.scale).then(|| anatomy.adapt(pose))

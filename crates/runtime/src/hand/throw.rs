@@ -50,7 +50,8 @@ impl VelocityEstimator {
 
     /// For a point that is `arm` from the recorded one.
     pub fn velocity(&self, arm: Vec3) -> Velocity {
-        let (older, newer) = (&self.steps[self.newest + 1..], &self.steps[..=self.newest]);
+        let older = &self.steps[self.newest + 1..];
+        let newer = &self.steps[..=self.newest];
         let mut sum = Step::default();
         for step in older.iter().chain(newer).rev() {
             if sum.seconds >= WINDOW {

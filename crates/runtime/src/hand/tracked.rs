@@ -47,10 +47,10 @@ impl TrackedHand {
             let mut before = palm.rotation;
             for joint in finger.phalanges() {
                 // Positions have the last word: some runtimes' axes do not point at the next joint.
-                let [own, next] = [0, 1].map(|step| frames[joint as usize + step]);
-                let back = own.rotation * Vec3::Z;
-                let rotation =
-                    arc(back, (own.position - next.position).normalize_or(back)) * own.rotation;
+                let [current, next] = [0, 1].map(|step| frames[joint as usize + step]);
+                let back = current.rotation * Vec3::Z;
+                let rotation = arc(back, (current.position - next.position).normalize_or(back))
+                    * current.rotation;
                 pose.set_rotation(joint, (before.conjugate() * rotation).normalize());
                 before = rotation;
             }
@@ -80,7 +80,8 @@ impl TrackedHand {
 
     /// The shape on a rig, whose thumb and index finger meet when the player's do.
     pub(super) fn on(&self, anatomy: &Anatomy) -> HandPose {
-        let (mut shape, weight) = (self.pose, ramp(self.pinch(), 0.3, 1.0));
+        let mut shape = self.pose;
+        let weight = ramp(self.pinch(), 0.3, 1.0);
         if weight == 0.0 {
             return shape;
         }

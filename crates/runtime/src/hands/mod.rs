@@ -88,7 +88,9 @@ impl Hands {
     /// over in the next update.
     pub fn reload(&mut self, pack: &Pack) {
         self.pack = pack.clone();
-        self.hands.iter_mut().for_each(|hand| hand.reload(pack));
+        for hand in &mut self.hands {
+            hand.reload(pack);
+        }
     }
 
     /// Moves on by `seconds`, with the left and the right hand's input. Call it once a frame with every
@@ -96,7 +98,9 @@ impl Hands {
     /// nothing.
     pub fn update(&mut self, seconds: f32, inputs: &[Input; 2], props: &mut [Prop]) {
         let seconds = usable_seconds(seconds);
-        props.iter_mut().for_each(|prop| prop.follow(&self.pack));
+        for prop in props.iter_mut() {
+            prop.follow(&self.pack);
+        }
         self.arrange(props);
         for (hand, input) in self.hands.iter_mut().zip(inputs) {
             hand.sense(seconds, input);
@@ -135,7 +139,10 @@ impl Hands {
         let is_shared = self.arms[0].index.is_some() && self.arms[0].index == self.arms[1].index;
         // A supporting grip never leads another, and otherwise the first hand keeps the lead.
         let claim = |hand: &Hand| {
-            (hand.keyed().is_some_and(|(_, grip)| !grip.entry.manner.supports), hand.carries())
+            (
+                hand.keyed().is_some_and(|(_, grip)| !grip.entry.grab_settings.supports),
+                hand.carries(),
+            )
         };
         let leader = usize::from(claim(&self.hands[1]) >= claim(&self.hands[0]));
         for (side, (hand, arm)) in self.hands.iter_mut().zip(&self.arms).enumerate() {
@@ -158,14 +165,17 @@ impl Hands {
                 prop.parts.follow(seconds, holders.flat_map(|(hand, _)| hand.wishes()));
             }
         }
-        self.let_go.iter_mut().for_each(|(_, left)| *left -= seconds);
+        for (_, left) in &mut self.let_go {
+            *left -= seconds;
+        }
     }
 
     /// A hand that carries goes first, since the other may be on its prop.
     fn place(&mut self, seconds: f32, props: &mut [Prop]) {
         let first = usize::from(self.hands[1].carries());
         for side in [first, 1 - first] {
-            let (index, other) = (self.arms[side].index, &self.hands[1 - side]);
+            let index = self.arms[side].index;
+            let other = &self.hands[1 - side];
             let is_helped =
                 index.is_some() && index == self.arms[1 - side].index && self.hands[side].carries();
             let support = is_helped.then(|| other.support()).flatten();
@@ -184,9 +194,10 @@ impl Hands {
 
     fn decide(&mut self, side: Side, seconds: f32, props: &[Prop]) {
         let shared = self.hand(side.other()).keyed().map(|(key, grip)| (key, grip.indices.1));
-        let (hand, arm) = (&mut self.hands[side as usize], &mut self.arms[side as usize]);
-        let (grabs, grabbed) =
-            (hand.grabs(), core::mem::replace(&mut arm.was_grabbing, hand.grabs()));
+        let hand = &mut self.hands[side as usize];
+        let arm = &mut self.arms[side as usize];
+        let grabs = hand.grabs();
+        let grabbed = core::mem::replace(&mut arm.was_grabbing, hand.grabs());
         let stretch =
             hand.grasp().filter(|_| !hand.carries()).map(|[held, wanted]| held.distance(wanted));
         let is_torn = arm.has_arrived && stretch.is_some_and(|metres| metres > BREAK_DISTANCE);
@@ -249,11 +260,13 @@ impl Hands {
         nearest: bool,
     ) -> Result<(), GrabError> {
         let plan = self.hand(side).plan(grip, prop, nearest)?;
-        let (own, other) = (side as usize, side.other() as usize);
+        let index = side as usize;
+        let other = side.other() as usize;
         let rival = self.hands[other].keyed().filter(|(key, _)| *key == prop.key());
         let passes =
             rival.zip(self.hands[other].grasp()).is_some_and(|((_, theirs), [centre, _])| {
-                let supports = grip.entry.manner.supports || theirs.entry.manner.supports;
+                let supports =
+                    grip.entry.grab_settings.supports || theirs.entry.grab_settings.supports;
                 let is_crowded = !supports
                     && !prop.is_fixed()
                     && centre.distance(plan.centre()) < MIN_HAND_SPACING;
@@ -265,8 +278,9 @@ impl Hands {
             self.arms[other].gave_up = true;
         }
         let is_swap = passes || self.held(side) == Some(prop.key());
-        self.hands[own].begin(plan, !prop.is_fixed() && !joins, transition, is_swap);
-        (self.arms[own].has_arrived, self.arms[own].choice) = (false, None);
+        self.hands[index].begin(plan, !prop.is_fixed() && !joins, transition, is_swap);
+        self.arms[index].has_arrived = false;
+        self.arms[index].choice = None;
         Ok(())
     }
 
@@ -276,7 +290,8 @@ impl Hands {
         let mut thrown = None;
         self.events = [None; 4];
         for side in Side::ALL {
-            let (index, arm) = (side as usize, &mut self.arms[side as usize]);
+            let index = side as usize;
+            let arm = &mut self.arms[side as usize];
             let before = core::mem::replace(&mut arm.reported, now[index]);
             if before == now[index] {
                 continue;
@@ -311,11 +326,12 @@ impl Hands {
     ) -> Result<(), GrabError> {
         let mut prop = prop.clone();
         prop.follow(&self.pack);
-        let own = prop.grips().find(|other| other.id() == grip.id()).ok_or(GrabError::WrongProp)?;
+        let found_grip =
+            prop.grips().find(|other| other.id() == grip.id()).ok_or(GrabError::WrongProp)?;
         if !prop.is_present {
             return Err(GrabError::BadMatrix);
         }
-        self.take(side, &prop, own, transition, false)
+        self.take(side, &prop, found_grip, transition, false)
     }
 
     /// One of the hands, for its bones and its place.

@@ -19,7 +19,9 @@ pub fn show_hands(
     for side in [first, 1 - first] {
         let key = grasps[side].map(|grasp| grasp.key);
         let mut prop = props.iter_mut().find(|prop| Some(prop.key()) == key);
-        prop.iter_mut().for_each(|prop| prop.follow(&hands.pack));
+        if let Some(prop) = &mut prop {
+            prop.follow(&hands.pack);
+        }
         hands.hands[side].show(usable_seconds(seconds), states[side].as_ref(), prop);
         hands.arms[side].choice = None;
     }
@@ -31,6 +33,8 @@ pub fn show_hands(
             prop.parts.follow(seconds, core::iter::empty());
         }
     }
-    hands.let_go.iter_mut().for_each(|(_, left)| *left -= seconds);
+    for (_, left) in &mut hands.let_go {
+        *left -= seconds;
+    }
     hands.report(props);
 }

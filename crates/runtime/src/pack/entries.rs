@@ -148,7 +148,7 @@ pub struct GripEntry {
     pub sides: [Option<Hold>; 2],
     /// Holds that were refitted for one listed rig, by that rig's id.
     pub fitted: Vec<(Id, [Option<Hold>; 2])>,
-    pub manner: GrabSettings,
+    pub grab_settings: GrabSettings,
     /// The index of the prop's part that it sits on.
     pub part: Option<usize>,
     pub surfaces: [Option<Surface>; 2],
@@ -167,7 +167,7 @@ impl GripEntry {
             transition: Transition::default(),
             sides,
             fitted: Vec::new(),
-            manner: GrabSettings::default(),
+            grab_settings: GrabSettings::default(),
             part: None,
             surfaces: [None, None],
             layers: Vec::new(),

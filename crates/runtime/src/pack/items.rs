@@ -76,7 +76,7 @@ impl<'a> Grip<'a> {
 
     /// How much of the hand the author left to the player's own.
     pub fn tracking(self) -> Tracking {
-        self.entry.manner.tracking
+        self.entry.grab_settings.tracking
     }
 
     /// The spot on the surface of `side` that is nearest to a hand. `grasp` is the middle of that
@@ -92,10 +92,11 @@ impl<'a> Grip<'a> {
         let Some(track) = &self.pack.targets(prop).tracks[grip][side as usize] else {
             return Rigid::IDENTITY;
         };
-        let (mut centre, mut rotation) =
-            (transform.point_in_prop(grasp.position), transform.palm_in_prop(grasp.rotation));
+        let mut centre = transform.point_in_prop(grasp.position);
+        let mut rotation = transform.palm_in_prop(grasp.rotation);
         if let Some(part) = self.entry.part {
-            let (motion, value) = (&self.prop.parts[part].motion, parts.value(part));
+            let motion = &self.prop.parts[part].motion;
+            let value = parts.value(part);
             centre = motion.prop_from_rest(value).inverse().transform_point3(centre);
             rotation = motion.carrying(centre, value).rotation.conjugate() * rotation;
         }

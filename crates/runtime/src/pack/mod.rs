@@ -190,8 +190,10 @@ pub fn splice(base: &Pack, sources: [&Pack; 2], props: impl Iterator<Item = Id>)
     });
     let (props, targets) = found.unzip();
     let PackData { rigs, poses, input, controllers, sections, .. } = base.data();
-    let (rigs, poses, controllers, sections) =
-        (rigs.clone(), poses.clone(), controllers.clone(), sections.clone());
+    let rigs = rigs.clone();
+    let poses = poses.clone();
+    let controllers = controllers.clone();
+    let sections = sections.clone();
     Pack::indexed(PackData { rigs, poses, input: *input, props, controllers, sections }, targets)
 }
 
@@ -201,7 +203,8 @@ fn checksum(bytes: &[u8]) -> u32 {
         let mut table = [0; 256];
         let mut byte = 0;
         while byte < 256 {
-            let (mut crc, mut bit) = (byte as u32, 0);
+            let mut crc = byte as u32;
+            let mut bit = 0;
             while bit < 8 {
                 crc = (crc >> 1) ^ (0xEDB8_8320 * (crc & 1));
                 bit += 1;

@@ -77,8 +77,9 @@ pub(super) fn pack(bytes: &[u8]) -> Result<PackData, PackError> {
 fn has_valid_pairs(prop: &PropEntry) -> bool {
     prop.grips.iter().all(|grip| {
         grip.partner.is_none_or(|index| {
-            let leads = prop.grips.get(index).is_some_and(|partner| !partner.manner.supports);
-            grip.manner.supports && leads
+            let leads =
+                prop.grips.get(index).is_some_and(|partner| !partner.grab_settings.supports);
+            grip.grab_settings.supports && leads
         })
     })
 }
@@ -206,7 +207,9 @@ impl Reader<'_> {
 
     fn poses(&mut self) -> Option<(Vec<PoseEntry>, [usize; 4])> {
         let poses = self.list(|reader| {
-            let (id, name, left) = (Id(reader.u32()?), reader.text()?, reader.pose()?);
+            let id = Id(reader.u32()?);
+            let name = reader.text()?;
+            let left = reader.pose()?;
             Some(PoseEntry { id, name, sides: [left, reader.option(Self::pose)?.unwrap_or(left)] })
         })?;
         Some((
@@ -246,9 +249,12 @@ impl Reader<'_> {
     }
 
     fn prop(&mut self) -> Option<PropEntry> {
-        let (id, name, scale) = (Id(self.u32()?), self.text()?, self.positive()?);
+        let id = Id(self.u32()?);
+        let name = self.text()?;
+        let scale = self.positive()?;
         let [fixed, two_hands, ray] = self.flags()?;
-        let (parts, grips) = (self.list(Self::part)?, self.list(Self::grip)?);
+        let parts = self.list(Self::part)?;
+        let grips = self.list(Self::grip)?;
         let layers = grips.iter().flat_map(|grip| &grip.layers).map(|layer| layer.part);
         let mut named = grips.iter().map(|grip| grip.part).chain(layers).flatten();
         (parts.len() <= MAX_PARTS && named.all(|part| part < parts.len())).then_some(())?;
@@ -263,7 +269,8 @@ impl Reader<'_> {
     }
 
     fn part(&mut self) -> Option<PartEntry> {
-        let (node, [by_hand]) = (self.text()?, self.flags()?);
+        let node = self.text()?;
+        let [by_hand] = self.flags()?;
         let motion = PartMotion {
             pivot: self.vector()?,
             axis: self.vector()?,
@@ -280,7 +287,7 @@ impl Reader<'_> {
             name: self.text()?,
             transition: Transition::new(self.float()?, self.one_of(&Easing::ALL)?),
             sides: self.sides(Self::hold)?,
-            manner: self.option(Self::manner)?.unwrap_or_default(),
+            grab_settings: self.option(Self::grab_settings)?.unwrap_or_default(),
             part: self.index()?,
             surfaces: self.sides(Self::surface)?,
             layers: self.list(Self::layer).filter(|layers| layers.len() <= MAX_LAYERS)?,
@@ -301,15 +308,18 @@ impl Reader<'_> {
         Some((self.u32()? as usize, self.u32()? as usize))
     }
 
-    fn manner(&mut self) -> Option<GrabSettings> {
+    fn grab_settings(&mut self) -> Option<GrabSettings> {
         let [priority] = self.array()?.map(u8::cast_signed);
-        let (reach, widest_angle, weight) = (self.float()?, self.float()?, self.float()?);
-        let ([supports, wrist, root], mut freedom) = (self.flags()?, [FingerMode::Locked; 5]);
-        for finger in &mut freedom {
+        let reach = self.float()?;
+        let widest_angle = self.float()?;
+        let weight = self.float()?;
+        let [supports, wrist, root] = self.flags()?;
+        let mut finger_modes = [FingerMode::Locked; 5];
+        for finger in &mut finger_modes {
             *finger = self.one_of(&FingerMode::ALL)?;
         }
         let tracking = Tracking { weight, wrist, root };
-        Some(GrabSettings { priority, reach, widest_angle, supports, freedom, tracking })
+        Some(GrabSettings { priority, reach, widest_angle, supports, finger_modes, tracking })
             .filter(GrabSettings::is_valid)
     }
 
@@ -329,12 +339,15 @@ impl Reader<'_> {
             },
             _ => return None,
         };
-        let (turn, [slides]) = ([self.float()?, self.float()?], self.flags()?);
+        let turn = [self.float()?, self.float()?];
+        let [slides] = self.flags()?;
         Some(Surface { form, turn, slides }).filter(Surface::is_valid)
     }
 
     fn layer(&mut self) -> Option<LayerEntry> {
-        let (name, driver, fingers) = (self.text()?, self.one_of(&Driver::ALL)?, self.flags()?);
+        let name = self.text()?;
+        let driver = self.one_of(&Driver::ALL)?;
+        let fingers = self.flags()?;
         let curve =
             Curve { from: self.float()?, to: self.float()?, easing: self.one_of(&Easing::ALL)? };
         Some(LayerEntry {
@@ -360,12 +373,15 @@ impl Reader<'_> {
     }
 
     fn rig(&mut self) -> Option<RigEntry> {
-        let (id, name) = (Id(self.u32()?), self.text()?);
+        let id = Id(self.u32()?);
+        let name = self.text()?;
         Some(RigEntry { id, name, hands: self.sides(Self::listed_hand)? })
     }
 
     fn tip(&mut self) -> Option<TipHint> {
-        let (end, pad, radius) = (self.vector()?, self.vector()?, self.positive()?);
+        let end = self.vector()?;
+        let pad = self.vector()?;
+        let radius = self.positive()?;
         Some(TipHint { end, pad, radius, outline: self.option(Self::outline)? })
     }
 
@@ -378,15 +394,18 @@ impl Reader<'_> {
     }
 
     fn helper(&mut self) -> Option<Helper> {
-        let (bone, joint) = (self.text()?, *Joint::ALL.get(usize::from(self.array::<1>()?[0]))?);
+        let bone = self.text()?;
+        let joint = *Joint::ALL.get(usize::from(self.array::<1>()?[0]))?;
         Some(Helper { bone, joint, weight: self.float()? }).filter(Helper::is_valid)
     }
 
     fn listed_hand(&mut self) -> Option<PackedHand> {
-        let (mut bones, mut lengths) = ([const { None }; Joint::COUNT], [0.0; Joint::COUNT]);
+        let mut bones = [const { None }; Joint::COUNT];
+        let mut lengths = [0.0; Joint::COUNT];
         for (bone, length) in bones.iter_mut().zip(&mut lengths) {
             if let Some((name, metres)) = self.option(|reader| reader.text().zip(reader.float()))? {
-                (*bone, *length) = (Some(name), metres);
+                *bone = Some(name);
+                *length = metres;
             }
         }
         let handedness = self.float()?;

@@ -32,14 +32,18 @@ impl PackData {
                 out.pose(left);
                 out.option(&(right != left).then_some(right), |out, pose| out.pose(pose));
             });
-            self.input.iter().for_each(|&index| out.u32(index as u32));
+            for &index in &self.input {
+                out.u32(index as u32);
+            }
         });
         body.section(b"PROP", |out| out.list(&self.props, Writer::prop));
         if !self.controllers.is_empty() {
             body.section(b"ctrl", |out| {
                 out.list(&self.controllers, |out, entry| {
                     out.sized(entry.profile.as_bytes());
-                    entry.offsets.iter().for_each(|offset| out.rigid(offset));
+                    for offset in &entry.offsets {
+                        out.rigid(offset);
+                    }
                 });
             });
         }
@@ -104,7 +108,9 @@ impl Writer {
     }
 
     fn floats(&mut self, values: &[f32]) {
-        values.iter().for_each(|value| self.u32(value.to_bits()));
+        for value in values {
+            self.u32(value.to_bits());
+        }
     }
 
     fn sized(&mut self, bytes: &[u8]) {
@@ -126,7 +132,9 @@ impl Writer {
 
     fn list<T>(&mut self, items: &[T], write: impl Fn(&mut Self, &T)) {
         self.u32(items.len() as u32);
-        items.iter().for_each(|item| write(self, item));
+        for item in items {
+            write(self, item);
+        }
     }
 
     fn option<T>(&mut self, value: &Option<T>, write: impl FnOnce(&mut Self, &T)) {
@@ -157,7 +165,9 @@ impl Writer {
     }
 
     fn sides<T>(&mut self, sides: &[Option<T>; 2], write: impl Fn(&mut Self, &T)) {
-        sides.iter().for_each(|side| self.option(side, &write));
+        for side in sides {
+            self.option(side, &write);
+        }
     }
 
     fn flags(&mut self, flags: &[bool]) {
@@ -199,8 +209,8 @@ impl Writer {
         self.0.push(grip.transition.easing() as u8);
         self.sides(&grip.sides, Self::hold);
         self.option(
-            &Some(grip.manner).filter(|settings| *settings != GrabSettings::default()),
-            Self::manner,
+            &Some(grip.grab_settings).filter(|settings| *settings != GrabSettings::default()),
+            Self::grab_settings,
         );
         self.index(grip.part);
         self.sides(&grip.surfaces, Self::surface);
@@ -213,18 +223,28 @@ impl Writer {
         self.vector(&hold.anchor);
     }
 
-    fn manner(&mut self, manner: &GrabSettings) {
-        self.0.push(manner.priority.cast_unsigned());
-        self.floats(&[manner.reach, manner.widest_angle, manner.tracking.weight]);
-        self.flags(&[manner.supports, manner.tracking.wrist, manner.tracking.root]);
-        self.0.extend(manner.freedom.map(|freedom| freedom as u8));
+    fn grab_settings(&mut self, grab_settings: &GrabSettings) {
+        self.0.push(grab_settings.priority.cast_unsigned());
+        self.floats(&[
+            grab_settings.reach,
+            grab_settings.widest_angle,
+            grab_settings.tracking.weight,
+        ]);
+        self.flags(&[
+            grab_settings.supports,
+            grab_settings.tracking.wrist,
+            grab_settings.tracking.root,
+        ]);
+        self.0.extend(grab_settings.finger_modes.map(|finger_modes| finger_modes as u8));
     }
 
     fn surface(&mut self, surface: &Surface) {
         match &surface.form {
             SurfaceShape::Line(ends) => {
                 self.0.push(0);
-                ends.iter().for_each(|end| self.vector(end));
+                for end in ends {
+                    self.vector(end);
+                }
             }
             SurfaceShape::Curve { points, closed } => {
                 self.0.push(1);

@@ -219,7 +219,8 @@ impl Anatomy {
     /// where it belongs on another rig when this point stays where it is on the prop.
     pub fn anchor(&self, pose: &HandPose) -> Vec3 {
         let joints = self.solve(pose);
-        let (mut sum, mut count) = (Vec3::ZERO, 0.0);
+        let mut sum = Vec3::ZERO;
+        let mut count = 0.0;
         for (finger, digit) in self.each_digit().filter(|(finger, _)| *finger != Finger::Thumb) {
             sum += finger.phalanges().map(|joint| joints[joint].position).into_iter().sum::<Vec3>();
             sum += digit.last_frame(&joints, finger) * digit.end;
@@ -244,7 +245,8 @@ impl Anatomy {
                 if digit.lengths[place].is_some() {
                     let turn = (before.conjugate() * joints[joint].rotation).normalize();
                     pose.set_rotation(if first { finger.phalanges()[0] } else { joint }, turn);
-                    (before, first) = (joints[joint].rotation, false);
+                    before = joints[joint].rotation;
+                    first = false;
                 }
             }
         }

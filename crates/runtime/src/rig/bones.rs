@@ -95,7 +95,7 @@ impl Binding<'_> {
     }
 
     /// Whether a carrier turns, and whether it travels, against its parent's.
-    fn freedom(&self, carrier: Carrier, parent: Carrier) -> (bool, bool) {
+    fn finger_modes(&self, carrier: Carrier, parent: Carrier) -> (bool, bool) {
         match carrier {
             _ if carrier == parent => (false, false),
             Carrier::Joint(joint) if parent == Carrier::Joint(self.anatomy.before(joint)) => {
@@ -106,7 +106,8 @@ impl Binding<'_> {
     }
 
     fn driven(&self, bone: usize) -> Result<DrivenBone, BindError> {
-        let (skeleton, model_from_bone) = (self.skeleton, self.skeleton.model_from_bone[bone]);
+        let skeleton = self.skeleton;
+        let model_from_bone = self.skeleton.model_from_bone[bone];
         let model_from_parent =
             skeleton.parent(bone).map_or(Mat4::IDENTITY, |parent| skeleton.model_from_bone[parent]);
         let parent_from_hand = (self.hand_from_model * model_from_parent).inverse();
@@ -119,11 +120,12 @@ impl Binding<'_> {
         let parent_carrier = parent_carrier.unwrap_or(Carrier::Joint(Joint::Wrist));
         let carrier = self.carrier(bone).unwrap_or(parent_carrier);
 
-        let (own, above) = (self.rest(carrier), self.rest(parent_carrier));
-        let (rotation, axes) =
-            (rotation.normalize(), rotation_of(Mat3::from_mat4(parent_from_hand)));
+        let rest_pose = self.rest(carrier);
+        let above = self.rest(parent_carrier);
+        let rotation = rotation.normalize();
+        let axes = rotation_of(Mat3::from_mat4(parent_from_hand));
         let origin = (self.hand_from_model * model_from_bone).w_axis.truncate();
-        let (turns, travels) = self.freedom(carrier, parent_carrier);
+        let (turns, travels) = self.finger_modes(carrier, parent_carrier);
         Ok(DrivenBone {
             rest: BoneTransform {
                 bone,
@@ -134,11 +136,11 @@ impl Binding<'_> {
             carrier,
             parent_carrier,
             turn: turns.then(|| {
-                between(axes * above.rotation, (axes * own.rotation).conjugate() * rotation)
+                between(axes * above.rotation, (axes * rest_pose.rotation).conjugate() * rotation)
             }),
             travel: travels.then(|| {
                 Box::new(Travel {
-                    origin: (own.inverse() * origin).into(),
+                    origin: (rest_pose.inverse() * origin).into(),
                     parent_from_its_carrier: Affine3A::from_mat4(parent_from_hand * above.matrix()),
                 })
             }),
@@ -157,8 +159,8 @@ impl DrivenBone {
     pub fn posed(&self, joints: &Joints, helpers: &[BoundHelper]) -> BoneTransform {
         let Some(turn) = &self.turn else { return self.rest };
         match (self.carrier, self.parent_carrier) {
-            (Carrier::Joint(own), Carrier::Joint(above)) => {
-                self.carried(turn, &joints[own], &joints[above])
+            (Carrier::Joint(carrier_joint), Carrier::Joint(above)) => {
+                self.carried(turn, &joints[carrier_joint], &joints[above])
             }
             _ => self.helped(turn, joints, helpers),
         }
@@ -175,11 +177,13 @@ impl DrivenBone {
     }
 
     #[inline(always)]
-    fn carried(&self, turn: &Mat4, own: &Rigid, above: &Rigid) -> BoneTransform {
-        let (mut posed, back) = (self.rest, above.rotation.conjugate());
-        posed.rotation = (*turn * Vec4::from(back * own.rotation)).normalize().into();
+    fn carried(&self, turn: &Mat4, joint_place: &Rigid, above: &Rigid) -> BoneTransform {
+        let mut posed = self.rest;
+        let back = above.rotation.conjugate();
+        posed.rotation = (*turn * Vec4::from(back * joint_place.rotation)).normalize().into();
         if let Some(Travel { origin, parent_from_its_carrier }) = self.travel.as_deref() {
-            let way = Vec3A::from(own.position - above.position) + own.rotation * *origin;
+            let way =
+                Vec3A::from(joint_place.position - above.position) + joint_place.rotation * *origin;
             posed.translation = parent_from_its_carrier.transform_point3a(back * way).into();
         }
         posed

@@ -99,8 +99,9 @@ impl Chains {
         let distal = intermediate * turns[3];
 
         let palm = Quats::splat(palm);
-        let (proximal, intermediate, distal) =
-            (palm * turns[1], palm * intermediate, palm * distal);
+        let proximal = palm * turns[1];
+        let intermediate = palm * intermediate;
+        let distal = palm * distal;
         let thumb_rotations = palm * thumb;
         let middles = knuckles + proximal.axes()[2] * self.ends[0];
         let lasts = middles + intermediate.axes()[2] * self.ends[1];
@@ -128,7 +129,8 @@ impl Chains {
     fn palm(&self, knuckles: [Vec4; 4]) -> (Vec4, Quat) {
         let [a, b, c, d] = knuckles;
         let mut centre = ((a + b) + (c + d)) * self.palm.share;
-        let (mut middle, mut across) = (b, d - a);
+        let mut middle = b;
+        let mut across = d - a;
         if let Some((along, first, last)) = self.palm.picks {
             let pick = |finger: usize| [a, b, c, d][finger];
             centre.w = 1.0;
@@ -136,7 +138,8 @@ impl Chains {
             across = pick(last) - first.map_or(self.thumb_base, pick);
         }
         let z = Vec3A::from_vec4(self.wrist - middle);
-        let (y, z) = (z.cross(Vec3A::from_vec4(across)).normalize(), z.normalize());
+        let y = z.cross(Vec3A::from_vec4(across)).normalize();
+        let z = z.normalize();
         let x = y.cross(z);
         // Hand space is the bind pose's palm frame, so the turn is small and w is the largest part.
         let w = 1.0 + x.x + y.y + z.z;
@@ -163,15 +166,16 @@ fn bridged(pose: &HandPose, bones: &[[bool; 3]; 5]) -> HandPose {
     let mut pose = *pose;
     for (finger, has) in Finger::ALL.into_iter().zip(bones).filter(|(_, has)| **has != [true; 3]) {
         let turns = finger.phalanges().map(|joint| pose.rotation(joint));
-        let (mut carried, mut before) = (Quat::IDENTITY, Quat::IDENTITY);
+        let mut carried = Quat::IDENTITY;
+        let mut before = Quat::IDENTITY;
         for (place, joint) in finger.phalanges().into_iter().enumerate() {
             carried *= turns[place];
             let absent = (place + 1..3).take_while(|&later| !has[later]).zip([0.45, 0.2]);
             let bend =
                 |sum, (later, share): (usize, f32)| sum * Quat::IDENTITY.lerp(turns[later], share);
-            let own = if has[place] { absent.fold(carried, bend) } else { before };
-            pose.set_rotation(joint, before.conjugate() * own);
-            before = own;
+            let rotation = if has[place] { absent.fold(carried, bend) } else { before };
+            pose.set_rotation(joint, before.conjugate() * rotation);
+            before = rotation;
         }
     }
     pose

@@ -14,7 +14,7 @@ const TOLERANCE: f32 = 0.001;
 /// How far corrected fingertips press into each other, since a rig may come with no outlines.
 const PRESS: f32 = 0.0006;
 /// Pads that are more summed radii apart than this do not meet, though their fingers may.
-const FARTHEST: f32 = 1.9;
+const MAX_REACH: f32 = 1.9;
 
 impl Anatomy {
     /// Notes in the pose which fingertips touch the thumb's on this rig.
@@ -26,7 +26,7 @@ impl Anatomy {
         Finger::ALL.map(|finger| {
             let (gap, radii) = self.gap(joints, finger).filter(|_| finger != Finger::Thumb)?;
             let contact = joints.hand_from_palm().rotation.conjugate() * gap / radii;
-            let touches = contact.length() < FARTHEST
+            let touches = contact.length() < MAX_REACH
                 && self.skin_gap(joints, finger)?.length() < TOUCHING * self.scale();
             touches.then_some(contact)
         })
@@ -34,8 +34,9 @@ impl Anatomy {
 
     /// From the thumb's pad to a finger's, and the sum of their radii.
     fn gap(&self, joints: &Joints, finger: Finger) -> Option<(Vec3, f32)> {
-        let (thumb, own) = (self.pad(joints, Finger::Thumb)?, self.pad(joints, finger)?);
-        Some((own.0 - thumb.0, own.1 + thumb.1))
+        let thumb = self.pad(joints, Finger::Thumb)?;
+        let finger_pad = self.pad(joints, finger)?;
+        Some((finger_pad.0 - thumb.0, finger_pad.1 + thumb.1))
     }
 
     /// The shortest way from the skin of the thumb's tip to a finger's. It is zero if they meet.
@@ -46,7 +47,7 @@ impl Anatomy {
         };
         let (gap, radii) = self.gap(joints, finger)?;
         Some(match (hull(Finger::Thumb), hull(finger)) {
-            (Some(thumb), Some(own)) => way_between(&thumb, &own),
+            (Some(thumb), Some(finger_outline)) => way_between(&thumb, &finger_outline),
             _ => gap - gap.clamp_length_max(radii),
         })
     }
@@ -108,7 +109,7 @@ impl Anatomy {
     /// One damped least-squares step in which the thumb and the finger meet half way. Only their
     /// first joints move sideways.
     fn close(&self, pose: &mut HandPose, joints: &Joints, finger: Finger, miss: Vec3) {
-        let freedoms = [(Finger::Thumb, -1.0), (finger, 1.0)].map(|(finger, sign)| {
+        let finger_modes = [(Finger::Thumb, -1.0), (finger, 1.0)].map(|(finger, sign)| {
             let pad = self.pad(joints, finger).map_or(Vec3::ZERO, |pad| pad.0);
             [(0, Vec3::X), (0, Vec3::Y), (1, Vec3::X), (2, Vec3::X)].map(|(place, axis)| {
                 let joint = finger.phalanges()[place];
@@ -117,18 +118,23 @@ impl Anatomy {
                 (joint, axis, if self.has(joint) { motion } else { Vec3::ZERO })
             })
         });
-        let freedoms = freedoms.as_flattened();
+        let finger_modes = finger_modes.as_flattened();
         let damping = 0.01 * self.scale();
-        let normal =
-            freedoms.iter().fold(Mat3::IDENTITY * (damping * damping), |sum, &(_, _, motion)| {
+        let normal = finger_modes.iter().fold(
+            Mat3::IDENTITY * (damping * damping),
+            |sum, &(_, _, motion)| {
                 sum + Mat3::from_cols(motion * motion.x, motion * motion.y, motion * motion.z)
-            });
+            },
+        );
         let pull = normal.inverse() * miss;
         if !pull.is_finite() {
             return;
         }
-        let largest = freedoms.iter().map(|freedom| freedom.2.dot(pull).abs()).fold(0.2, f32::max);
-        for &(joint, axis, motion) in freedoms {
+        let largest = finger_modes
+            .iter()
+            .map(|finger_modes| finger_modes.2.dot(pull).abs())
+            .fold(0.2, f32::max);
+        for &(joint, axis, motion) in finger_modes {
             let turn = Quat::from_axis_angle(axis, motion.dot(pull) * 0.2 / largest);
             pose.set_rotation(joint, (pose.rotation(joint) * turn).normalize());
         }

@@ -89,6 +89,8 @@ impl Frames {
 #[inline(always)]
 fn axes(rotations: Quats) -> [[Vec4; 3]; 4] {
     let [x, y, z] = rotations.axes();
-    let (x, y, z) = (x.split(0.0), y.split(0.0), z.split(0.0));
+    let x = x.split(0.0);
+    let y = y.split(0.0);
+    let z = z.split(0.0);
     [[x[0], y[0], z[0]], [x[1], y[1], z[1]], [x[2], y[2], z[2]], [x[3], y[3], z[3]]]
 }

@@ -48,8 +48,12 @@ pub struct BoundHelper {
 impl BoundHelper {
     /// The frame that carries the bone. In the bind pose it is the joint's.
     pub fn frame(&self, joints: &Joints) -> Rigid {
-        let (own, unturned) = (joints[self.joint], joints[self.before].rotation * self.unturned);
-        Rigid::new(own.position, unturned.slerp(own.rotation, self.weight).normalize())
+        let joint_frame = joints[self.joint];
+        let unturned = joints[self.before].rotation * self.unturned;
+        Rigid::new(
+            joint_frame.position,
+            unturned.slerp(joint_frame.rotation, self.weight).normalize(),
+        )
     }
 
     /// The joint whose bone moves most as this one does.
@@ -75,10 +79,11 @@ pub(super) fn bind(
 ) -> Vec<BoundHelper> {
     let mut bound: Vec<BoundHelper> = Vec::new();
     for helper in helpers.iter().filter(|helper| helper.is_valid() && anatomy.has(helper.joint)) {
-        let (joint, before) = (helper.joint, anatomy.before(helper.joint));
-        let [own, above] = [joint, before].map(|joint| anatomy.rest[joint as usize]);
+        let joint = helper.joint;
+        let before = anatomy.before(helper.joint);
+        let [joint_rest, above] = [joint, before].map(|joint| anatomy.rest[joint as usize]);
         let matrix = |bone: usize| hand_from_model * skeleton.model_from_bone[bone];
-        let distance = |bone: usize| matrix(bone).w_axis.truncate().distance(own.position);
+        let distance = |bone: usize| matrix(bone).w_axis.truncate().distance(joint_rest.position);
         let rank = |&bone: &usize| (skeleton.names[bone] != helper.bone, distance(bone).to_bits());
         let named =
             (0..skeleton.len()).filter(|&bone| is_alike(&skeleton.names[bone], &helper.bone));
@@ -91,7 +96,7 @@ pub(super) fn bind(
                 && bound.iter().all(|other| other.bone != bone)
         };
         if let Some(bone) = named.filter(is_as_near).filter(is_free).min_by_key(rank) {
-            let unturned = above.rotation.conjugate() * own.rotation;
+            let unturned = above.rotation.conjugate() * joint_rest.rotation;
             bound.push(BoundHelper { bone, joint, weight: helper.weight, before, unturned });
         }
     }

@@ -131,8 +131,8 @@ pub(crate) fn recognise(
         return Err(BindError::UnknownRig(id));
     }
     let found = find_hands(skeleton);
-    let own = found.iter().find(|hand| hand.side == side);
-    let detected = own.or(found.first());
+    let found_hand = found.iter().find(|hand| hand.side == side);
+    let detected = found_hand.or(found.first());
 
     let mut matches = Vec::new();
     for rig in rigs.iter().filter(|rig| id.is_none_or(|id| id == rig.id)) {
@@ -141,7 +141,8 @@ pub(crate) fn recognise(
             // A body's other hand must not stand in for one that the body has.
             let named =
                 map_by_names(skeleton, listed_side, &listed.bones, &found).ok().filter(|map| {
-                    listed_side == side || own.is_none_or(|listed| share_fingers(listed, map))
+                    listed_side == side
+                        || found_hand.is_none_or(|listed| share_fingers(listed, map))
                 });
             // Engines rename bones as they import them, so the hand that was found is tried as well.
             for (map, by_name) in [(named, true), (detected.cloned(), false)] {

@@ -151,8 +151,9 @@ impl Rig {
             let tip = tips[finger as usize].filter(|tip| tip.radius > 0.0)?;
             let last = self.anatomy.rest[finger.phalanges()[2] as usize].position;
             let from_last = |point| self.hand_from_model.transform_point3(point) - last;
-            let (end, pad, radius) =
-                (from_last(tip.end), from_last(tip.pad), tip.radius * self.tuning.scale);
+            let end = from_last(tip.end);
+            let pad = from_last(tip.pad);
+            let radius = tip.radius * self.tuning.scale;
             let phalanx = vertices[finger as usize].iter().map(|&vertex| from_last(vertex));
             let outer = phalanx.filter(|point| point.dot(end) > 0.25 * end.length_squared());
             let outer: Vec<Vec3> = outer.map(|point| (point - pad) / radius).collect();
@@ -272,7 +273,8 @@ fn joint_points(map: &HandMap, space_from_model: Mat4, model_from_bone: &[Mat4])
 
 /// Where a wrist would be for fingers that hang straight off a forearm.
 fn guess_wrist(points: &Points) -> Option<Vec3> {
-    let (mut sum, mut count) = (Vec3::ZERO, 0.0);
+    let mut sum = Vec3::ZERO;
+    let mut count = 0.0;
     for finger in &Finger::ALL[1..] {
         let mut chain = finger.joints().iter().filter_map(|&joint| points[joint as usize]);
         if let (Some(root), Some(next)) = (chain.next(), chain.next()) {

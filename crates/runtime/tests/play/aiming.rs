@@ -102,7 +102,7 @@ fn an_aim_pose_that_comes_late_or_is_lost_makes_no_jump() {
 #[test]
 fn calibration_and_a_free_wrist_leave_the_prop_on_the_aim_and_the_hand_on_the_prop() {
     let mut data = data_with(vec![aimed_grip(1, Vec3::ZERO)]);
-    data.props[0].grips[0].manner.tracking = Tracking::new(0.0, true, true);
+    data.props[0].grips[0].grab_settings.tracking = Tracking::new(0.0, true, true);
     let offset = shift(0.01, 0.0, 0.02) * turn(Vec3::X, 25.0);
     let profile = ControllerKind::Touch.profile().into();
     data.controllers.push(ControllerEntry { profile, offsets: [offset; 2] });

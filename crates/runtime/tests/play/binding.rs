@@ -17,8 +17,10 @@ fn odd(model: &Model, data: &PackData) -> Hand {
 }
 
 fn assert_plays_as_the_plain_model(build: &Build) {
-    let (model, plain) = (build.model(), Model::plain(build.side));
-    let (hand, wanted) = (odd(&model, &data()), odd(&plain, &data()));
+    let model = build.model();
+    let plain = Model::plain(build.side);
+    let hand = odd(&model, &data());
+    let wanted = odd(&plain, &data());
     assert!(apart(&model.points(&hand), &plain.points(&wanted)) < TENTH_MM);
     if build.model_from_wrist == Mat4::IDENTITY {
         assert!(apart(&model.skin(&hand), &plain.skin(&wanted)) < TENTH_MM);
@@ -81,7 +83,8 @@ fn a_flat_rig_plays_as_a_chained_one() {
 
 #[test]
 fn rolling_the_thumbs_bone_axes_does_not_change_its_skin() {
-    let (mut model, plain) = (Model::plain(Side::Right), Model::plain(Side::Right));
+    let mut model = Model::plain(Side::Right);
+    let plain = Model::plain(Side::Right);
     for &joint in Finger::Thumb.joints() {
         model.nodes[model.bones[joint as usize].unwrap()].2 *=
             Mat4::from_rotation_z(60f32.to_radians());
@@ -97,7 +100,8 @@ fn four_bones_a_finger_bend_at_the_right_joints_whether_the_tip_or_the_metacarpa
         |joint| joint.finger().is_none_or(|finger| finger.tip() != joint);
     let no_metacarpals: fn(Joint) -> bool =
         |joint| joint == Joint::ThumbMetacarpal || !joint.name().ends_with("metacarpal");
-    let (pack, plain) = (load(&data()), Model::plain(Side::Right));
+    let pack = load(&data());
+    let plain = Model::plain(Side::Right);
     let wanted = playing(plain.bind(&pack), &pack, "fist");
     for has in [no_tips, no_metacarpals] {
         let model = Build {
@@ -131,7 +135,8 @@ fn a_grip_plays_where_it_was_authored_under_any_armature_and_wrist() {
             ..Build::of(side)
         }
         .model();
-        let (data, rig) = (data(), model.rig(BindOptions::default()));
+        let data = data();
+        let rig = model.rig(BindOptions::default());
         let hold = data.props[0].grips[0].sides[side as usize].unwrap();
         let joints = rig.anatomy().solve(&hold.pose);
         let authored = |&joint| {
@@ -152,7 +157,8 @@ fn a_grip_plays_where_it_was_authored_under_any_armature_and_wrist() {
 fn a_model_of_one_hand_plays_the_other_as_its_reflection() {
     let pack = load(&data());
     for side in Side::ALL {
-        let (model, wanted) = (Model::plain(side.other()), Model::plain(side));
+        let model = Model::plain(side.other());
+        let wanted = Model::plain(side);
         let mut hand = Hand::bind(&pack, &model.skeleton(), side).unwrap();
         grab(&mut hand, &pack, Mat4::IDENTITY);
         hand.update(1.0, &idle());
@@ -282,7 +288,8 @@ fn a_rig_plays_its_own_refitted_hold_and_any_other_rig_the_plain_one() {
         ..data()
     };
     let refitted = hold(curled([30.0; 5]), Rigid::new(Vec3::Y * 0.1, Quat::IDENTITY));
-    let (mut fitted, mut replaced) = (plain.clone(), plain.clone());
+    let mut fitted = plain.clone();
+    let mut replaced = plain.clone();
     fitted.props[0].grips[0].fitted.push((Id(7), [None, Some(refitted)]));
     replaced.props[0].grips[0].sides[1] = Some(refitted);
 

@@ -31,14 +31,14 @@ pub fn everything() -> PackData {
     ];
     let centres = [Vec3::Y * 0.15, Vec3::Y * -0.1, Vec3::Z * 0.15, Vec3::Z * -0.15, Vec3::X * 0.15];
     for (index, (form, centre)) in forms.into_iter().zip(centres).enumerate() {
-        let (mut grip, surface) = (
-            grip_at(index as u32 + 2, centre),
-            Surface { form, turn: [-100.0, 140.0], slides: index != 3 },
-        );
+        let mut grip = grip_at(index as u32 + 2, centre);
+        let surface = Surface { form, turn: [-100.0, 140.0], slides: index != 3 };
         grip.surfaces = [Some(surface.mirrored(Vec3::X, 0.0)), Some(surface)];
-        grip.manner.freedom = [0, 1, 2, 3, 4].map(|finger| FingerMode::ALL[(finger + index) % 4]);
-        grip.manner.tracking = Tracking::new([0.0, 0.5][index % 2], index == 2, index == 4);
-        (grip.manner.supports, grip.part) = (index == 2, (index == 0).then_some(0));
+        grip.grab_settings.finger_modes =
+            [0, 1, 2, 3, 4].map(|finger| FingerMode::ALL[(finger + index) % 4]);
+        grip.grab_settings.tracking = Tracking::new([0.0, 0.5][index % 2], index == 2, index == 4);
+        grip.grab_settings.supports = index == 2;
+        grip.part = (index == 0).then_some(0);
         grip.partner = (index == 2).then_some(0);
         grip.aims = [AimAxes::new(centre, Vec3::ONE).filter(|_| index != 1); 2];
         data.props[0].grips.push(grip);
@@ -98,8 +98,9 @@ fn spoiled(mut input: Input, random: &mut Rng) -> Input {
 
 /// Something that a game does between updates.
 fn meddle(world: &mut World, random: &mut Rng, next_key: &mut u64) {
-    let (side, pack, index) =
-        (Side::ALL[random.usize(..2)], world.pack.clone(), random.usize(..world.props.len()));
+    let side = Side::ALL[random.usize(..2)];
+    let pack = world.pack.clone();
+    let index = random.usize(..world.props.len());
     match random.u8(..8) {
         0 => world.hands.hand_mut(side).release(),
         1 => world
@@ -139,8 +140,9 @@ fn meddle(world: &mut World, random: &mut Rng, next_key: &mut u64) {
 
 /// Gives how many grabs there were, and in how many frames both hands held one prop.
 fn play(seed: u64) -> [u32; 2] {
-    let (mut world, random, mut next_key) =
-        (World::new(everything()), &mut Rng::with_seed(seed), 1);
+    let mut world = World::new(everything());
+    let random = &mut Rng::with_seed(seed);
+    let mut next_key = 1;
     world.add(1, Mat4::from_translation(Vec3::Z * -0.3));
     let mut players = Side::ALL.map(|side| {
         let palm = shift(side as usize as f32 * 0.4 - 0.2, 0.0, 0.1);
@@ -148,7 +150,9 @@ fn play(seed: u64) -> [u32; 2] {
         Player { palm, heading: palm, controls: Controls::default(), is_bare: false, curl: 0.0 }
     });
     world.step(1.0);
-    let (mut counts, mut told, mut lag) = ([0; 2], [None; 2], [0.0f32; 2]);
+    let mut counts = [0; 2];
+    let mut told = [None; 2];
+    let mut lag = [0.0f32; 2];
     for frame in 0..2500 {
         if random.u8(..60) == 0 {
             let before = world.points();
@@ -161,7 +165,8 @@ fn play(seed: u64) -> [u32; 2] {
         // A hand whose input was spoiled catches up in a later frame.
         let late = lag[0].max(lag[1]);
         for (side, player) in Side::ALL.into_iter().zip(&mut players) {
-            let (input, is_spoiled) = (player.input(side, seconds, random), random.u8(..25) == 0);
+            let input = player.input(side, seconds, random);
+            let is_spoiled = random.u8(..25) == 0;
             world.inputs[side as usize] = if is_spoiled { spoiled(input, random) } else { input };
             lag[side as usize] = if is_spoiled { lag[side as usize] + seconds } else { 0.0 };
         }
@@ -211,7 +216,8 @@ fn random_grabs_releases_removals_time_steps_and_bad_input_make_no_jump_and_no_n
 
 #[test]
 fn choosing_grabbing_sharing_and_throwing_allocate_nothing() {
-    let (mut world, random) = (World::new(everything()), &mut Rng::with_seed(2));
+    let mut world = World::new(everything());
+    let random = &mut Rng::with_seed(2);
     let mut players = [(); 2].map(|()| Player {
         palm: Rigid::IDENTITY,
         heading: Rigid::IDENTITY,
@@ -222,7 +228,8 @@ fn choosing_grabbing_sharing_and_throwing_allocate_nothing() {
     let inputs: Vec<_> = (0..3000)
         .map(|_| Side::ALL.map(|side| players[side as usize].input(side, FRAME, random)))
         .collect();
-    let (World { hands, props, pack, .. }, mut seen) = (&mut world, [0; 2]);
+    let World { hands, props, pack, .. } = &mut world;
+    let mut seen = [0; 2];
     let allocated = allocation_counter::measure(|| {
         for (frame, inputs) in inputs.iter().enumerate() {
             if frame % 200 == 0 {

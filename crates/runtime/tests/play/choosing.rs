@@ -58,7 +58,7 @@ fn side_angle_and_priority_each_decide() {
     assert_eq!(chosen_at(&mut world, turn(Vec3::Z, 120.0)), Some(2));
 
     let mut data = two_grips().data;
-    data.props[0].grips[1].manner.priority = 2;
+    data.props[0].grips[1].grab_settings.priority = 2;
     let mut world = World::new(data);
     assert_eq!(chosen_at(&mut world, shift(0.0, 0.01, 0.0)), Some(2));
     assert_eq!(chosen_at(&mut world, shift(0.0, -0.1, 0.0)), Some(1));
@@ -68,7 +68,7 @@ fn side_angle_and_priority_each_decide() {
 fn an_angle_forbids_a_grip_only_if_the_author_says_so() {
     let mut data = data_with(vec![grip_at(1, Vec3::ZERO)]);
     assert_eq!(chosen_at(&mut World::new(data.clone()), turn(Vec3::X, 180.0)), Some(1));
-    data.props[0].grips[0].manner.widest_angle = 60.0;
+    data.props[0].grips[0].grab_settings.widest_angle = 60.0;
     let mut world = World::new(data);
     assert_eq!(chosen_at(&mut world, turn(Vec3::X, 55.0)), Some(1));
     assert_eq!(chosen_at(&mut world, turn(Vec3::X, 65.0)), None);
@@ -76,7 +76,8 @@ fn an_angle_forbids_a_grip_only_if_the_author_says_so() {
 
 #[test]
 fn a_trembling_hand_does_not_make_the_choice_flicker_between_grips_or_at_the_edge_of_reach() {
-    let (mut world, random) = (two_grips(), &mut Rng::with_seed(3));
+    let mut world = two_grips();
+    let random = &mut Rng::with_seed(3);
     let mut choices = Vec::new();
     for frame in 0..2000 {
         let tremble = vector(random) * 0.003;
@@ -103,8 +104,8 @@ fn a_hand_takes_more_of_the_shape_the_nearer_it_comes_and_its_ghost_is_the_held_
     assert!(spans.is_sorted_by(|a, b| a > b) && spans[0] - spans[3] > 0.004, "{spans:?}");
 
     let ghost = world.hands.ghost(Right).expect("a ghost");
-    let (bones, place): (Vec<_>, _) =
-        (ghost.bones().collect(), Mat4::from_cols_array(&ghost.world_from_model()));
+    let bones: Vec<_> = ghost.bones().collect();
+    let place = Mat4::from_cols_array(&ghost.world_from_model());
     world.props[0].set_fixed(true);
     world.squeeze(Right, 1.0);
     world.wait(0.5);
@@ -150,7 +151,8 @@ fn a_ray_from_the_aim_pose_pulls_in_the_prop_that_it_points_at() {
 fn a_ray_leaves_alone_what_is_fixed_barred_or_behind_and_yields_to_what_is_within_reach() {
     let plain = data_with(vec![grip_at(1, Vec3::ZERO)]);
     let [mut fixed, mut barred] = [plain.clone(), plain.clone()];
-    (fixed.props[0].handling.fixed, barred.props[0].handling.ray) = (true, false);
+    fixed.props[0].handling.fixed = true;
+    barred.props[0].handling.ray = false;
     for (data, point) in
         [(fixed, Vec3::ZERO), (barred, Vec3::ZERO), (plain.clone(), Vec3::new(0.6, 0.4, 6.0))]
     {
@@ -232,7 +234,9 @@ fn the_hand_sits_on_each_controller_as_it_was_calibrated() {
     data.controllers = vec![entry("touch", 0.01), entry("index", 0.02)];
     let mut hand = Model::plain(Right).bind(&load(&data));
     for (profile, x) in [(None, 0.01), (Some("index"), 0.02), (Some("vive"), 0.0)] {
-        profile.into_iter().for_each(|profile| hand.set_controller(profile));
+        if let Some(profile) = profile {
+            hand.set_controller(profile);
+        }
         assert!(
             apart(&[at(&hand, Joint::Wrist)], &[at(&plain, Joint::Wrist) + Vec3::X * x]) < 1e-6
         );

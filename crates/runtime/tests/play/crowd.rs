@@ -13,7 +13,8 @@ pub const GRIPS: usize = 1000;
 
 /// Half of the grips have one place. The rest have each of the five surfaces in turn.
 fn surface(index: usize, centre: Vec3, random: &mut Rng) -> Option<Surface> {
-    let (at, axes) = (centre + vector(random) * 0.01, place(random).rotation);
+    let at = centre + vector(random) * 0.01;
+    let axes = place(random).rotation;
     let form = match index % 10 {
         1 => SurfaceShape::Line([-0.1, 0.1].map(|z| at + axes * Vec3::Z * z)),
         3 => {
@@ -47,7 +48,7 @@ pub fn pack(count: usize, size: Vec3, random: &mut Rng) -> Pack {
         let mut grip = GripEntry::new(Id(2000 + index as u32), &index.to_string(), sides);
         let own = surface(index, right.centre(Side::Right), random);
         grip.surfaces = [own.as_ref().map(|surface| surface.mirrored(Vec3::X, 0.0)), own];
-        grip.manner.priority = i8::from(index % 7 == 0);
+        grip.grab_settings.priority = i8::from(index % 7 == 0);
         props[index * count / GRIPS].grips.push(grip);
     }
     load(&PackData { props, ..data() })

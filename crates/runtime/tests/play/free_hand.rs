@@ -71,7 +71,8 @@ fn the_hand_sits_on_the_grip_pose_as_openxr_defines_it() {
 
 #[test]
 fn a_tracking_blink_drops_nothing_and_a_long_loss_lets_the_controls_go() {
-    let (model, pack) = (Model::plain(Side::Right), load(&data()));
+    let model = Model::plain(Side::Right);
+    let pack = load(&data());
     let mut hand = holding(&model, &pack, Mat4::IDENTITY);
     hand.update(0.01, &input(Rigid::new(Vec3::ONE, Quat::from_rotation_y(1.0)), 1.0));
     let before = (model.points(&hand), prop(&hand));

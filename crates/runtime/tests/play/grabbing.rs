@@ -21,13 +21,15 @@ fn stretch(world_from_prop: Mat4) -> Mat3 {
 
 #[test]
 fn the_hands_hold_a_prop_alike_whichever_takes_it_first() {
-    let (models, pack) = (Side::ALL.map(Model::plain), load(&data()));
+    let models = Side::ALL.map(Model::plain);
+    let pack = load(&data());
     let [one, other] = [[0, 1], [1, 0]].map(|order| {
         let mut world_from_prop = Mat4::from_translation(Vec3::ONE);
         let mut held = [Vec::new(), Vec::new()];
         for side in order {
             let hand = holding(&models[side], &pack, world_from_prop);
-            (held[side], world_from_prop) = (models[side].on_prop(&hand), prop(&hand));
+            held[side] = models[side].on_prop(&hand);
+            world_from_prop = prop(&hand);
         }
         held
     });
@@ -37,7 +39,8 @@ fn the_hands_hold_a_prop_alike_whichever_takes_it_first() {
 
 #[test]
 fn each_hand_has_its_own_state() {
-    let (models, pack) = (Side::ALL.map(Model::plain), load(&data()));
+    let models = Side::ALL.map(Model::plain);
+    let pack = load(&data());
     let [mut left, mut right] = [0, 1].map(|side| models[side].bind(&pack));
     let mut alone = models[0].bind(&pack);
     grab(&mut right, &pack, Mat4::IDENTITY);
@@ -83,7 +86,8 @@ fn a_scaled_prop_keeps_its_scale_and_the_hand_its_shape_and_its_place_on_the_han
 fn a_mirrored_prop_does_not_flip_and_is_held_as_the_other_hand_holds_the_original() {
     let pack = load(&data());
     for side in Side::ALL {
-        let (model, other) = (Model::plain(side), Model::plain(side.other()));
+        let model = Model::plain(side);
+        let other = Model::plain(side.other());
         let wanted = other.on_prop(&holding(&other, &pack, Mat4::from_scale(Vec3::splat(2.0))));
         for scale in [Vec3::new(-2.0, 2.0, 2.0), Vec3::new(2.0, 2.0, -2.0), Vec3::splat(-2.0)] {
             let mut hand = model.bind(&pack);
@@ -103,7 +107,8 @@ fn a_mirrored_prop_does_not_flip_and_is_held_as_the_other_hand_holds_the_origina
 fn a_grip_with_one_side_holds_a_mirrored_prop_by_the_same_handle() {
     let mut data = data();
     data.props[0].grips[0].sides[0] = None;
-    let (model, pack) = (Model::plain(Side::Right), load(&data));
+    let model = Model::plain(Side::Right);
+    let pack = load(&data);
     let [plain, mirrored] = [1.0, -1.0].map(|x| {
         prop(&holding(&model, &pack, Mat4::from_scale(Vec3::new(x, 1.0, 1.0))))
             .transform_point3(centre(Side::Right))
@@ -113,7 +118,8 @@ fn a_grip_with_one_side_holds_a_mirrored_prop_by_the_same_handle() {
 
 #[test]
 fn a_held_prop_is_still_against_a_walking_hand_at_any_frame_rate() {
-    let (model, pack) = (Model::plain(Side::Right), load(&data()));
+    let model = Model::plain(Side::Right);
+    let pack = load(&data());
     for hertz in [50, 90] {
         let mut hand = holding(&model, &pack, Mat4::IDENTITY);
         let first = model.on_prop(&hand);
@@ -131,7 +137,8 @@ fn a_held_prop_is_still_against_a_walking_hand_at_any_frame_rate() {
 
 #[test]
 fn the_hand_returns_to_its_input_when_its_prop_goes_while_held_or_in_mid_blend() {
-    let (model, pack) = (Model::plain(Side::Right), load(&data()));
+    let model = Model::plain(Side::Right);
+    let pack = load(&data());
     let without = load(&gripwright_runtime::internal::PackData { props: Vec::new(), ..data() });
     let mut free = model.bind(&pack);
     free.update(1.0, &input(Rigid::IDENTITY, 0.3));
@@ -150,7 +157,8 @@ fn the_hand_returns_to_its_input_when_its_prop_goes_while_held_or_in_mid_blend()
 
 #[test]
 fn a_newer_export_changes_the_grip_of_a_prop_that_stays_held() {
-    let (model, mut edited) = (Model::plain(Side::Right), data());
+    let model = Model::plain(Side::Right);
+    let mut edited = data();
     edited.props[0].grips[0].sides[1] =
         Some(hold(curled([40.0; 5]), place(&mut Rng::with_seed(2))));
     edited.props[0].grips[0].name = "renamed".into();

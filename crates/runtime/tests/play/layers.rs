@@ -125,10 +125,12 @@ fn a_hand_that_sits_on_a_part_moves_with_it() {
 
 #[test]
 fn a_hand_pulls_a_lever_as_far_as_it_goes_and_finds_it_there_again() {
-    let (pivot, mut data) = (Vec3::Y * -0.3, data_with(vec![grip_at(1, Vec3::ZERO)]));
+    let pivot = Vec3::Y * -0.3;
+    let mut data = data_with(vec![grip_at(1, Vec3::ZERO)]);
     let motion = PartMotion { degrees: 60.0, ..PartMotion::about(pivot) };
     data.props[0].parts.push(PartEntry { node: "lever".into(), motion, by_hand: true });
-    (data.props[0].handling.fixed, data.props[0].grips[0].part) = (true, Some(0));
+    data.props[0].handling.fixed = true;
+    data.props[0].grips[0].part = Some(0);
     let pulled = |degrees| Rigid::IDENTITY.turned_about(pivot, turn(Vec3::X, degrees).rotation);
     let mut world = holding(data);
     for (degrees, sits) in [(20.0, 20.0), (75.0, 60.0), (50.0, 50.0)] {
@@ -148,7 +150,7 @@ fn a_hand_pulls_a_lever_as_far_as_it_goes_and_finds_it_there_again() {
 #[test]
 fn a_finger_is_locked_free_or_free_one_way() {
     let mut data = data_with(vec![grip_at(1, Vec3::ZERO)]);
-    data.props[0].grips[0].manner.freedom = [
+    data.props[0].grips[0].grab_settings.finger_modes = [
         FingerMode::Locked,
         FingerMode::Locked,
         FingerMode::Free,
@@ -174,7 +176,8 @@ fn a_finger_is_locked_free_or_free_one_way() {
 #[test]
 fn one_weight_blends_the_grip_with_the_players_own_hand() {
     let mut world = holding(data_with(vec![grip_at(1, Vec3::ZERO)]));
-    (world.inputs[1].grab, world.controls(Right).squeeze) = (Some(true), 0.0);
+    world.inputs[1].grab = Some(true);
+    world.controls(Right).squeeze = 0.0;
     let spans = [0.0, 0.5, 1.0].map(|weight| {
         world.hands.hand_mut(Right).set_tracking(Tracking::new(weight, false, false));
         world.wait(0.3);

@@ -38,7 +38,8 @@ fn sealed(mut bytes: Vec<u8>) -> Vec<u8> {
 
 #[test]
 fn a_pack_keeps_names_ids_transitions_rigs_and_contacts() {
-    let (written, pack) = (full(), load(&full()));
+    let written = full();
+    let pack = load(&full());
     let grip = pack.grip("mug", "handle").unwrap();
     assert_eq!(
         (grip.id(), grip.prop_id(), grip.transition()),
@@ -57,8 +58,8 @@ fn a_pack_keeps_names_ids_transitions_rigs_and_contacts() {
     assert_eq!(read.props[1].parts, written.props[1].parts);
     for (read, written) in read.props[1].grips.iter().zip(&written.props[1].grips) {
         assert_eq!(
-            (read.manner, read.part, &read.surfaces[1]),
-            (written.manner, written.part, &written.surfaces[1])
+            (read.grab_settings, read.part, &read.surfaces[1]),
+            (written.grab_settings, written.part, &written.surfaces[1])
         );
         assert!(
             read.layers
@@ -71,8 +72,8 @@ fn a_pack_keeps_names_ids_transitions_rigs_and_contacts() {
 
 #[test]
 fn fingertips_come_back_within_a_tenth_of_a_millimetre() {
-    let (rig, random) =
-        (Model::plain(Side::Right).rig(BindOptions::default()), &mut Rng::with_seed(4));
+    let rig = Model::plain(Side::Right).rig(BindOptions::default());
+    let random = &mut Rng::with_seed(4);
     let written = PackData {
         poses: (0..1000).map(|id| free_pose(id, "", random_pose(random))).collect(),
         ..data()
@@ -89,7 +90,8 @@ fn fingertips_come_back_within_a_tenth_of_a_millimetre() {
 #[test]
 fn a_pose_or_one_side_of_a_grip_takes_under_256_bytes() {
     let mut pose = curled([30.0; 5]);
-    let (mut data, empty) = (data(), data().to_bytes().len());
+    let empty = data().to_bytes().len();
+    let mut data = data();
     data.poses.push(free_pose(9, "thumbs up", pose));
     let with_pose = data.to_bytes().len();
     let mut grip = data.props[0].grips[0].clone();
@@ -165,7 +167,8 @@ fn a_section_may_stand_only_once() {
 #[test]
 fn a_small_pack_that_would_fill_the_memory_is_refused() {
     // Ten zeros are a whole rig, with no name and no hands.
-    let (count, header) = (700_000_u32, &full().to_bytes()[..HEADER]);
+    let count = 700_000_u32;
+    let header = &full().to_bytes()[..HEADER];
     let numbers = [4 + 10 * count, count].map(u32::to_le_bytes);
     let bytes = [header, b"RIGS", numbers.as_flattened(), &vec![0; 10 * count as usize]].concat();
     assert_eq!(Pack::from_bytes(&sealed(bytes)), Err(PackError::TooLarge));
@@ -173,8 +176,9 @@ fn a_small_pack_that_would_fill_the_memory_is_refused() {
 
 #[test]
 fn nonsense_under_a_matching_checksum_is_an_error_or_plays_finite_transforms() {
-    let (bytes, skeleton, random) =
-        (full().to_bytes(), Model::plain(Side::Right).skeleton(), &mut Rng::with_seed(5));
+    let bytes = full().to_bytes();
+    let skeleton = Model::plain(Side::Right).skeleton();
+    let random = &mut Rng::with_seed(5);
     let mut played = 0;
     for round in 0..3000 {
         let mut bytes = bytes.clone();

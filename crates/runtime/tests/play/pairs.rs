@@ -15,8 +15,8 @@ use crate::{
 /// A leading grip with its support at `centre`, and another leading grip far from both.
 fn pair(centre: Vec3) -> PackData {
     let mut support = GripEntry { partner: Some(0), ..grip_at(2, centre) };
-    support.manner.supports = true;
-    support.manner.priority = 1;
+    support.grab_settings.supports = true;
+    support.grab_settings.priority = 1;
     data_with(vec![aimed_grip(1, Vec3::ZERO), support, grip_at(3, Vec3::Y)])
 }
 

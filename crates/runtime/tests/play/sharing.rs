@@ -75,7 +75,8 @@ fn the_wrist_and_the_root_can_each_be_left_to_tracking() {
         (Tracking::new(1.0, false, false), shift(0.06, 0.0, 0.0) * turn(Vec3::X, 40.0)),
     ] {
         let mut data = pole().data;
-        (data.props[0].handling.fixed, data.props[0].grips[0].manner.tracking) = (true, tracking);
+        data.props[0].handling.fixed = true;
+        data.props[0].grips[0].grab_settings.tracking = tracking;
         let mut world = World::new(data);
         world.take(Right, 0, shift(0.06, 0.0, 0.0) * turn(Vec3::X, 40.0));
         assert_same(world.palm(Right), sits * world.hold(0, Right).prop_from_palm);
@@ -84,7 +85,8 @@ fn the_wrist_and_the_root_can_each_be_left_to_tracking() {
 
 #[test]
 fn a_second_hand_steers_and_both_stay_on_their_grips() {
-    let (mut world, goal) = (in_both_hands(), Vec3::new(0.3, 0.2, -0.25));
+    let mut world = in_both_hands();
+    let goal = Vec3::new(0.3, 0.2, -0.25);
     steer(&mut world, goal);
     assert!(world.longest_step < NO_JUMP);
     assert!(world.prop(0).position.length() < 1e-4);
@@ -129,7 +131,7 @@ fn a_prop_does_not_jump_to_one_hand_when_two_let_go_30_ms_apart() {
 #[test]
 fn a_supporting_grip_is_offered_only_to_a_second_hand_and_never_leads() {
     let mut data = pole().data;
-    data.props[0].grips[1].manner.supports = true;
+    data.props[0].grips[1].grab_settings.supports = true;
     let mut world = World::new(data);
     world.take(Left, 1, Rigid::IDENTITY);
     world.squeeze(Left, 0.0);
@@ -146,7 +148,8 @@ fn a_supporting_grip_is_offered_only_to_a_second_hand_and_never_leads() {
 /// Steps until a change is over. Gives the widest that each hand's middle finger got, and the most
 /// closed that `watched` was while the prop moved fast against it.
 fn watch(world: &mut World, watched: Side) -> ([f32; 2], f32) {
-    let (mut widest, mut tightest) = ([0.0f32; 2], f32::MAX);
+    let mut widest = [0.0f32; 2];
+    let mut tightest = f32::MAX;
     for _ in 0..80 {
         let before = world.palm_on_prop(watched).position;
         world.step(FRAME);
@@ -185,7 +188,8 @@ fn a_prop_is_passed_with_no_jump_and_both_hands_are_open_while_it_moves() {
 fn the_fingers_open_before_the_prop_moves_to_another_grip() {
     let mut world = pole();
     world.take(Right, 0, Rigid::IDENTITY);
-    let (closed, pack) = (world.span(Right, Finger::Middle), world.pack.clone());
+    let closed = world.span(Right, Finger::Middle);
+    let pack = world.pack.clone();
     world
         .hands
         .grab(
@@ -213,7 +217,8 @@ fn thrown(world: &World) -> Velocity {
 
 #[test]
 fn a_release_reports_the_props_velocity_at_any_frame_rate_even_after_a_teleport_or_a_blink() {
-    let (linear, angular) = (Vec3::new(3.0, 2.0, -4.0), Vec3::new(0.0, 5.0, 2.0));
+    let linear = Vec3::new(3.0, 2.0, -4.0);
+    let angular = Vec3::new(0.0, 5.0, 2.0);
     for (rate, diagnostic) in [(50.0, ""), (90.0, ""), (144.0, "teleport"), (144.0, "blink")] {
         let mut world = pole();
         world.take(Right, 1, Rigid::IDENTITY);
@@ -233,7 +238,8 @@ fn a_release_reports_the_props_velocity_at_any_frame_rate_even_after_a_teleport_
             world.squeeze(Right, if frame == 30 { 0.0 } else { 1.0 });
             world.step(1.0 / rate);
         }
-        let (throw, arm) = (thrown(&world), world.prop(0).position - world.palm(Right).position);
+        let throw = thrown(&world);
+        let arm = world.prop(0).position - world.palm(Right).position;
         assert!(Vec3::from(throw.angular).distance(angular) < 0.01, "{throw:?}");
         assert!(Vec3::from(throw.linear).distance(linear + angular.cross(arm)) < 0.01, "{throw:?}");
     }
@@ -248,9 +254,9 @@ fn a_prop_that_two_hands_swing_and_drop_together_is_thrown_once_with_its_own_spi
             Left,
             Rigid::new(top - Vec3::Y * 0.4, Quat::IDENTITY) * world.hold(1, Left).prop_from_palm,
         );
-        Side::ALL
-            .into_iter()
-            .for_each(|side| world.squeeze(side, if frame == 20 { 0.0 } else { 1.0 }));
+        for side in Side::ALL {
+            world.squeeze(side, if frame == 20 { 0.0 } else { 1.0 });
+        }
         world.step(FRAME);
     }
     let throw = thrown(&world);
@@ -261,7 +267,7 @@ fn a_prop_that_two_hands_swing_and_drop_together_is_thrown_once_with_its_own_spi
 #[test]
 fn a_prop_keeps_its_direction_when_it_is_left_to_a_supporting_hand() {
     let mut data = pole().data;
-    data.props[0].grips[1].manner.supports = true;
+    data.props[0].grips[1].grab_settings.supports = true;
     let mut world = World::new(data);
     world.take(Right, 0, Rigid::IDENTITY);
     world.take(Left, 1, Rigid::IDENTITY.turned_about(Vec3::Y * 0.4, turn(Vec3::X, 120.0).rotation));

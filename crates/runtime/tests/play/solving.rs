@@ -44,9 +44,10 @@ fn models() -> impl Iterator<Item = Model> {
 fn a_blend_is_a_normalised_lerp_the_short_way_with_each_fingers_own_weight() {
     let random = &mut Rng::with_seed(1);
     for _ in 0..500 {
-        let ([from, to], weights) =
-            ([(); 2].map(|()| wild_pose(random)), [(); 5].map(|()| random.f32()));
-        let (mut whole, mut each) = (from, from);
+        let [from, to] = [(); 2].map(|()| wild_pose(random));
+        let weights = [(); 5].map(|()| random.f32());
+        let mut whole = from;
+        let mut each = from;
         whole.blend(&to, weights[0]);
         each.blend_fingers(&to, weights);
         for joint in HandPose::joints() {
@@ -65,7 +66,8 @@ fn a_weight_of_zero_or_one_gives_exactly_the_one_pose_as_does_one_beyond_or_not_
     for (weight, wanted) in
         [(0.0, from), (-3.0, from), (f32::NAN, from), (1.0, to), (f32::INFINITY, to)]
     {
-        let (mut whole, mut each) = (from, from);
+        let mut whole = from;
+        let mut each = from;
         whole.blend(&to, weight);
         each.blend_fingers(&to, [weight; 5]);
         assert_eq!([whole, each], [wanted; 2], "{weight}");
@@ -81,7 +83,8 @@ fn a_weight_of_zero_or_one_gives_exactly_the_one_pose_as_does_one_beyond_or_not_
 #[test]
 fn a_pose_that_is_blended_again_and_again_keeps_unit_rotations() {
     let random = &mut Rng::with_seed(3);
-    let (mut pose, goals) = (wild_pose(random), [(); 3].map(|()| wild_pose(random)));
+    let mut pose = wild_pose(random);
+    let goals = [(); 3].map(|()| wild_pose(random));
     for round in 0..30_000 {
         pose.blend(&goals[round % 3], [1e-4, 0.01, 0.5][round / 10_000]);
         assert!(HandPose::joints().all(|joint| (pose.rotation(joint).length() - 1.0).abs() < 1e-4));
@@ -90,9 +93,10 @@ fn a_pose_that_is_blended_again_and_again_keeps_unit_rotations() {
 
 #[test]
 fn each_joint_is_the_one_before_it_turned_by_the_pose_and_the_palm_follows_the_knuckles() {
-    let (rig, random) =
-        (Model::plain(Side::Right).rig(BindOptions::default()), &mut Rng::with_seed(4));
-    let (anatomy, rest) = (rig.anatomy(), rig.anatomy().rest());
+    let rig = Model::plain(Side::Right).rig(BindOptions::default());
+    let random = &mut Rng::with_seed(4);
+    let anatomy = rig.anatomy();
+    let rest = rig.anatomy().rest();
     for round in 0..200 {
         let pose = if round % 2 == 0 { random_pose(random) } else { wild_pose(random) };
         let joints = anatomy.solve(&pose);
@@ -120,7 +124,8 @@ fn each_joint_is_the_one_before_it_turned_by_the_pose_and_the_palm_follows_the_k
 fn the_bind_pose_puts_every_bone_where_it_was_modelled_whatever_the_rig_lacks() {
     for (kind, model) in models().enumerate() {
         let rig = model.rig(BindOptions::default());
-        let (joints, rest) = (rig.anatomy().solve(&rig.bind_pose()), rig.anatomy().rest());
+        let joints = rig.anatomy().solve(&rig.bind_pose());
+        let rest = rig.anatomy().rest();
         for joint in Joint::ALL.into_iter().filter(|&joint| rig.anatomy().has(joint)) {
             assert!(
                 joints[joint].matrix().abs_diff_eq(rest[joint].matrix(), 1e-5),
@@ -154,8 +159,10 @@ pub fn nodes_in_hand(model: &Model, rig: &Rig, pose: &HandPose) -> Vec<Mat4> {
 fn bones_and_matrices_move_as_their_joints_do_whatever_the_rig_lacks() {
     let random = &mut Rng::with_seed(5);
     for (kind, model) in models().enumerate() {
-        let (rig, pose) = (model.rig(BindOptions::default()), random_pose(random));
-        let (joints, rest) = (rig.anatomy().solve(&pose), rig.anatomy().rest());
+        let rig = model.rig(BindOptions::default());
+        let pose = random_pose(random);
+        let joints = rig.anatomy().solve(&pose);
+        let rest = rig.anatomy().rest();
         let mut matrices = [Mat4::ZERO; Joint::COUNT];
         rig.anatomy().frames(&pose).write_matrices(&mut matrices);
         let [posed, bind] = [pose, rig.bind_pose()].map(|pose| nodes_in_hand(&model, &rig, &pose));

@@ -10,7 +10,8 @@ use gripwright_runtime::{
 use crate::{fixture::place, world::*};
 
 fn world_with(centre: Vec3, form: SurfaceShape, turn: [f32; 2], slides: bool) -> World {
-    let (mut grip, surface) = (grip_at(1, centre), Surface { form, turn, slides });
+    let mut grip = grip_at(1, centre);
+    let surface = Surface { form, turn, slides };
     grip.surfaces = [Some(surface.mirrored(Vec3::X, 0.0)), Some(surface)];
     World::new(data_with(vec![grip]))
 }
@@ -83,7 +84,8 @@ fn a_grip_follows_a_curve_and_bends_with_it() {
 
 #[test]
 fn a_grip_lies_anywhere_on_a_sphere_or_within_its_swing() {
-    let (random, centre) = (&mut Rng::with_seed(5), Vec3::new(0.0, 0.01, 0.0));
+    let random = &mut Rng::with_seed(5);
+    let centre = Vec3::new(0.0, 0.01, 0.0);
     for _ in 0..20 {
         let motion = Rigid::IDENTITY.turned_about(centre, place(random).rotation);
         let world = world_with(
@@ -106,7 +108,8 @@ fn a_grip_lies_anywhere_on_a_sphere_or_within_its_swing() {
 
 #[test]
 fn a_grip_goes_round_a_box_and_keeps_clear_of_its_corners() {
-    let (edge, size) = (Vec3::X * 0.2, Vec2::new(0.4, 0.6));
+    let edge = Vec3::X * 0.2;
+    let size = Vec2::new(0.4, 0.6);
     let tray = SurfaceShape::Box { prop_from_box: Rigid::IDENTITY, size, margin: 0.05 };
     for (side, near, sits, degrees) in [
         (Right, [0.22, 0.1], [0.2, 0.1], 0.0),
@@ -115,10 +118,8 @@ fn a_grip_goes_round_a_box_and_keeps_clear_of_its_corners() {
         (Right, [-0.2, -0.2], [-0.2, -0.2], 180.0),
         (Left, [-0.05, 0.33], [-0.05, 0.3], -90.0),
     ] {
-        let (world, edge) = (
-            world_with(edge, tray.clone(), [0.0; 2], false),
-            if side == Left { -edge } else { edge },
-        );
+        let world = world_with(edge, tray.clone(), [0.0; 2], false);
+        let edge = if side == Left { -edge } else { edge };
         let motion = taken(world, side, shift(near[0] - edge.x, near[1], 0.0));
         assert_same(
             motion * shift(edge.x, 0.0, 0.0),
@@ -156,12 +157,10 @@ fn a_surface_is_scaled_and_mirrored_with_its_prop() {
 
 #[test]
 fn a_mirrored_surface_gives_the_mirror_image_of_every_spot() {
-    let (random, tilt) = (
-        &mut Rng::with_seed(9),
-        Rigid::new(
-            Vec3::new(0.02, 0.01, 0.0),
-            Quat::from_rotation_x(0.4) * Quat::from_rotation_y(0.3),
-        ),
+    let random = &mut Rng::with_seed(9);
+    let tilt = Rigid::new(
+        Vec3::new(0.02, 0.01, 0.0),
+        Quat::from_rotation_x(0.4) * Quat::from_rotation_y(0.3),
     );
     let points = vec![Vec3::new(0.0, -0.05, 0.02), Vec3::X * 0.01, Vec3::new(0.04, 0.05, 0.03)];
     for form in [

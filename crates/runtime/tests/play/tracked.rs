@@ -32,7 +32,8 @@ fn tracked_joints_drive_a_rig_of_other_proportions_and_axes() {
         };
         let mut hand = other.model().bind(&load(&data()));
         for _ in 0..20 {
-            let (mut pose, palm) = (random_pose(random), place(random));
+            let mut pose = random_pose(random);
+            let palm = place(random);
             // Away from the fingers, so that it does not pinch.
             pose.blend_fingers(&curled([0.0; 5]), [1.0, 0.0, 0.0, 0.0, 0.0]);
             let tracked = joints(side, &pose, palm);
@@ -65,8 +66,8 @@ fn one_pack_gives_the_same_held_pose_by_closing_by_pinching_and_by_a_controller(
         controller.take(side, 0, Rigid::IDENTITY);
         for grabbing in [curled([30.0, 50.0, 50.0, 50.0, 50.0]), pinching()] {
             let mut world = World::new(controller.data.clone());
-            let (palm, relaxed) =
-                (world.hold(0, side).prop_from_palm, curled([0.0, 20.0, 20.0, 20.0, 20.0]));
+            let palm = world.hold(0, side).prop_from_palm;
+            let relaxed = curled([0.0, 20.0, 20.0, 20.0, 20.0]);
             for (pose, told) in
                 [(relaxed, None), (grabbing, Some("grabs")), (relaxed, Some("drops"))]
             {
@@ -94,11 +95,13 @@ fn a_pinch_closes_on_a_rig_whose_thumb_is_short() {
 
 #[test]
 fn a_blink_of_hand_tracking_drops_nothing_and_putting_a_controller_down_makes_no_jump() {
-    let (side, fist) = (Side::Right, curled([30.0, 60.0, 60.0, 60.0, 60.0]));
+    let side = Side::Right;
+    let fist = curled([30.0, 60.0, 60.0, 60.0, 60.0]);
     let mut world = World::new(data_with(vec![grip_at(1, Vec3::ZERO)]));
     world.take(side, 0, Rigid::IDENTITY);
     let palm = shift(0.08, 0.0, 0.0) * world.palm(side);
-    let (good, mut bad) = (joints(side, &fist, palm), joints(side, &fist, palm));
+    let good = joints(side, &fist, palm);
+    let mut bad = joints(side, &fist, palm);
     bad[Joint::RingDistal as usize].position[1] = f32::NAN;
     world.longest_step = 0.0;
     for (input, seconds) in [
@@ -117,7 +120,8 @@ fn a_blink_of_hand_tracking_drops_nothing_and_putting_a_controller_down_makes_no
 
 #[test]
 fn a_hand_that_points_takes_nothing_and_drops_nothing() {
-    let (mut world, side) = (World::new(data_with(vec![grip_at(1, Vec3::ZERO)])), Side::Right);
+    let mut world = World::new(data_with(vec![grip_at(1, Vec3::ZERO)]));
+    let side = Side::Right;
     for (index, holds) in [(0.0, false), (40.0, true), (0.0, true)] {
         let pose = curled([0.0, index, 70.0, 70.0, 70.0]);
         world.inputs[1] = Input::tracked(joints(side, &pose, world.hold(0, side).prop_from_palm));

@@ -24,7 +24,8 @@ fn every_easing_rises_from_nothing_to_all() {
 
 #[test]
 fn an_instant_grab_is_done_before_the_next_update() {
-    let (model, pack) = (Model::plain(Side::Right), load(&data()));
+    let model = Model::plain(Side::Right);
+    let pack = load(&data());
     let mut hand = model.bind(&pack);
     hand.grab_with(
         pack.grip_by_id(GRIP).unwrap(),
@@ -41,7 +42,8 @@ fn an_instant_grab_is_done_before_the_next_update() {
 #[test]
 fn blending_a_rotation_to_its_negation_stays_put() {
     let pose = random_pose(&mut Rng::with_seed(1));
-    let (mut negated, mut blended) = (pose, pose);
+    let mut negated = pose;
+    let mut blended = pose;
     HandPose::joints().for_each(|joint| negated.set_rotation(joint, -pose.rotation(joint)));
     blended.blend(&negated, 0.5);
     assert!(
@@ -52,11 +54,13 @@ fn blending_a_rotation_to_its_negation_stays_put() {
 
 #[test]
 fn letting_go_at_two_fifths_and_grabbing_on_the_next_frame_does_not_jump() {
-    let (model, pack) = (Model::plain(Side::Right), load(&data()));
+    let model = Model::plain(Side::Right);
+    let pack = load(&data());
     let mut hand = model.bind(&pack);
     grab(&mut hand, &pack, Mat4::from_translation(Vec3::splat(0.2)));
     hand.update(0.08, &idle());
-    let (points, dropped) = (model.points(&hand), prop(&hand));
+    let points = model.points(&hand);
+    let dropped = prop(&hand);
     hand.release();
     hand.update(1.0 / 90.0, &idle());
     grab(&mut hand, &pack, dropped);
@@ -66,7 +70,9 @@ fn letting_go_at_two_fifths_and_grabbing_on_the_next_frame_does_not_jump() {
 
 #[test]
 fn any_change_interrupts_any_other_without_a_jump() {
-    let (model, pack, random) = (Model::plain(Side::Left), load(&data()), &mut Rng::with_seed(3));
+    let model = Model::plain(Side::Left);
+    let pack = load(&data());
+    let random = &mut Rng::with_seed(3);
     let mut hand = model.bind(&pack);
     let mut squeeze = 0.0;
     for _ in 0..4000 {
@@ -89,10 +95,12 @@ fn any_change_interrupts_any_other_without_a_jump() {
 
 #[test]
 fn a_transition_is_at_the_same_point_at_the_same_time_at_any_frame_rate() {
-    let (model, pack) = (Model::plain(Side::Right), load(&data()));
+    let model = Model::plain(Side::Right);
+    let pack = load(&data());
     // Each event comes a thirtieth of a second or two after the last.
     let run = |frames: u32| {
-        let (mut hand, mut seen) = (model.bind(&pack), Vec::new());
+        let mut hand = model.bind(&pack);
+        let mut seen = Vec::new();
         for tick in 0..14 {
             match tick {
                 1 | 6 => grab(&mut hand, &pack, Mat4::from_translation(Vec3::ONE)),

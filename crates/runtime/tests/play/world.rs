@@ -38,8 +38,8 @@ pub struct World {
 impl World {
     /// One copy of the pack's first prop is at the origin, with the key 0. The hands are away.
     pub fn new(data: PackData) -> Self {
-        let (pack, [left, right]) =
-            (load(&data), Side::ALL.map(|side| Model::plain(side).skeleton()));
+        let pack = load(&data);
+        let [left, right] = Side::ALL.map(|side| Model::plain(side).skeleton());
         let mut world = Self {
             hands: Hands::bind(&pack, &left, &right).expect("hands"),
             props: Prop::new(&pack, &data.props[0].name, 0).into_iter().collect(),
@@ -49,7 +49,9 @@ impl World {
             pack,
             data,
         };
-        Side::ALL.into_iter().for_each(|side| world.put(side, Rigid::new(AWAY, Quat::IDENTITY)));
+        for side in Side::ALL {
+            world.put(side, Rigid::new(AWAY, Quat::IDENTITY));
+        }
         world.wait(0.3);
         world
     }

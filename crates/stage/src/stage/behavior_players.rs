@@ -45,7 +45,7 @@ struct OnHand {
 
 #[derive(Clone, Default)]
 pub(crate) struct BehaviorPlayers {
-    pub figures: Vec<CharacterInstance>,
+    pub characters: Vec<CharacterInstance>,
     hands: [Option<OnHand>; 2],
     steered: Option<Id>,
     devices: Devices,
@@ -64,29 +64,30 @@ fn stopped_text(
 impl Stage {
     /// Characters stand against the stage origin, as the props float against it.
     pub(super) fn world_from_stage(&self) -> Rigid {
-        let own = self.stage_origin.world_from_own();
-        Rigid::new(own.position.with_y(0.0), own.rotation)
+        let world_from_origin = self.stage_origin.world_from_origin();
+        Rigid::new(world_from_origin.position.with_y(0.0), world_from_origin.rotation)
     }
 
-    pub(super) fn place_figures(&mut self) {
-        let (behaviors, mut earlier) =
-            (&self.compiled.behaviors, std::mem::take(&mut self.acting.figures));
-        for role in &behaviors.roles {
-            let known = earlier.iter().position(|earlier| earlier.id() == role.record.id);
+    pub(super) fn place_characters(&mut self) {
+        let behaviors = &self.compiled.behaviors;
+        let mut earlier = std::mem::take(&mut self.behavior_players.characters);
+        for compiled_character in &behaviors.characters {
+            let known =
+                earlier.iter().position(|earlier| earlier.id() == compiled_character.record.id);
             let known = known.map(|index| earlier.swap_remove(index));
-            self.acting.figures.push(CharacterInstance::new(
-                role,
+            self.behavior_players.characters.push(CharacterInstance::new(
+                compiled_character,
                 behaviors,
                 self.world_from_stage(),
                 known,
             ));
         }
-        self.steer(self.acting.steered);
+        self.steer(self.behavior_players.steered);
     }
 
     /// The camera that follows a character, or else the player's head.
     pub(super) fn world_from_viewer(&self) -> Rigid {
-        self.acting.devices.camera.unwrap_or(self.world_from_head())
+        self.behavior_players.devices.camera.unwrap_or(self.world_from_head())
     }
 
     /// Comes after the hands' own update.
@@ -94,14 +95,16 @@ impl Stage {
         let mut deaf = Input::default();
         deaf.set_camera_forward(ahead(self.world_from_viewer()).into());
         let mut hands = deaf.clone();
-        Side::ALL.into_iter().for_each(|side| hands.set_controls(side, self.hand(side).controls()));
+        for side in Side::ALL {
+            hands.set_controls(side, self.hand(side).controls());
+        }
         let all = self.with_sticks_and_devices(hands.clone());
         for side in Side::ALL {
             self.act_on_hand(side, seconds, if self.steered().is_some() { &hands } else { &all });
         }
-        for figure in &mut self.acting.figures {
-            let is_steered = self.acting.steered == Some(figure.id());
-            figure.player.step(seconds, if is_steered { &all } else { &deaf });
+        for instance in &mut self.behavior_players.characters {
+            let is_steered = self.behavior_players.steered == Some(instance.id());
+            instance.player.step(seconds, if is_steered { &all } else { &deaf });
         }
     }
 
@@ -110,16 +113,21 @@ impl Stage {
             input.set_xr(side, XrControl::StickX, x);
             input.set_xr(side, XrControl::StickY, y);
         }
-        let Devices { gamepad, keys, .. } = &self.acting.devices;
-        gamepad.iter().for_each(|&(control, value)| input.set_pad(control, value));
-        keys.iter().for_each(|key| input.set_key(key, true));
+        let Devices { gamepad, keys, .. } = &self.behavior_players.devices;
+        for &(control, value) in gamepad {
+            input.set_pad(control, value);
+        }
+        for key in keys {
+            input.set_key(key, true);
+        }
         input
     }
 
     fn act_on_hand(&mut self, side: Side, seconds: f32, input: &Input) {
-        let (compiled, hand) = (&self.compiled, self.hands.hand_mut(side));
-        let (wanted, slot) =
-            (compiled.behaviors.for_hand(hand.held()), &mut self.acting.hands[side as usize]);
+        let compiled = &self.compiled;
+        let hand = self.hands.hand_mut(side);
+        let wanted = compiled.behaviors.for_hand(hand.held());
+        let slot = &mut self.behavior_players.hands[side as usize];
         if let Some(ended) =
             slot.take_if(|playing| wanted.is_none_or(|it| it.id() != playing.behavior))
         {
@@ -127,53 +135,53 @@ impl Stage {
                 .player
                 .error()
                 .map(|error| stopped_text(&ended.compiled, Some(ended.behavior), error));
-            self.acting
+            self.behavior_players
                 .past_errors
-                .extend(error.filter(|error| !self.acting.past_errors.contains(error)));
+                .extend(error.filter(|error| !self.behavior_players.past_errors.contains(error)));
             ended.player.leave(hand);
         }
         let Some(behavior) = wanted else { return };
-        let own = slot.get_or_insert_with(|| OnHand {
+        let on_hand = slot.get_or_insert_with(|| OnHand {
             behavior: behavior.id(),
             player: Player::on_hand(behavior, hand),
             compiled: compiled.clone(),
         });
-        if !Arc::ptr_eq(&own.compiled, compiled) {
-            own.player.leave(hand);
-            own.player.reload(Player::on_hand(behavior, hand));
-            own.compiled = compiled.clone();
+        if !Arc::ptr_eq(&on_hand.compiled, compiled) {
+            on_hand.player.leave(hand);
+            on_hand.player.reload(Player::on_hand(behavior, hand));
+            on_hand.compiled = compiled.clone();
         }
-        own.player.step_hand(seconds, input, hand);
+        on_hand.player.step_hand(seconds, input, hand);
     }
 
     /// Gives a character the controllers, the gamepad and the keys, or gives them back to the player.
     pub fn steer(&mut self, character: Option<Id>) {
-        let character = character.filter(|&id| self.figure(id).is_some());
-        if std::mem::replace(&mut self.acting.steered, character) != character {
-            self.notes.cues.push(TakeEvent::Steer(character));
+        let character = character.filter(|&id| self.instance(id).is_some());
+        if std::mem::replace(&mut self.behavior_players.steered, character) != character {
+            self.replay_state.events.push(TakeEvent::Steer(character));
         }
     }
 
     pub fn steered(&self) -> Option<Id> {
-        self.acting.steered
+        self.behavior_players.steered
     }
 
     /// They stay so until they are set again.
     pub fn set_devices(&mut self, devices: Devices) {
-        self.acting.devices = devices;
+        self.behavior_players.devices = devices;
     }
 
     /// Each player with its behaviour's id: the steered character's first, then the hands'.
     fn players(&self) -> impl Iterator<Item = (Option<Id>, &Player)> {
-        let figures = |is_steered: bool| {
-            let all = self.acting.figures.iter();
-            all.filter(move |figure| (self.steered() == Some(figure.id())) == is_steered)
-                .map(|figure| (figure.role.record.behavior, &figure.player))
+        let characters = |is_steered: bool| {
+            let all = self.behavior_players.characters.iter();
+            all.filter(move |instance| (self.steered() == Some(instance.id())) == is_steered)
+                .map(|instance| (instance.compiled_character.record.behavior, &instance.player))
         };
-        let hands = self.acting.hands.iter().rev().flatten();
-        figures(true)
+        let hands = self.behavior_players.hands.iter().rev().flatten();
+        characters(true)
             .chain(hands.map(|hand| (Some(hand.behavior), &hand.player)))
-            .chain(figures(false))
+            .chain(characters(false))
     }
 
     /// `None` while nothing plays the behaviour.
@@ -182,27 +190,35 @@ impl Stage {
     }
 
     /// It goes to all that play the behaviour.
-    pub fn order(&mut self, behavior: Id, order: BehaviorCommand) {
-        let obey = |player: &mut Player| match &order {
+    pub fn send_command(&mut self, behavior: Id, command: BehaviorCommand) {
+        let obey = |player: &mut Player| match &command {
             BehaviorCommand::Set(name, value) => _ = player.set_variable(name, *value),
             BehaviorCommand::Fire(event) => _ = player.fire(event),
             BehaviorCommand::Restart => {}
         };
-        for (side, slot) in Side::ALL.into_iter().zip(&mut self.acting.hands) {
-            let Some(own) = slot.as_mut().filter(|playing| playing.behavior == behavior) else {
+        for (side, slot) in Side::ALL.into_iter().zip(&mut self.behavior_players.hands) {
+            let Some(on_hand) = slot.as_mut().filter(|playing| playing.behavior == behavior) else {
                 continue;
             };
-            obey(&mut own.player);
-            if let Some(ended) = slot.take_if(|_| order == BehaviorCommand::Restart) {
+            obey(&mut on_hand.player);
+            if let Some(ended) = slot.take_if(|_| command == BehaviorCommand::Restart) {
                 ended.player.leave(self.hands.hand_mut(side));
             }
         }
-        let (behaviors, world_from_stage) = (&self.compiled.behaviors, self.world_from_stage());
-        let figures = self.acting.figures.iter_mut();
-        for figure in figures.filter(|figure| figure.role.record.behavior == Some(behavior)) {
-            obey(&mut figure.player);
-            if order == BehaviorCommand::Restart {
-                *figure = CharacterInstance::new(&figure.role, behaviors, world_from_stage, None);
+        let behaviors = &self.compiled.behaviors;
+        let world_from_stage = self.world_from_stage();
+        let characters = self.behavior_players.characters.iter_mut();
+        for instance in characters
+            .filter(|instance| instance.compiled_character.record.behavior == Some(behavior))
+        {
+            obey(&mut instance.player);
+            if command == BehaviorCommand::Restart {
+                *instance = CharacterInstance::new(
+                    &instance.compiled_character,
+                    behaviors,
+                    world_from_stage,
+                    None,
+                );
             }
         }
     }
@@ -216,24 +232,28 @@ impl Stage {
 
     /// The same, with those that hands have left since.
     pub fn ever_stopped(&self) -> Vec<String> {
-        let mut errors = self.acting.past_errors.clone();
-        errors.extend(self.stopped().filter(|error| !self.acting.past_errors.contains(error)));
+        let mut errors = self.behavior_players.past_errors.clone();
+        errors.extend(
+            self.stopped().filter(|error| !self.behavior_players.past_errors.contains(error)),
+        );
         errors
     }
 
     /// Whether further steps with the same input would change no behaviour, and turn no head.
     pub fn is_at_rest(&self) -> bool {
-        let is_still = |figure: &CharacterInstance| {
-            figure.player.is_at_rest() && figure.look.as_ref().is_none_or(|look| look.is_at_rest())
+        let is_still = |instance: &CharacterInstance| {
+            instance.player.is_at_rest()
+                && instance.look.as_ref().is_none_or(|look| look.is_at_rest())
         };
-        self.are_hands_at_rest() && self.acting.figures.iter().all(is_still)
+        self.are_hands_at_rest() && self.behavior_players.characters.iter().all(is_still)
     }
 
     /// The same for the hands' behaviours alone.
     pub fn are_hands_at_rest(&self) -> bool {
         let is_current = |side: Side| {
-            let (own, held) = (&self.acting.hands[side as usize], self.hand(side).held());
-            own.as_ref().map(|playing| (playing.behavior, Arc::as_ptr(&playing.compiled)))
+            let on_hand = &self.behavior_players.hands[side as usize];
+            let held = self.hand(side).held();
+            on_hand.as_ref().map(|playing| (playing.behavior, Arc::as_ptr(&playing.compiled)))
                 == self
                     .compiled
                     .behaviors
@@ -241,24 +261,24 @@ impl Stage {
                     .map(|behavior| (behavior.id(), Arc::as_ptr(&self.compiled)))
         };
         Side::ALL.into_iter().all(is_current)
-            && self.acting.hands.iter().flatten().all(|hand| hand.player.is_at_rest())
+            && self.behavior_players.hands.iter().flatten().all(|hand| hand.player.is_at_rest())
     }
 
-    pub(super) fn figure(&self, character: Id) -> Option<&CharacterInstance> {
-        self.acting.figures.iter().find(|figure| figure.id() == character)
+    pub(super) fn instance(&self, character: Id) -> Option<&CharacterInstance> {
+        self.behavior_players.characters.iter().find(|instance| instance.id() == character)
     }
 
     /// A character faces its +Z.
     pub fn world_from_character(&self, character: Id) -> Option<Rigid> {
-        self.figure(character).map(CharacterInstance::world_from_model)
+        self.instance(character).map(CharacterInstance::world_from_model)
     }
 
     pub fn posed_character(&self, character: Id) -> Option<Posed> {
-        self.figure(character).map(CharacterInstance::posed)
+        self.instance(character).map(CharacterInstance::posed)
     }
 
     pub fn posed_characters(&self) -> impl Iterator<Item = Posed> {
-        self.acting.figures.iter().map(CharacterInstance::posed)
+        self.behavior_players.characters.iter().map(CharacterInstance::posed)
     }
 }
 

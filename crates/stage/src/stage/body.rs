@@ -44,9 +44,12 @@ impl PlayerBody {
 impl Stage {
     /// Moves the player by a frame's input, and then their hands.
     pub(super) fn move_body(&mut self, sample: &Sample) {
-        let (is_steering, body) = (self.steered().is_some(), &mut self.body);
+        let is_steering = self.steered().is_some();
+        let body = &mut self.body;
         body.head = sample.head.and_then(Rigid::checked).or(body.head);
-        (body.sticks, body.inputs, body.wanted) = (sample.sticks, sample.inputs, [None; 2]);
+        body.sticks = sample.sticks;
+        body.inputs = sample.inputs;
+        body.wanted = [None; 2];
         let mut readings = Readings::new(sample.seconds, sample.head, sample.inputs);
         // The sticks are the character's, and the player only climbs and falls.
         if is_steering {
@@ -54,13 +57,13 @@ impl Stage {
         } else {
             readings.sticks = sample.sticks;
         }
-        let grounds = StageTerrain(self.wall.as_ref());
-        body.player.update_with_hands(&readings, &grounds, &mut self.hands, &mut self.props);
+        let terrain = StageTerrain(self.wall.as_ref());
+        body.player.update_with_hands(&readings, &terrain, &mut self.hands, &mut self.props);
     }
 
     /// Puts the play space back at the world's origin.
     pub(super) fn return_to_start(&mut self) {
-        let head = self.body.head.unwrap_or(self.stage_origin.world_from_own());
+        let head = self.body.head.unwrap_or(self.stage_origin.world_from_origin());
         self.body.player = Player::new(Settings::default());
         let readings = Readings::new(0.0, Some(head.transform()), Default::default());
         self.body.player.update(&readings, &StageTerrain(None));
@@ -86,7 +89,7 @@ impl Stage {
     pub(super) fn take_settings(&mut self) {
         let mut settings = self.compiled.locomotion.settings;
         // People in a review share the props' places, and a take that names no scale had none.
-        if self.company.is_open || self.notes.is_pinned() {
+        if self.remote.is_open || self.replay_state.is_pinned() {
             settings.scale = 1.0;
         }
         self.body.player.set_settings(self.body.pinned.unwrap_or(settings));
@@ -103,8 +106,8 @@ impl Stage {
     }
 
     pub(super) fn follow_player_state(&mut self, player_state: &PlayerState) {
-        (self.body.pinned, self.body.wanted) =
-            (from_bytes(&player_state.settings).ok(), player_state.held);
+        self.body.pinned = from_bytes(&player_state.settings).ok();
+        self.body.wanted = player_state.held;
         self.lay_out();
         self.body.player.set_play_space(Point::from_array(player_state.origin), player_state.yaw);
     }
@@ -112,7 +115,7 @@ impl Stage {
     /// For when something else takes the pointing hand's stick.
     pub fn cancel_teleport(&mut self) {
         if self.body.player.arc().is_some() {
-            self.notes.cues.push(TakeEvent::CancelTeleport);
+            self.replay_state.events.push(TakeEvent::CancelTeleport);
         }
         self.body.player.cancel_teleport();
     }
@@ -139,7 +142,7 @@ impl Stage {
 
     /// Where the head was last tracked. Until it has been, it is at the stage origin.
     pub fn world_from_head(&self) -> Rigid {
-        self.in_world(self.body.head.unwrap_or(self.stage_origin.world_from_own()))
+        self.in_world(self.body.head.unwrap_or(self.stage_origin.world_from_origin()))
     }
 
     /// The player as others see them in the world, with a head in tracking space.

@@ -24,9 +24,9 @@ pub(super) struct LookAtState {
 
 impl Stage {
     /// Takes the compiled library's settings for the fingers.
-    pub(super) fn ready_fingers(&mut self) {
+    pub(super) fn update_pointing_fingers(&mut self) {
         let wanted = self.compiled.behaviors.pointing.as_ref();
-        for finger in &mut self.looking.fingers {
+        for finger in &mut self.look_at.fingers {
             if finger.as_ref().map(|solver| pointing_solver(solver).look()) != wanted {
                 *finger = wanted.cloned().map(pointing);
             }
@@ -40,9 +40,13 @@ impl Stage {
             _ => None,
         });
         let grabbed = grabs.last();
-        self.looking.grabbed = grabbed.or(self.looking.grabbed);
-        if let Some(point) = self.prop_point(|prop| Some(prop.key()) == self.looking.grabbed) {
-            let looks = self.acting.figures.iter_mut().filter_map(|figure| figure.look.as_mut());
+        self.look_at.grabbed = grabbed.or(self.look_at.grabbed);
+        if let Some(point) = self.prop_point(|prop| Some(prop.key()) == self.look_at.grabbed) {
+            let looks = self
+                .behavior_players
+                .characters
+                .iter_mut()
+                .filter_map(|instance| instance.look.as_mut());
             for look in looks.filter(|look| look.glances_at_grabs()) {
                 match grabbed {
                     Some(_) => look.glance(point.into()),
@@ -51,28 +55,34 @@ impl Stage {
             }
         }
         self.turn_heads(seconds);
-        Side::ALL.into_iter().for_each(|side| self.aim_finger(side, seconds));
+        for side in Side::ALL {
+            self.aim_finger(side, seconds);
+        }
     }
 
     /// Lets time pass for the characters' look-at alone. Says whether that is still moving.
     pub fn turn_heads(&mut self, seconds: f32) -> bool {
         let mut is_moving = false;
-        for index in 0..self.acting.figures.len() {
-            let Some(mut look) = self.acting.figures[index].look.take() else { continue };
-            let CharacterInstance { role, player, .. } = &self.acting.figures[index];
-            for AimTarget { name, at, .. } in role.record.look.iter().flat_map(|look| &look.targets)
+        for index in 0..self.behavior_players.characters.len() {
+            let Some(mut look) = self.behavior_players.characters[index].look.take() else {
+                continue;
+            };
+            let CharacterInstance { compiled_character, player, .. } =
+                &self.behavior_players.characters[index];
+            for AimTarget { name, at, .. } in
+                compiled_character.record.look.iter().flat_map(|look| &look.targets)
             {
                 look.set_target(name, self.mark_point(*at).map(Into::into));
             }
             look.update(seconds, player.world_from_model(), player.bones());
             is_moving |= !look.is_at_rest();
-            self.acting.figures[index].look = Some(look);
+            self.behavior_players.characters[index].look = Some(look);
         }
         is_moving
     }
 
     fn aim_finger(&mut self, side: Side, seconds: f32) {
-        let Some(mut finger) = self.looking.fingers[side as usize].take() else { return };
+        let Some(mut finger) = self.look_at.fingers[side as usize].take() else { return };
         let tracking_from_world = self.world_from_tracking().inverse();
         let own_hand = [Mark::LeftHand, Mark::RightHand][side as usize];
         for AimTarget { name, at, .. } in
@@ -85,7 +95,7 @@ impl Stage {
             );
         }
         finger.update(seconds, self.hands.hand_mut(side));
-        self.looking.fingers[side as usize] = Some(finger);
+        self.look_at.fingers[side as usize] = Some(finger);
     }
 
     /// Where a target is in the world, while it is on the stage.
@@ -121,22 +131,23 @@ impl Stage {
     pub fn try_glance(&mut self, character: Id) {
         let Some(place) = self.world_from_character(character) else { return };
         let height = self.compiled.character_height(character).unwrap_or(1.0);
-        self.looking.tried_left ^= true;
-        self.looking.grabbed = None;
-        let aside = if self.looking.tried_left { 0.45 } else { -0.45 };
-        let figure = self.acting.figures.iter_mut().find(|figure| figure.id() == character);
-        if let Some(look) = figure.and_then(|figure| figure.look.as_mut()) {
+        self.look_at.tried_left ^= true;
+        self.look_at.grabbed = None;
+        let aside = if self.look_at.tried_left { 0.45 } else { -0.45 };
+        let instance =
+            self.behavior_players.characters.iter_mut().find(|instance| instance.id() == character);
+        if let Some(look) = instance.and_then(|instance| instance.look.as_mut()) {
             look.glance((place * (Vec3::new(aside, 0.7, 0.3) * height)).into());
         }
     }
 
     pub fn look_guides(&self, character: Id) -> Option<Guides> {
-        Some(look_solver(self.figure(character)?.look.as_ref()?).guides())
+        Some(look_solver(self.instance(character)?.look.as_ref()?).guides())
     }
 
     /// `None` while the hand is out of sight.
     pub fn finger_guides(&self, side: Side) -> Option<Guides> {
-        let finger = self.looking.fingers[side as usize].as_ref()?;
+        let finger = self.look_at.fingers[side as usize].as_ref()?;
         let guides = pointing_solver(finger).guides().moved(self.world_from_tracking());
         self.hand(side).is_tracked().then_some(guides)
     }

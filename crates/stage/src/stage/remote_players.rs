@@ -49,17 +49,17 @@ impl RemotePlayers {
 impl Stage {
     /// Says whether the stage is in a review.
     pub fn set_open(&mut self, is_open: bool) {
-        if std::mem::replace(&mut self.company.is_open, is_open) != is_open {
+        if std::mem::replace(&mut self.remote.is_open, is_open) != is_open {
             self.lay_out();
         }
     }
 
     pub fn is_open(&self) -> bool {
-        self.company.is_open
+        self.remote.is_open
     }
 
     pub fn remote_players(&self) -> impl Iterator<Item = (u32, &Hands)> {
-        self.company.remote_players.iter().map(|remote| (remote.id, &remote.hands))
+        self.remote.remote_players.iter().map(|remote| (remote.id, &remote.hands))
     }
 
     /// After a step: shows each remote player's frame, in this stage's space. One that is left out has gone,
@@ -78,18 +78,19 @@ impl Stage {
             }
         }
         for &(id, _) in frames {
-            if self.company.remote_players.iter().all(|remote| remote.id != id) {
+            if self.remote.remote_players.iter().all(|remote| remote.id != id) {
                 let hands = Hands::new(&self.compiled.pack, self.compiled.hands.clone());
-                self.company.remote_players.push(RemotePlayer {
+                self.remote.remote_players.push(RemotePlayer {
                     id,
                     compiled: self.compiled.clone(),
                     hands,
                 });
             }
         }
-        let (mut events, nobody) = (Vec::new(), Frame::default());
-        for index in 0..self.company.remote_players.len() {
-            let remote = &self.company.remote_players[index];
+        let mut events = Vec::new();
+        let nobody = Frame::default();
+        for index in 0..self.remote.remote_players.len() {
+            let remote = &self.remote.remote_players[index];
             let frame =
                 frames.iter().find(|frame| frame.0 == remote.id).map_or(&nobody, |frame| &frame.1);
             // A frame is shown later than the host hears it, so its prop may have no owner by now.
@@ -97,43 +98,42 @@ impl Stage {
                 let is_unclaimed = owner(key).is_none_or(|owner| owner == Some(remote.id));
                 let is_here = Side::ALL.into_iter().any(|side| self.hands.held(side) == Some(key));
                 let is_asked = Side::ALL.into_iter().any(|side| frame.held(side) == Some(key));
-                remote.has(key) || (is_asked && is_unclaimed && !is_here && !self.company.has(key))
+                remote.has(key) || (is_asked && is_unclaimed && !is_here && !self.remote.has(key))
             };
             let props = self.props.iter().filter(|prop| may_have(prop.key())).cloned().collect();
-            events.extend(self.show_visitor(index, seconds, frame, props));
+            events.extend(self.show_remote_player(index, seconds, frame, props));
         }
-        self.company
-            .remote_players
-            .retain(|remote| frames.iter().any(|frame| frame.0 == remote.id));
+        self.remote.remote_players.retain(|remote| frames.iter().any(|frame| frame.0 == remote.id));
         events
     }
 
     /// Moves the props that remote players have let go of.
     fn advance_dropped(&mut self, seconds: f32) {
         let held = Side::ALL.map(|side| self.hands.held(side));
-        for (prop, actor) in self.props.iter_mut().zip(&mut self.actors) {
-            let is_held = self.company.has(prop.key()) || held.contains(&Some(prop.key()));
-            if actor.is_from_visitor && !is_held {
-                actor.advance(seconds.max(0.0));
-                prop.set_world_from_prop(actor.world_from_prop().matrix().to_cols_array());
+        for (prop, loose) in self.props.iter_mut().zip(&mut self.loose_props) {
+            let is_held = self.remote.has(prop.key()) || held.contains(&Some(prop.key()));
+            if loose.is_from_remote_player && !is_held {
+                loose.advance(seconds.max(0.0));
+                prop.set_world_from_prop(loose.world_from_prop().matrix().to_cols_array());
             }
         }
     }
 
-    fn show_visitor(
+    fn show_remote_player(
         &mut self,
         index: usize,
         seconds: f32,
         frame: &Frame,
         mut props: Vec<Prop>,
     ) -> Vec<(u32, Event)> {
-        let remote = &mut self.company.remote_players[index];
+        let remote = &mut self.remote.remote_players[index];
         if !Arc::ptr_eq(&remote.compiled, &self.compiled) {
             remote.reload(&self.compiled);
         }
         frame.show(seconds, &mut remote.hands, &mut props);
         for prop in props {
-            let Some(own) = self.props.iter().position(|other| other.key() == prop.key()) else {
+            let Some(prop_index) = self.props.iter().position(|other| other.key() == prop.key())
+            else {
                 continue;
             };
             let throw = remote.hands.events().find_map(|event| match *event {
@@ -141,10 +141,10 @@ impl Stage {
                 _ => None,
             });
             if throw.is_some() || remote.has(prop.key()) {
-                self.actors[own].set_off(place_of(&prop), throw.unwrap_or_default());
-                self.actors[own].is_from_visitor = true;
+                self.loose_props[prop_index].launch(place_of(&prop), throw.unwrap_or_default());
+                self.loose_props[prop_index].is_from_remote_player = true;
             }
-            self.props[own] = prop;
+            self.props[prop_index] = prop;
         }
         let name = |grip| {
             let grip = self.compiled.pack.grip_by_id(grip)?;

@@ -22,7 +22,7 @@ use crate::{
 #[derive(Clone, Default)]
 pub(super) struct ReplayState {
     /// What has been done to the hands since the last step.
-    pub cues: Vec<TakeEvent>,
+    pub events: Vec<TakeEvent>,
     /// A take's slots, which the props keep to whatever has been added to the library since.
     pinned: Arc<[(Id, String, Rigid)]>,
     /// Where the take's props themselves were. An edited grip does not move its prop.
@@ -49,15 +49,17 @@ impl ReplayState {
 impl Stage {
     /// Where each of the compiled library's props floats.
     pub(super) fn slots(&self) -> Vec<Rigid> {
-        let (props, pinned) = (&self.compiled.props, &self.notes.pinned);
+        let props = &self.compiled.props;
+        let pinned = &self.replay_state.pinned;
         let scale = self.player().settings().scale;
         if pinned.is_empty() {
             // Everybody in a review must have the same props in front.
-            let focus = self.focus.filter(|_| !self.company.is_open);
+            let focus = self.focus.filter(|_| !self.remote.is_open);
             return self.packed_slots(props.iter().position(|prop| Some(prop.id) == focus), scale);
         }
         // A prop takes the slot with its id, else its name, else that of a prop that is gone.
-        let (mut slots, mut free) = (vec![None; props.len()], pinned.iter().collect::<Vec<_>>());
+        let mut slots = vec![None; props.len()];
+        let mut free = pinned.iter().collect::<Vec<_>>();
         for pass in 0..3 {
             for (prop, slot) in props.iter().zip(&mut slots).filter(|(_, slot)| slot.is_none()) {
                 let fits = |(id, name, _): &&(Id, String, Rigid)| {
@@ -78,7 +80,7 @@ impl Stage {
 
     /// The arc that holds the prop at `focus` is the one in front.
     fn packed_slots(&self, focus: Option<usize>, scale: f32) -> Vec<Rigid> {
-        let bulk = |compiled: &CompiledProp| {
+        let bounds_of = |compiled: &CompiledProp| {
             let prop = Prop::by_id(&self.compiled.pack, compiled.id, 0);
             let grip = prop.as_ref().and_then(|prop| prop.grips().next());
             let handle = grip.map_or(compiled.model.centre(), middle);
@@ -86,7 +88,7 @@ impl Stage {
             let may_turn = prop.as_ref().is_some_and(|prop| !prop.is_fixed());
             SlotBounds::new(compiled.model.min - handle, compiled.model.max - handle, may_turn)
         };
-        let bulks: Vec<_> = self.compiled.props.iter().map(|prop| bulk(prop)).collect();
+        let all_bounds: Vec<_> = self.compiled.props.iter().map(|prop| bounds_of(prop)).collect();
         // A wall goes no further than the right end of the first row. In the next it would be in the
         // player's face.
         let wall = self
@@ -95,7 +97,7 @@ impl Stage {
             .iter()
             .position(|prop| Some(prop.id) == self.compiled.locomotion.wall);
         let overtaken = wall.filter(|&wall| wall >= COLUMNS).map(|wall| COLUMNS - 1..=wall);
-        let mut in_order = bulks.clone();
+        let mut in_order = all_bounds.clone();
         if let Some(overtaken) = overtaken.clone() {
             in_order[overtaken].rotate_right(1);
         }
@@ -109,43 +111,43 @@ impl Stage {
         // A short last row is centred, unless that would move it into a large prop.
         let is_plain = first == 0 && is_in_order;
         let count = if is_plain { places.len() } else { all };
-        let slot = |(place, bulk): (usize, SlotBounds)| {
+        let slot = |(place, bounds_of): (usize, SlotBounds)| {
             self.stage_origin.slot((place + all - first) % all, count, scale)
-                * Rigid::new(Vec3::ZERO, bulk.slot_from_prop)
+                * Rigid::new(Vec3::ZERO, bounds_of.slot_from_prop)
         };
-        places.into_iter().zip(bulks).map(slot).collect()
+        places.into_iter().zip(all_bounds).map(slot).collect()
     }
 
     /// What has been done to the stage since its last step, for one who last asked at `revision`. It is
     /// 0 at first, and is brought up to date.
     pub fn notes_since(&self, revision: &mut u64) -> Vec<TakeEvent> {
-        let before = std::mem::replace(revision, self.notes.revision);
+        let before = std::mem::replace(revision, self.replay_state.revision);
         let set = (before != *revision)
             .then(|| [TakeEvent::Set(self.setting()), TakeEvent::Stand(self.player_state())]);
-        let mut notes = Vec::from_iter(set.into_iter().flatten());
+        let mut replay_state = Vec::from_iter(set.into_iter().flatten());
         if before != 0 {
-            notes.extend_from_slice(&self.notes.cues);
-            return notes;
+            replay_state.extend_from_slice(&self.replay_state.events);
+            return replay_state;
         }
-        notes.extend(self.steered().map(|character| TakeEvent::Steer(Some(character))));
+        replay_state.extend(self.steered().map(|character| TakeEvent::Steer(Some(character))));
         // A take that begins in mid-flick must not turn a second time.
-        notes.extend(is_push_spent(self.player()).then_some(TakeEvent::CancelTeleport));
+        replay_state.extend(is_push_spent(self.player()).then_some(TakeEvent::CancelTeleport));
         for side in Side::ALL {
-            notes.push(TakeEvent::Value(side, self.game_values[side as usize]));
-            notes.extend(self.hand(side).held().map(|grip| TakeEvent::Take(side, grip)));
+            replay_state.push(TakeEvent::Value(side, self.game_values[side as usize]));
+            replay_state.extend(self.hand(side).held().map(|grip| TakeEvent::Take(side, grip)));
         }
-        notes
+        replay_state
     }
 
     fn setting(&self) -> StageSetup {
-        let slots = self.compiled.props.iter().zip(&self.actors).map(|(prop, actor)| {
-            (prop.id, prop.name.clone(), actor.home * Rigid::new(actor.handle, Quat::IDENTITY))
+        let slots = self.compiled.props.iter().zip(&self.loose_props).map(|(prop, loose)| {
+            (prop.id, prop.name.clone(), loose.home * Rigid::new(loose.handle, Quat::IDENTITY))
         });
         StageSetup {
-            stage_origin: self.stage_origin.world_from_own(),
+            stage_origin: self.stage_origin.world_from_origin(),
             profiles: self.profiles.clone().map(Option::unwrap_or_default),
             slots: slots.collect(),
-            homes: self.actors.iter().map(|actor| actor.home).collect(),
+            homes: self.loose_props.iter().map(|loose| loose.home).collect(),
         }
     }
 
@@ -165,10 +167,10 @@ impl Stage {
                 {
                     self.set_controller(side, profile);
                 }
-                self.notes.homes =
+                self.replay_state.homes =
                     slots.iter().zip(homes).map(|(slot, &home)| (slot.0, home)).collect();
                 let was_pinned =
-                    !std::mem::replace(&mut self.notes.pinned, slots[..].into()).is_empty();
+                    !std::mem::replace(&mut self.replay_state.pinned, slots[..].into()).is_empty();
                 if was_pinned && StageOrigin::at(stage_origin) == self.stage_origin {
                     self.lay_out();
                 } else {
@@ -184,19 +186,19 @@ impl Stage {
             Mat4::from_cols_array(&world_from_prop).to_scale_rotation_translation();
         let place = Transform { position: position.into(), rotation: rotation.into() };
         let mut props = self.compiled.props.iter();
-        let own =
+        let prop_index =
             props.clone().find(|prop| prop.id == id).or(props.find(|prop| prop.name == *name));
-        let Some((place, own)) = Rigid::checked(place).zip(own) else { return };
-        let id = own.id;
-        let pinned = self.notes.pinned.iter().filter(|slot| slot.0 != id).cloned();
-        self.notes.pinned = pinned.chain([(id, own.name.clone(), place)]).collect();
-        let is_new = self.notes.home(id).is_none();
-        let homes = self.notes.homes.iter().filter(|home| home.0 != id).copied();
-        self.notes.homes = homes.chain([(id, place)]).collect();
+        let Some((place, prop_index)) = Rigid::checked(place).zip(prop_index) else { return };
+        let id = prop_index.id;
+        let pinned = self.replay_state.pinned.iter().filter(|slot| slot.0 != id).cloned();
+        self.replay_state.pinned = pinned.chain([(id, prop_index.name.clone(), place)]).collect();
+        let is_new = self.replay_state.home(id).is_none();
+        let homes = self.replay_state.homes.iter().filter(|home| home.0 != id).copied();
+        self.replay_state.homes = homes.chain([(id, place)]).collect();
         // It is there at once, where a prop whose slot has changed would fly.
-        for (prop, actor) in self.props.iter().zip(&mut self.actors) {
+        for (prop, loose) in self.props.iter().zip(&mut self.loose_props) {
             if prop.key() == u64::from(id.0) {
-                *actor = LooseProp::new(place, actor.handle);
+                *loose = LooseProp::new(place, loose.handle);
             }
         }
         if is_new {
@@ -211,7 +213,7 @@ impl Stage {
         self.stage_origin = stage_origin;
         self.return_to_start();
         self.props.clear();
-        self.actors.clear();
+        self.loose_props.clear();
         self.lay_out();
     }
 }

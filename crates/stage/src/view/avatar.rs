@@ -29,13 +29,15 @@ pub fn seat_color(seat: usize) -> [u8; 3] {
 pub(crate) fn blob(centre: Vec3, radii: Vec3, roundness: f32, material: usize) -> Primitive {
     let mut blob = Primitive { material: Some(material), ..Primitive::default() };
     for (ring, spoke) in (0..=RINGS).flat_map(|ring| (0..SPOKES).map(move |spoke| (ring, spoke))) {
-        let (down, round) = (PI * ring as f32 / RINGS as f32, TAU * spoke as f32 / SPOKES as f32);
+        let down = PI * ring as f32 / RINGS as f32;
+        let round = TAU * spoke as f32 / SPOKES as f32;
         let out = Vec3::new(down.sin() * round.sin(), down.cos(), down.sin() * round.cos());
         blob.positions.push(centre + out.abs().powf(roundness).copysign(out) * radii);
         blob.normals.push((out.abs().powf(2.0 - roundness).copysign(out) / radii).normalize());
-        let [own, next] = [spoke, (spoke + 1) % SPOKES].map(|spoke| ring * SPOKES + spoke);
+        let [this, next] = [spoke, (spoke + 1) % SPOKES].map(|spoke| ring * SPOKES + spoke);
         if ring < RINGS {
-            blob.triangles.extend([[own, own + SPOKES, next], [next, own + SPOKES, next + SPOKES]]);
+            blob.triangles
+                .extend([[this, this + SPOKES, next], [next, this + SPOKES, next + SPOKES]]);
         }
     }
     blob

@@ -17,19 +17,20 @@ pub struct Framing {
 impl Framing {
     /// The hand and the part of the prop that is near it, seen from where thumb and fingers both
     /// show, or from the nearest side on which the prop does not hide them.
-    pub fn of_still(still: &PosePreview) -> Self {
-        let (mut points, palm) = (still.hand.soup().positions, still.world_from_palm);
+    pub fn of_preview(preview: &PosePreview) -> Self {
+        let mut points = preview.hand.soup().positions;
+        let palm = preview.world_from_palm;
         let reach = points.iter().map(|point| point.distance(palm.position)).fold(0.1, f32::max);
-        let in_palm = still
+        let in_palm = preview
             .prop
             .as_ref()
             .map_or(Vec3::new(-0.5, -0.85, -0.2), |_| Vec3::new(-0.55, -0.55, -0.3));
-        let wanted = palm.rotation * (in_palm * reflection(still.side)).normalize();
+        let wanted = palm.rotation * (in_palm * reflection(preview.side)).normalize();
         let level = wanted.with_y(0.0).normalize_or(Vec3::Z);
         let mut towards_camera = (level + Vec3::Y * wanted.y.clamp(0.15, 0.45)).normalize();
-        let mut objects = vec![Object::solid(still.hand.clone())];
-        if let Some(prop) = &still.prop {
-            towards_camera = clearest_view(&points, &prop.soup, towards_camera, still.side);
+        let mut objects = vec![Object::solid(preview.hand.clone())];
+        if let Some(prop) = &preview.prop {
+            towards_camera = clearest_view(&points, &prop.soup, towards_camera, preview.side);
             points.extend(
                 prop.soup
                     .positions
@@ -37,7 +38,7 @@ impl Framing {
                     .filter(|point| point.distance(palm.position) < 1.5 * reach),
             );
         }
-        objects.extend(still.posed_prop().map(Object::solid));
+        objects.extend(preview.posed_prop().map(Object::solid));
         points.push(palm.position);
         Self { objects, points, towards_camera }
     }

@@ -26,7 +26,8 @@ const SPOKES: usize = 24;
 
 /// The grid follows the player by whole strong lines, so that it seems to lie still.
 pub(crate) fn ground(stage: &Stage) -> Ground {
-    let (start, scale) = (stage.stage_origin().eyes, stage.player().settings().scale);
+    let start = stage.stage_origin().eyes;
+    let scale = stage.player().settings().scale;
     let center = (start + (stage.player_base() - start).round()).with_y(0.0);
     Ground { center, cell: 0.1, radius: 10.0 * scale.max(1.0) }
 }
@@ -42,7 +43,8 @@ pub(crate) fn add_to_scene(scene: &mut Scene, stage: &Stage) {
             .push(Object { posed, opacity: if stage.is_open() { SEEN_THROUGH } else { 1.0 } });
     }
     let Some(arc) = stage.player().arc() else { return };
-    let (scale, count) = (stage.player().settings().scale, arc.points().len() as f32);
+    let scale = stage.player().settings().scale;
+    let count = arc.points().len() as f32;
     let color = if arc.landing().is_some() { LANDS } else { BLOCKED };
     for (index, ends) in arc.points().windows(2).enumerate() {
         let radius = ARC_RADII[0] + (ARC_RADII[1] - ARC_RADII[0]) * index as f32 / count;
@@ -83,7 +85,9 @@ fn cube() -> Arc<Model> {
         let mut faces = Primitive { material: Some(0), ..Primitive::default() };
         for (axis, sign) in (0..3).flat_map(|axis| [(axis, 1.0), (axis, -1.0)]) {
             let [out, across, up] = [0, 1, 2].map(|step| Vec3::AXES[(axis + step) % 3]);
-            let (out, across, first) = (out * sign, across * sign, faces.positions.len() as u32);
+            let out = out * sign;
+            let across = across * sign;
+            let first = faces.positions.len() as u32;
             let corners = [-across - up, across - up, across + up, up - across];
             faces.positions.extend(corners.map(|corner| (out + corner + 1.0) / 2.0));
             faces.normals.extend([out; 4]);

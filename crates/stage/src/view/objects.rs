@@ -44,9 +44,11 @@ impl Stage {
         Side::ALL.into_iter().filter_map(|side| {
             let (choice, ghost) = self.hands().choice(side).zip(self.hands().ghost(side))?;
             let knuckle = self.hand(side).world_from_joint(Joint::IndexProximal).position;
-            let (place, mut ghost) =
-                (self.world_from_tracking(), self.compiled.hand_model(side).ghost(&ghost));
-            ghost.world_from_node.iter_mut().for_each(|node| *node = place * *node);
+            let place = self.world_from_tracking();
+            let mut ghost = self.compiled.hand_model(side).ghost(&ghost);
+            for node in &mut ghost.world_from_node {
+                *node = place * *node;
+            }
             let ray = [knuckle, choice.point].map(|end| place.transform_point3(end.into()));
             Some(GrabHint { ghost, nearness: choice.nearness, ray: choice.is_far.then_some(ray) })
         })

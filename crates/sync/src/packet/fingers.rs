@@ -47,7 +47,9 @@ fn join([bend, splay, twist]: [i32; 3]) -> Quat {
 }
 
 fn write_vector(out: &mut Writer<'_>, numbers: [i32; 3], low: u32) {
-    numbers.into_iter().for_each(|number| out.rice(zigzag(number), low));
+    for number in numbers {
+        out.rice(zigzag(number), low);
+    }
 }
 
 fn read_vector(input: &mut Reader<'_>, low: u32) -> Option<Vec3> {
@@ -56,14 +58,16 @@ fn read_vector(input: &mut Reader<'_>, low: u32) -> Option<Vec3> {
 
 pub fn write(out: &mut Writer<'_>, pose: &HandPose, loose: [bool; 5]) {
     for finger in Finger::ALL.into_iter().filter(|&finger| loose[finger as usize]) {
-        let (mut error, mut before) = (Quat::IDENTITY, [0; 3]);
+        let mut error = Quat::IDENTITY;
+        let mut before = [0; 3];
         for (place, joint) in finger.phalanges().into_iter().enumerate() {
             let wanted = (error * pose.rotation(joint)).normalize();
             let numbers = split(wanted);
             for (number, (usual, low)) in numbers.into_iter().zip(habits(finger, place, before)) {
                 out.rice(zigzag(number - usual), low);
             }
-            (error, before) = (join(numbers).conjugate() * wanted, numbers);
+            error = join(numbers).conjugate() * wanted;
+            before = numbers;
         }
         if finger == Finger::Thumb {
             continue;

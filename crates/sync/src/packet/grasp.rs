@@ -77,7 +77,8 @@ fn read_values<const N: usize>(
     input: &mut Reader<'_>,
     read: impl Fn(&mut Reader<'_>) -> Option<f32>,
 ) -> Option<[f32; N]> {
-    let (mut values, mut next) = ([0.0; N], 0usize);
+    let mut values = [0.0; N];
+    let mut next = 0usize;
     while input.flag()? {
         let index = next.checked_add(input.rice(0)? as usize)?;
         *values.get_mut(index)? = read(input)?;

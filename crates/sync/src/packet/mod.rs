@@ -59,7 +59,9 @@ impl Frame {
         }
         for hand in &self.hands {
             out.flag(hand.is_some());
-            hand.iter().for_each(|hand| write_hand(out, hand, origin));
+            if let Some(hand) = hand {
+                write_hand(out, hand, origin);
+            }
         }
         // A later version sets this, and adds what this one may ignore.
         out.flag(false);
@@ -97,7 +99,9 @@ fn write_hand(out: &mut Writer<'_>, hand: &HandState, origin: Vec3) {
         if !out.flag(hand.loose != [false; 5]) {
             return;
         }
-        hand.loose.into_iter().for_each(|loose| _ = out.flag(loose));
+        for loose in hand.loose {
+            out.flag(loose);
+        }
     }
     fingers::write(out, &hand.pose, hand.loose);
 }

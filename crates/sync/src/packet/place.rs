@@ -15,7 +15,9 @@ pub fn write(out: &mut Writer<'_>, place: Rigid, origin: Vec3, bits: u32) -> Vec
     let numbers = (place.position - origin).to_array().map(|metres| steps(metres, STEP));
     let width = u32::BITS - numbers.map(zigzag).into_iter().fold(0, u32::max).leading_zeros();
     out.bits(width, 5);
-    numbers.into_iter().for_each(|number| out.bits(zigzag(number), width));
+    for number in numbers {
+        out.bits(zigzag(number), width);
+    }
 
     // The largest of a quaternion's four numbers follows from the others.
     let rotation = Vec4::from(place.rotation);
@@ -31,7 +33,8 @@ pub fn write(out: &mut Writer<'_>, place: Rigid, origin: Vec3, bits: u32) -> Vec
 pub fn read(input: &mut Reader<'_>, origin: Vec3, bits: u32) -> Option<Rigid> {
     let width = input.bits(5)?;
     let numbers = [input.bits(width)?, input.bits(width)?, input.bits(width)?].map(unzigzag);
-    let (largest, mut rotation) = (input.bits(2)? as usize, Vec4::ZERO);
+    let largest = input.bits(2)? as usize;
+    let mut rotation = Vec4::ZERO;
     for index in (0..4).filter(|&index| index != largest) {
         rotation[index] = unzigzag(input.bits(bits)?) as f32 * turn_step(bits);
     }

@@ -69,7 +69,8 @@ impl TakeEvent {
             return StageSetup::read(body).map(Self::Set);
         }
         let (&[kind, side], mut rest) = body.split_first_chunk().filter(|_| tag == CUE)?;
-        let (side, number) = (*Side::ALL.get(usize::from(side))?, word(&mut rest)?);
+        let side = *Side::ALL.get(usize::from(side))?;
+        let number = word(&mut rest)?;
         match kind {
             0 => Some(Self::Take(side, Id(number))),
             1 => Some(Self::Release(side)),
@@ -102,20 +103,25 @@ impl StageSetup {
             out.extend(position.into_iter().chain(rotation).flat_map(f32::to_le_bytes));
         };
         place(out, self.stage_origin);
-        self.profiles.iter().for_each(|profile| write_text(out, profile));
+        for profile in &self.profiles {
+            write_text(out, profile);
+        }
         out.extend((self.slots.len() as u32).to_le_bytes());
         for (id, name, slot) in &self.slots {
             out.extend(id.0.to_le_bytes());
             write_text(out, name);
             place(out, *slot);
         }
-        self.homes.iter().for_each(|&home| place(out, home));
+        for &home in &self.homes {
+            place(out, home);
+        }
     }
 
     /// Anything after the homes is left for later versions.
     fn read(mut body: &[u8]) -> Option<Self> {
         let input = &mut body;
-        let (stage_origin, profiles) = (place(input)?, [text(input)?, text(input)?]);
+        let stage_origin = place(input)?;
+        let profiles = [text(input)?, text(input)?];
         let slots =
             (0..word(input)?).map(|_| Some((Id(word(input)?), text(input)?, place(input)?)));
         let slots: Vec<_> = slots.collect::<Option<_>>()?;

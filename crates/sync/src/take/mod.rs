@@ -105,8 +105,11 @@ impl Take {
             1..=VERSION => {}
             _ => return Err(TakeError::Newer),
         }
-        let (mut times, mut entries, mut notes) = (Vec::new(), Vec::<Entry>::new(), Vec::new());
-        let (mut motion, mut time) = (Motion::default(), 0.0);
+        let mut times = Vec::new();
+        let mut entries = Vec::<Entry>::new();
+        let mut notes = Vec::new();
+        let mut motion = Motion::default();
+        let mut time = 0.0;
         while let Some((tag, body, after)) = record::read(rest) {
             match tag {
                 SAMPLE => {

@@ -78,7 +78,9 @@ impl Place {
     fn write_optional(&mut self, out: &mut Writer<'_>, place: Option<Transform>) {
         let place = place.and_then(Rigid::checked);
         out.flag(place.is_some());
-        place.into_iter().for_each(|place| _ = self.write(out, place, FINE));
+        if let Some(place) = place {
+            self.write(out, place, FINE);
+        }
     }
 
     fn read_optional(&mut self, input: &mut Reader<'_>) -> Option<Option<Transform>> {
@@ -117,7 +119,9 @@ impl Hand {
             for (channel, value) in self.controls.iter_mut().zip([squeeze, trigger]) {
                 channel.write(out, steps(value.clamp(0.0, 1.0), CONTROL));
             }
-            [thumb_touch, primary, secondary].into_iter().for_each(|button| _ = out.flag(button));
+            for button in [thumb_touch, primary, secondary] {
+                out.flag(button);
+            }
         }
         let stick = stick.map(|value| steps(value.clamp(-1.0, 1.0), CONTROL));
         if out.flag(stick != [0; 2]) {
@@ -127,7 +131,9 @@ impl Hand {
                 .for_each(|(channel, value)| _ = channel.write(out, value));
         }
         out.flag(input.grab.is_some());
-        input.grab.into_iter().for_each(|grab| _ = out.flag(grab));
+        if let Some(grab) = input.grab {
+            out.flag(grab);
+        }
 
         // The runtime does not read the palm, so WebXR's hands need none.
         let joints = input.joints.map(|joints| joints.map(Rigid::checked));
@@ -145,7 +151,8 @@ impl Hand {
     }
 
     fn read(&mut self, input: &mut Reader<'_>) -> Option<(Input, [f32; 2])> {
-        let (grip, aim) = (self.grip.read_optional(input)?, self.aim.read_optional(input)?);
+        let grip = self.grip.read_optional(input)?;
+        let aim = self.aim.read_optional(input)?;
         let pair = |input: &mut Reader<'_>, [first, second]: &mut [Channel; 2]| {
             Some([first.read(input)?, second.read(input)?].map(|value| value as f32 * CONTROL))
         };
@@ -191,7 +198,9 @@ impl Motion {
             .inputs
             .map(|input| input.controls.is_some_and(|controls| controls.trigger_touch));
         if touches != [false; 2] {
-            touches.into_iter().for_each(|touch| _ = out.flag(touch));
+            for touch in touches {
+                out.flag(touch);
+            }
         }
     }
 
@@ -200,11 +209,13 @@ impl Motion {
         let input = &mut Reader::new(body);
         let seconds = self.time.read(input)?.max(0) as f32 * MICROSECOND;
         let head = self.head.read_optional(input)?;
-        let (left, right) = (self.hands[0].read(input)?, self.hands[1].read(input)?);
+        let left = self.hands[0].read(input)?;
+        let right = self.hands[1].read(input)?;
         let mut inputs = [left.0, right.0];
-        for own in &mut inputs {
+        for hand_input in &mut inputs {
             let touch = input.flag().unwrap_or(false);
-            own.controls = own.controls.map(|controls| controls.with_trigger_touch(touch));
+            hand_input.controls =
+                hand_input.controls.map(|controls| controls.with_trigger_touch(touch));
         }
         Some(Sample { seconds, head, inputs, sticks: [left.1, right.1] })
     }

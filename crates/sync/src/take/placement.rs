@@ -33,7 +33,8 @@ impl Placement {
 
     pub(super) fn read(body: &[u8]) -> Option<Self> {
         let (key, mut rest) = body.split_first_chunk()?;
-        let (id, name) = (Id(word(&mut rest)?), text(&mut rest)?);
+        let id = Id(word(&mut rest)?);
+        let name = text(&mut rest)?;
         let mut world_from_prop = [0.0; 16];
         for number in &mut world_from_prop {
             *number = f32::from_bits(word(&mut rest)?);

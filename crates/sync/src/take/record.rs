@@ -1,7 +1,8 @@
 //! A take's records: a tag, a length, a body and a check.
 
 pub fn write(out: &mut Vec<u8>, tag: u8, body: &[u8]) {
-    let (start, mut length) = (out.len(), body.len());
+    let start = out.len();
+    let mut length = body.len();
     out.push(tag);
     while length >= 0x80 {
         out.push(length as u8 | 0x80);

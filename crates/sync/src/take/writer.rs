@@ -29,7 +29,8 @@ impl<W: Write> TakeWriter<W> {
     /// If `output` fails.
     pub fn new(mut output: W) -> io::Result<Self> {
         output.write_all(&[&MAGIC[..], &VERSION.to_le_bytes()].concat())?;
-        let (body, record) = (Vec::new(), Vec::new());
+        let body = Vec::new();
+        let record = Vec::new();
         Ok(Self { output, motion: Motion::default(), body, record, notes: 0, has_failed: false })
     }
 

@@ -24,8 +24,11 @@ fn hold(
     receiver: &mut Player,
     mut each: impl FnMut(f32, &Player, &Player),
 ) -> f32 {
-    [&mut *sender, receiver].into_iter().for_each(|player| player.lay_prop(0.5));
-    let (nobody, mut bytes) = (sender.hands.clone(), 0);
+    for player in [&mut *sender, receiver] {
+        player.lay_prop(0.5);
+    }
+    let nobody = sender.hands.clone();
+    let mut bytes = 0;
     for time in (0..495u16).map(|step| f32::from(step) * DT) {
         sender.hands.update(
             DT,
@@ -59,7 +62,8 @@ fn a_hand_that_holds_takes_20_bytes_and_brings_its_prop_and_trigger_on_any_surfa
         with_form(SurfaceShape::Axis { origin: Vec3::X * 0.03, direction: Vec3::Y }),
         with_form(SurfaceShape::Box { prop_from_box: Rigid::IDENTITY, size, margin: 0.0 }),
     ] {
-        let (mut sender, mut receiver) = (Player::plain(&pack), Player::plain(&pack));
+        let mut sender = Player::plain(&pack);
+        let mut receiver = Player::plain(&pack);
         let mut length = 0;
         hold(&mut sender, &mut receiver, |time, sender, receiver| {
             assert!(apart(&sender.tips(Side::Right), &receiver.tips(Side::Right)) < 0.001);
@@ -81,8 +85,10 @@ fn a_hand_that_holds_takes_20_bytes_and_brings_its_prop_and_trigger_on_any_surfa
 #[test]
 fn on_another_rig_it_sits_on_the_prop_exactly_as_that_rig_would_itself() {
     let pack = motion::pack(false);
-    let (mut sender, mut receiver) = (Player::plain(&pack), Player::new(&pack, long_thumbed));
-    let (mut local, mut before) = (receiver.clone(), None::<[[Vec3; 26]; 2]>);
+    let mut sender = Player::plain(&pack);
+    let mut receiver = Player::new(&pack, long_thumbed);
+    let mut local = receiver.clone();
+    let mut before = None::<[[Vec3; 26]; 2]>;
     local.lay_prop(0.5);
     hold(&mut sender, &mut receiver, |time, sender, receiver| {
         local.hands.update(
@@ -109,7 +115,7 @@ fn on_another_rig_it_sits_on_the_prop_exactly_as_that_rig_would_itself() {
 #[test]
 fn a_finger_that_the_grip_leaves_free_is_sent_as_it_moves() {
     let mut data = fixture::data();
-    data.props[0].grips[0].manner.freedom[1] = FingerMode::Free;
+    data.props[0].grips[0].grab_settings.finger_modes[1] = FingerMode::Free;
     data.poses[2].sides = [fixture::curled([0.0; 5]); 2];
     let pack = fixture::load(&data);
     hold(&mut Player::plain(&pack), &mut Player::plain(&pack), |time, sender, receiver| {
@@ -126,7 +132,8 @@ fn a_second_hand_sits_on_the_first_ones_prop_and_a_fixed_prop_stays_put() {
         let grip = &mut data.props[0].grips[0];
         grip.sides[0].as_mut().unwrap().prop_from_palm.position.z += 0.3;
         let pack = fixture::load(&data);
-        let (mut sender, mut receiver) = (Player::plain(&pack), Player::new(&pack, long_thumbed));
+        let mut sender = Player::plain(&pack);
+        let mut receiver = Player::new(&pack, long_thumbed);
         let stretch = Mat4::from_scale(Vec3::new(1.0, 1.2, 1.0));
         for prop in [&mut sender.props[0], &mut receiver.props[0]] {
             prop.set_fixed(is_fixed);
@@ -143,7 +150,8 @@ fn a_second_hand_sits_on_the_first_ones_prop_and_a_fixed_prop_stays_put() {
             send(None, &sender, &mut receiver);
         }
         for side in Side::ALL {
-            let (model, hand) = (long_thumbed(side), receiver.hands.hand(side));
+            let model = long_thumbed(side);
+            let hand = receiver.hands.hand(side);
             assert!(
                 fixture::prop(hand)
                     .abs_diff_eq(Mat4::from_cols_array(&receiver.props[0].world_from_prop()), 1e-5)
@@ -158,7 +166,8 @@ fn a_second_hand_sits_on_the_first_ones_prop_and_a_fixed_prop_stays_put() {
 #[test]
 fn the_receiver_reports_the_throw_and_the_trigger_springs_back() {
     let pack = motion::pack(false);
-    let (mut sender, mut receiver) = (Player::plain(&pack), Player::plain(&pack));
+    let mut sender = Player::plain(&pack);
+    let mut receiver = Player::plain(&pack);
     hold(&mut sender, &mut receiver, |_, _, _| ());
     for time in (495..640u16).map(|step| f32::from(step) * DT) {
         sender.hands.update(
@@ -183,7 +192,8 @@ fn the_receiver_reports_the_throw_and_the_trigger_springs_back() {
 #[test]
 fn a_hand_whose_prop_is_missing_here_goes_on_empty() {
     let pack = motion::pack(false);
-    let (mut sender, mut receiver) = (Player::plain(&pack), Player::plain(&pack));
+    let mut sender = Player::plain(&pack);
+    let mut receiver = Player::plain(&pack);
     hold(&mut sender, &mut receiver, |_, _, _| ());
     receiver.props.clear();
     send(None, &sender, &mut receiver);

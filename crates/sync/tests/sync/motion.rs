@@ -68,10 +68,12 @@ pub fn tracked(shapes: &[Shape], seconds: f32) -> Vec<Sample> {
             let step = time / STRIDE;
             let pick =
                 |step: u64| &shapes[Rng::with_seed(step * 2 + side as u64).usize(..shapes.len())];
-            let (ends, share) = ([pick(step as u64), pick(step as u64 + 1)], step.fract());
+            let ends = [pick(step as u64), pick(step as u64 + 1)];
+            let share = step.fract();
             let mut joints = [palm(time, side).on(side); Joint::COUNT];
             for joint in Joint::ALL.into_iter().filter(|&joint| joint != Joint::Wrist) {
-                let (own, before) = (joint as usize, before(joint) as usize);
+                let own = joint as usize;
+                let before = before(joint) as usize;
                 let [from, to] = ends.map(|shape| shape[before].inverse() * shape[own]);
                 let eased = share * share * (3.0 - 2.0 * share);
                 joints[own] = joints[before] * from.blend_about(to, Vec3::ZERO, eased);

@@ -72,7 +72,8 @@ fn no_joint_jumps_with_a_tenth_lost_and_100_ms_of_delay_give_or_take_40() {
     let samples = motion::tracked(&motion::own_shapes(), 20.0);
     for seed in 0..10 {
         let mut simulation = Simulation::new(seed);
-        let (mut sent, mut shown) = (Vec::new(), Vec::new());
+        let mut sent = Vec::new();
+        let mut shown = Vec::new();
         for sample in &samples {
             let [own, far] = simulation.step(&sample.inputs, BAD);
             sent.push(own);
@@ -100,7 +101,8 @@ fn a_release_arrives_once_though_its_packet_and_the_next_nine_are_lost() {
         let mut simulation = Simulation::new(seed);
         simulation.sender.lay_prop(1.0);
         simulation.receiver.lay_prop(1.0);
-        let (mut events, mut paths) = (Vec::new(), [Vec::new(), Vec::new()]);
+        let mut events = Vec::new();
+        let mut paths = [Vec::new(), Vec::new()];
         for step in 0..360u16 {
             let inputs =
                 motion::controller(f32::from(step) * DT, f32::from((90..270).contains(&step)));
@@ -123,7 +125,8 @@ fn a_release_arrives_once_though_its_packet_and_the_next_nine_are_lost() {
 #[test]
 fn a_hand_coasts_through_an_outage_and_comes_back_without_a_jump() {
     let mut simulation = Simulation::new(1);
-    let (mut sent, mut shown) = (Vec::new(), Vec::new());
+    let mut sent = Vec::new();
+    let mut shown = Vec::new();
     for step in 0..400u16 {
         let loss = f64::from((200..227).contains(&step));
         let conditions = NetworkConditions { delay: 0.05, loss, ..NetworkConditions::default() };
@@ -155,7 +158,8 @@ fn a_sender_that_vanishes_lets_go_and_one_whose_clock_leaps_is_found_again() {
     assert_eq!(play(1.0, 0.0), (None, false));
     assert_eq!(play(0.0, 500.0), (Some(KEY), true));
 
-    let (frame, mut buffer) = (Frame::capture(None, &simulation.sender.hands), JitterBuffer::new());
+    let frame = Frame::capture(None, &simulation.sender.hands);
+    let mut buffer = JitterBuffer::new();
     for now in (0..360).map(|step| f64::from(step) / 90.0) {
         let mut packet = Vec::new();
         frame.encode(if now < 1.0 { now + 77.0 } else { now }, &mut packet);
@@ -167,7 +171,8 @@ fn a_sender_that_vanishes_lets_go_and_one_whose_clock_leaps_is_found_again() {
 #[test]
 fn a_sender_at_15_hz_is_shown_smoothly_at_90() {
     let mut simulation = Simulation::new(3);
-    let (mut sent, mut shown) = (Vec::new(), Vec::new());
+    let mut sent = Vec::new();
+    let mut shown = Vec::new();
     for step in 0..900u16 {
         let conditions = NetworkConditions { loss: f64::from(step % 6 != 0), ..BAD };
         let [own, far] =
@@ -188,9 +193,11 @@ fn a_teleport_or_a_snap_turn_is_shown_with_nothing_between_or_beyond() {
     for (after, lost) in
         [(teleport, 0..0), (teleport, 82..90), (teleport, 91..100), (turn, 0..0), (turn, 91..100)]
     {
-        let (mut buffer, mut sides) = (JitterBuffer::new(), Vec::new());
+        let mut buffer = JitterBuffer::new();
+        let mut sides = Vec::new();
         for step in 0..180 {
-            let (now, mut packet) = (f64::from(step) / 90.0, Vec::new());
+            let now = f64::from(step) / 90.0;
+            let mut packet = Vec::new();
             let head = if step < 90 { Rigid::IDENTITY } else { after };
             Frame::capture(Some(head.transform()), &hands).encode(now, &mut packet);
             if !lost.contains(&step) {

@@ -29,8 +29,10 @@ pub fn send(head: Option<Transform>, from: &Player, to: &mut Player) -> usize {
 
 fn check_tracked_hands(shapes: &[Shape]) {
     let pack = motion::pack(false);
-    let (mut sender, mut receiver) = (Player::plain(&pack), Player::plain(&pack));
-    let (samples, mut bytes) = (motion::tracked(shapes, 30.0), 0);
+    let mut sender = Player::plain(&pack);
+    let mut receiver = Player::plain(&pack);
+    let samples = motion::tracked(shapes, 30.0);
+    let mut bytes = 0;
     for sample in &samples {
         let alone = packet(&Frame::capture(sample.head, &Player::plain(&pack).hands)).len();
         sender.hands.update(DT, &sample.inputs, &mut []);
@@ -58,7 +60,8 @@ fn so_do_the_corpus_hands() {
 fn a_pose_that_no_person_could_make_arrives_as_well_and_far_from_the_origin() {
     let random = &mut Rng::with_seed(3);
     for _ in 0..100 {
-        let (mut data, mut pose) = (fixture::data(), HandPose::default());
+        let mut data = fixture::data();
+        let mut pose = HandPose::default();
         for finger in Finger::ALL {
             pose.set_rotation(finger.joints()[0], Quat::from_scaled_axis(vector(random) * 0.2));
             for joint in finger.phalanges() {
@@ -67,7 +70,8 @@ fn a_pose_that_no_person_could_make_arrives_as_well_and_far_from_the_origin() {
         }
         data.poses[4].sides = [pose; 2];
         let pack = fixture::load(&data);
-        let (mut sender, mut receiver) = (Player::plain(&pack), Player::plain(&pack));
+        let mut sender = Player::plain(&pack);
+        let mut receiver = Player::plain(&pack);
         let place = Rigid::new(vector(random) * 500.0, fixture::place(random).rotation);
         sender.hands.hand_mut(Side::Left).play(pack.pose("odd").unwrap(), Transition::INSTANT);
         sender.hands.update(DT, &[fixture::input(place, 0.0), Input::default()], &mut []);
@@ -88,7 +92,8 @@ pub fn long_thumbed(side: Side) -> Model {
 #[test]
 fn a_pinch_closes_on_a_rig_of_other_proportions() {
     let pads = |model: Model, player: &Player| {
-        let (rig, hand) = (model.rig(BindOptions::default()), player.hands.hand(Side::Right));
+        let rig = model.rig(BindOptions::default());
+        let hand = player.hands.hand(Side::Right);
         let [thumb, index] = [Finger::Thumb, Finger::Index].map(|finger| {
             let (_, radius) = rig.anatomy().pad(&rig.anatomy().rest(), finger).unwrap();
             let tip = Rigid::checked(hand.world_from_joint(finger.tip())).unwrap();
@@ -101,7 +106,8 @@ fn a_pinch_closes_on_a_rig_of_other_proportions() {
     pinch.contacts[Finger::Index as usize] = Some(Vec3::new(0.3, 0.6, -0.74));
     data.poses[4].sides = [pinch; 2];
     let pack = fixture::load(&data);
-    let (mut sender, mut receiver) = (Player::plain(&pack), Player::new(&pack, long_thumbed));
+    let mut sender = Player::plain(&pack);
+    let mut receiver = Player::new(&pack, long_thumbed);
     sender.hands.hand_mut(Side::Right).play(pack.pose("odd").unwrap(), Transition::INSTANT);
     sender.hands.update(DT, &[fixture::idle(); 2], &mut []);
     send(None, &sender, &mut receiver);
@@ -111,9 +117,12 @@ fn a_pinch_closes_on_a_rig_of_other_proportions() {
 
 #[test]
 fn no_bytes_panic_or_put_a_joint_nowhere() {
-    let (pack, random) = (motion::pack(true), &mut Rng::with_seed(9));
-    let (mut sender, mut receiver) = (Player::plain(&pack), Player::plain(&pack));
-    let (mut buffer, mut accepted) = (JitterBuffer::new(), 0);
+    let pack = motion::pack(true);
+    let random = &mut Rng::with_seed(9);
+    let mut sender = Player::plain(&pack);
+    let mut receiver = Player::plain(&pack);
+    let mut buffer = JitterBuffer::new();
+    let mut accepted = 0;
     sender.lay_prop(0.0);
     for step in 0..30_000 {
         let time = (step % 90) as f32 * DT;
@@ -156,7 +165,8 @@ fn timestamps_order_packets_across_the_clocks_wrap_and_can_be_passed_on() {
         Frame::default().encode(now, &mut packet);
         Timestamp::of(&packet).unwrap()
     };
-    let (before, after) = (sent(2097.0), sent(2097.25));
+    let before = sent(2097.0);
+    let after = sent(2097.25);
     assert!(after.seconds() < before.seconds());
     assert!((after.seconds_since(before) - 0.25).abs() < 1e-9);
     assert!((before.seconds_since(after) + 0.25).abs() < 1e-9);
@@ -167,8 +177,10 @@ fn timestamps_order_packets_across_the_clocks_wrap_and_can_be_passed_on() {
 #[test]
 fn sending_and_showing_allocate_nothing() {
     let pack = motion::pack(true);
-    let (mut sender, mut receiver) = (Player::plain(&pack), Player::plain(&pack));
-    let (mut buffer, mut bytes) = (JitterBuffer::new(), Vec::with_capacity(256));
+    let mut sender = Player::plain(&pack);
+    let mut receiver = Player::plain(&pack);
+    let mut buffer = JitterBuffer::new();
+    let mut bytes = Vec::with_capacity(256);
     sender.lay_prop(3.0);
     let mut play = |steps: std::ops::Range<u16>| {
         for time in steps.map(|step| f32::from(step) * DT) {

@@ -17,7 +17,9 @@ use crate::{
 
 fn record(samples: &[Sample]) -> Vec<u8> {
     let mut writer = TakeWriter::new(Vec::new()).expect("memory");
-    samples.iter().for_each(|sample| writer.write(sample).expect("memory"));
+    for sample in samples {
+        writer.write(sample).expect("memory");
+    }
     writer.into_inner()
 }
 
@@ -37,7 +39,8 @@ fn check_tracked_hands(shapes: &[Shape]) {
     assert!((take.seconds() - samples.len() as f64 / 90.0).abs() < 1e-3);
 
     let pack = motion::pack(false);
-    let (mut live, mut replayed) = (Player::plain(&pack), Player::plain(&pack));
+    let mut live = Player::plain(&pack);
+    let mut replayed = Player::plain(&pack);
     for (sent, read) in samples.iter().zip(take.samples(0)) {
         assert!(miss(sent.head, read.head) < 0.00011);
         live.hands.update(DT, &sent.inputs, &mut []);
@@ -72,7 +75,8 @@ fn controllers_buttons_and_sticks_come_back_and_what_is_not_finite_is_absent() {
     let mut maybe = || random.bool().then(|| fixture::place(random).transform());
     let mut samples: Vec<_> = (0..600u16)
         .map(|step| {
-            let (value, bit) = (f32::from(step % 65) / 64.0, |bit: u16| step >> bit & 1 == 1);
+            let value = f32::from(step % 65) / 64.0;
+            let bit = |bit: u16| step >> bit & 1 == 1;
             let controls = Controls::new(value, 1.0 - value, bit(0)).with_buttons(bit(1), bit(2));
             let mut input = Input::new(maybe(), bit(3).then_some(controls)).with_aim(maybe());
             input.grab = bit(4).then_some(bit(5));
@@ -135,7 +139,8 @@ fn a_take_cut_or_damaged_anywhere_opens_up_to_its_last_whole_frame() {
 #[test]
 fn a_later_version_may_add_records_and_says_when_they_cannot_be_skipped() {
     let with = |tag: u8| {
-        let (plain, added) = (record(&[Sample::default(); 2]), [tag, 2, 7, 7]);
+        let plain = record(&[Sample::default(); 2]);
+        let added = [tag, 2, 7, 7];
         let check = (crc32fast::hash(&added) as u16).to_le_bytes();
         Take::from_bytes([&plain[..12], &added, &check, &plain[12..]].concat())
             .map(|take| take.frames())
@@ -162,7 +167,9 @@ fn a_note_keeps_its_place_among_the_frames() {
     ];
     let notes: Vec<_> =
         cues.into_iter().chain([TakeEvent::Set(setting)]).map(|note| (1, note)).collect();
-    notes.iter().for_each(|(_, note)| writer.write_note(note).unwrap());
+    for (_, note) in &notes {
+        writer.write_note(note).unwrap();
+    }
     writer.write(&Sample::default()).unwrap();
     let take = Take::from_bytes(writer.into_inner()).unwrap();
     assert_eq!((take.samples(0).count(), take.notes()), (2, &notes[..]));
@@ -170,8 +177,10 @@ fn a_note_keeps_its_place_among_the_frames() {
 
 #[test]
 fn a_games_props_go_back_where_they_were_before_each_frame() {
-    let (pack, at) = (motion::pack(true), |x| glam::Mat4::from_translation(glam::Vec3::X * x));
-    let (mut live, mut replayed) = (Player::plain(&pack), Player::plain(&pack));
+    let pack = motion::pack(true);
+    let at = |x| glam::Mat4::from_translation(glam::Vec3::X * x);
+    let mut live = Player::plain(&pack);
+    let mut replayed = Player::plain(&pack);
     let mut writer = TakeWriter::new(Vec::new()).unwrap();
     let scaled = at(2.0) * glam::Mat4::from_scale(glam::vec3(1.0, -2.0, 3.0));
     let mut seen = Vec::new();

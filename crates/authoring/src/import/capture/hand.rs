@@ -87,11 +87,13 @@ fn by_name(value: &Value) -> Option<Places> {
         let mut names = joint::members(item, &["name", "joint", "jointName", "joint_name", "id"]);
         Some((names.find_map(Value::as_str)?, item))
     });
-    let (mut places, mut named) = (Places::default(), [false; Joint::COUNT]);
+    let mut places = Places::default();
+    let mut named = [false; Joint::COUNT];
     for (joint, item) in
         keyed.chain(labelled).filter_map(|(name, it)| Some((joint::named(name)?, it)))
     {
-        (places[joint as usize], named[joint as usize]) = (Place::of(item), true);
+        places[joint as usize] = Place::of(item);
+        named[joint as usize] = true;
     }
     // A list of radii has the names too, and so have a library's angles, but for the wrist's.
     let is_hand = named.iter().filter(|&&named| named).count() >= MIN_NAMED_JOINTS;

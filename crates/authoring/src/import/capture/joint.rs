@@ -59,14 +59,15 @@ pub(super) fn numbers(value: &Value) -> Option<Vec<f32>> {
 impl Place {
     pub fn of(value: &Value) -> Option<Self> {
         let position = members(value, POSITIONS).find_map(position);
-        let own = position.map(|position| Self {
+        let local = position.map(|position| Self {
             position,
             rotation: members(value, ROTATIONS).find_map(rotation),
         });
         let wrapped = || members(value, WRAPPERS).find_map(Self::of);
-        own.filter(|joint| joint.rotation.is_some())
+        local
+            .filter(|joint| joint.rotation.is_some())
             .or_else(wrapped)
-            .or(own)
+            .or(local)
             .or_else(|| Self::from_numbers(&numbers(value)?))
     }
 

@@ -130,7 +130,9 @@ fn search(document: &Value) -> Vec<Take<'_>> {
 
 fn search_in<'a>(value: &'a Value, mut context: Context, takes: &mut Vec<Take<'a>>) {
     let label = |keys: [&str; 3]| keys.into_iter().find_map(|key| value[key].as_str());
-    label(["name", "label", "gesture"]).into_iter().for_each(|name| context.note(name));
+    if let Some(name) = label(["name", "label", "gesture"]) {
+        context.note(name);
+    }
     let side = label(["handedness", "side", "hand"]).and_then(naming::split_side);
     context.side = side.map(|(side, _)| side).or(context.side);
     if Captured::is_in(value) {
@@ -156,7 +158,8 @@ fn search_in<'a>(value: &'a Value, mut context: Context, takes: &mut Vec<Take<'a
 impl Take<'_> {
     /// The last usable frame of each hand: tracking is often lost as a recording is stopped.
     fn clip(&self, name: String, remarks: &mut Vec<String>) -> Result<Clip, String> {
-        let (mut hands, mut fault) = ([None; 2], None);
+        let mut hands = [None; 2];
+        let mut fault = None;
         let mut remark = |text: String| remarks.extend((!remarks.contains(&text)).then_some(text));
         for &(side, value) in self.hands.iter().rev() {
             if hands.iter().all(Option::is_some)
@@ -167,7 +170,9 @@ impl Take<'_> {
             match Captured::read(value).and_then(|captured| shape::read(&captured, side)) {
                 Ok(read) if hands[read.side as usize].is_none() => {
                     hands[read.side as usize] = Some(read.placed);
-                    read.remark.into_iter().for_each(|text| remark(text.into()));
+                    if let Some(text) = read.remark {
+                        remark(text.into());
+                    }
                 }
                 Ok(_) => {}
                 Err(why) => fault = fault.or(Some(why)),

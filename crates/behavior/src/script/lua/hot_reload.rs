@@ -26,7 +26,8 @@ fn locals(sandbox: &Sandbox) -> Result<Vec<Local>> {
         .functions()?
         .into_iter()
         .filter_map(|function| sandbox.globals.raw_get(function).ok());
-    let (mut waiting, mut found): (Vec<Function>, _) = (named.collect(), Vec::new());
+    let mut waiting: Vec<Function> = named.collect();
+    let mut found = Vec::new();
     let mut seen: HashSet<_> = sandbox.builtins.iter().map(Function::to_pointer).collect();
     while let Some(function) = waiting.pop() {
         if !seen.insert(function.to_pointer()) {
@@ -47,7 +48,8 @@ fn locals(sandbox: &Sandbox) -> Result<Vec<Local>> {
 pub fn gather(running: &Sandbox, fresh: &Sandbox) -> Result<Table> {
     let lua = &running.lua;
     lua.set_memory_limit(0)?;
-    let (globals, upvalues) = (lua.create_table()?, lua.create_table()?);
+    let globals = lua.create_table()?;
+    let upvalues = lua.create_table()?;
     running.globals.for_each(|name: Value, value: Value| {
         let Some(text) = name.as_string().map(|text| text.to_string_lossy()) else { return Ok(()) };
         if !value.is_function() && fresh.globals.raw_get::<Value>(text)?.is_nil() {
@@ -57,8 +59,8 @@ pub fn gather(running: &Sandbox, fresh: &Sandbox) -> Result<Table> {
     })?;
     let unset = locals(fresh)?.into_iter().filter(|local| local.value.is_nil());
     let unset: HashSet<_> = unset.map(|local| local.name).collect();
-    for own in locals(running)?.into_iter().filter(|local| unset.contains(&local.name)) {
-        upvalues.raw_set(own.name, own.value)?;
+    for local_variable in locals(running)?.into_iter().filter(|local| unset.contains(&local.name)) {
+        upvalues.raw_set(local_variable.name, local_variable.value)?;
     }
     let kept = lua.create_table_from([(WAITING, [globals, upvalues])])?;
     kept.raw_set("state", running.globals.raw_get::<Value>("state")?)?;
@@ -82,8 +84,12 @@ impl Waiting {
             _ => Ok(()),
         })?;
         let set = sandbox.debug_function("setupvalue")?;
-        for own in locals(sandbox)?.into_iter().filter(|local| local.value.is_nil()) {
-            set.call::<()>((own.function, own.number, upvalues.raw_get::<Value>(own.name)?))?;
+        for local_variable in locals(sandbox)?.into_iter().filter(|local| local.value.is_nil()) {
+            set.call::<()>((
+                local_variable.function,
+                local_variable.number,
+                upvalues.raw_get::<Value>(local_variable.name)?,
+            ))?;
         }
         Ok(())
     }

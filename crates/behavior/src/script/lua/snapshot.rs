@@ -59,9 +59,9 @@ impl Reader<'_> {
     fn item(&mut self, value: Value) -> Item {
         match value {
             Value::Nil => Item::Nil,
-            Value::Boolean(own) => Item::Boolean(own),
-            Value::Integer(own) => Item::Integer(own),
-            Value::Number(own) => Item::Number(own),
+            Value::Boolean(inner) => Item::Boolean(inner),
+            Value::Integer(inner) => Item::Integer(inner),
+            Value::Number(inner) => Item::Number(inner),
             _ => *self.seen.entry(value.to_pointer().addr()).or_insert_with(|| {
                 self.found.push(value);
                 Item::Object(self.found.len() - 1)
@@ -74,9 +74,9 @@ impl Reader<'_> {
             Value::String(text) => Some(Object::Text(text.as_bytes().to_vec())),
             Value::Table(table) => Some(self.table(&table)?),
             Value::Function(function) => Some(self.closure(&function, index)?),
-            Value::UserData(own) => (read(&own).map(Object::Vector))
-                .or_else(|| read(&own).map(Object::Quaternion))
-                .or_else(|| read(&own).map(Object::Transform)),
+            Value::UserData(inner) => (read(&inner).map(Object::Vector))
+                .or_else(|| read(&inner).map(Object::Quaternion))
+                .or_else(|| read(&inner).map(Object::Transform)),
             _ => None,
         };
         object.ok_or_else(|| Error::runtime("it holds a value of an unknown kind"))
@@ -160,9 +160,9 @@ impl Snapshot {
         for object in &self.objects[1..] {
             values.push(match object {
                 Object::Text(bytes) => Value::String(lua.create_string(bytes)?),
-                Object::Vector(own) => own.into_lua(lua)?,
-                Object::Quaternion(own) => own.into_lua(lua)?,
-                Object::Transform(own) => own.into_lua(lua)?,
+                Object::Vector(inner) => inner.into_lua(lua)?,
+                Object::Quaternion(inner) => inner.into_lua(lua)?,
+                Object::Transform(inner) => inner.into_lua(lua)?,
                 Object::Table { .. } => Value::Table(lua.create_table()?),
                 Object::Closure { code, .. } => {
                     Value::Function(lua.load(code).set_mode(ChunkMode::Binary).into_function()?)
@@ -177,16 +177,16 @@ impl Snapshot {
     fn link(&self, sandbox: &Sandbox, values: &[Value]) -> Result<()> {
         let value = |item: Item| match item {
             Item::Nil => Value::Nil,
-            Item::Boolean(own) => Value::Boolean(own),
-            Item::Integer(own) => Value::Integer(own),
-            Item::Number(own) => Value::Number(own),
+            Item::Boolean(inner) => Value::Boolean(inner),
+            Item::Integer(inner) => Value::Integer(inner),
+            Item::Number(inner) => Value::Number(inner),
             Item::Builtin(index) => Value::Function(sandbox.builtins[index].clone()),
             Item::Object(index) => values[index].clone(),
         };
         let set = sandbox.debug_function("setupvalue")?;
         let join = sandbox.debug_function("upvaluejoin")?;
-        for (object, own) in self.objects.iter().zip(values) {
-            match (object, own) {
+        for (object, inner) in self.objects.iter().zip(values) {
+            match (object, inner) {
                 (Object::Table { entries, metatable }, Value::Table(table)) => {
                     for &(key, item) in entries {
                         table.raw_set(value(key), value(item))?;
@@ -196,9 +196,9 @@ impl Snapshot {
                 (Object::Closure { upvalues, .. }, _) => {
                     for (number, upvalue) in (1..).zip(upvalues) {
                         match *upvalue {
-                            Upvalue::Own(item) => set.call::<()>((own, number, value(item)))?,
+                            Upvalue::Own(item) => set.call::<()>((inner, number, value(item)))?,
                             Upvalue::Shared(owner, theirs) => {
-                                join.call::<()>((own, number, &values[owner], theirs))?;
+                                join.call::<()>((inner, number, &values[owner], theirs))?;
                             }
                         }
                     }

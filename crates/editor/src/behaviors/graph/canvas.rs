@@ -79,7 +79,8 @@ impl Canvas {
         let pointer = screen_from_graph.inverse() * pointer;
         self.hint = self.has_pointer.then_some(HINT);
 
-        let (library, live) = (cx.library(), cx.live.clone());
+        let library = cx.library();
+        let live = cx.live.clone();
         let painter = GraphPainter { painter, screen_from_graph, library, live: live.as_ref() };
         painter.background();
         let with_diagnostics =
@@ -101,14 +102,18 @@ impl Canvas {
             |arrow: &&Arrow| back.hovered() && arrow.distance_to(pointer) * view.scaling < 6.0;
         let pointed = diagram.arrows.iter().find(near).map(|arrow| arrow.index);
         frame.arrows(pointed);
-        diagram.cards.iter().enumerate().for_each(|(index, card)| frame.card(index, card));
+        diagram
+            .node_boxes
+            .iter()
+            .enumerate()
+            .for_each(|(index, node_box)| frame.node_box(index, node_box));
         frame.painter.remark(level);
         frame.background(&back, pointed);
         if was_connecting {
-            frame.go_on_connecting();
+            frame.continue_connecting();
         }
-        frame.go_on_dragging();
-        navigate(self, ui, &back, (view, pointer));
+        frame.continue_drag();
+        navigate(self, ui, &back, view, pointer);
     }
 }
 
@@ -131,7 +136,7 @@ struct Frame<'a> {
     pointer: Pos2,
 }
 
-fn navigate(canvas: &mut Canvas, ui: &Ui, back: &Response, (before, pointer): (TSTransform, Pos2)) {
+fn navigate(canvas: &mut Canvas, ui: &Ui, back: &Response, before: TSTransform, pointer: Pos2) {
     let mut view = before;
     if canvas.drag.is_none() {
         view.translation += back.drag_delta();
@@ -178,12 +183,12 @@ impl Frame<'_> {
         let Plays::Machine(machine) = &self.level.plays else { return };
         let mut looks = Vec::new();
         for arrow in &self.diagram.arrows {
-            let (transition, own) =
-                (&machine.transitions[arrow.index], Pick::Transition(arrow.index));
+            let transition = &machine.transitions[arrow.index];
+            let picked = Pick::Transition(arrow.index);
             let name = format!("Transition {}", words::ends(transition));
             let response = self.control(arrow.label_rect, Sense::click(), &name, arrow.index);
             if response.clicked() || response.secondary_clicked() {
-                self.cx.send(GraphAction::Pick(own.clone()));
+                self.cx.send(GraphAction::Pick(picked.clone()));
             }
             response.context_menu(|ui| {
                 if ui.button("Delete").clicked() {
@@ -196,21 +201,21 @@ impl Frame<'_> {
                 words::ends(transition),
                 words::cause(transition)
             ));
-            let accent = accent(self.cx.graph.pick == own, is_hovered);
+            let accent = accent(self.cx.graph.pick == picked, is_hovered);
             looks.push((arrow, accent, self.painter.progress(self.level, arrow.index)));
         }
-        looks
-            .iter()
-            .for_each(|&(arrow, accent, progress)| self.painter.arrow(arrow, accent, progress));
-        looks
-            .iter()
-            .for_each(|&(arrow, accent, progress)| self.painter.label(arrow, accent, progress));
+        for &(arrow, accent, progress) in &looks {
+            self.painter.arrow(arrow, accent, progress);
+        }
+        for &(arrow, accent, progress) in &looks {
+            self.painter.label(arrow, accent, progress);
+        }
     }
 
-    fn card(&mut self, index: usize, card: &NodeBox<'_>) {
-        let name = card.name().map_or(words::ANY_STATE.into(), |name| format!("State {name}"));
-        let response = self.control(card.rect, Sense::click_and_drag(), &name, 0);
-        if card
+    fn node_box(&mut self, index: usize, node_box: &NodeBox<'_>) {
+        let name = node_box.name().map_or(words::ANY_STATE.into(), |name| format!("State {name}"));
+        let response = self.control(node_box.rect, Sense::click_and_drag(), &name, 0);
+        if node_box
             .name()
             .and_then(|name| self.painter.live?.node(name))
             .is_some_and(|node| node.is_active)
@@ -219,13 +224,13 @@ impl Frame<'_> {
         }
         let is_state = matches!(self.level.plays, Plays::Machine(_));
         let mut pick = self.cx.graph.pick.clone();
-        let is_picked = |pick: &Pick| match card.node {
+        let is_picked = |pick: &Pick| match node_box.node {
             Some(node) => pick.nodes().contains(&node.name),
             None => *pick == Pick::AnyState,
         };
         let adds = self.ui.input(|input| input.modifiers.shift || input.modifiers.command);
         let moves = response.drag_started_by(PointerButton::Primary);
-        match card.node {
+        match node_box.node {
             Some(node) if response.clicked() && adds => {
                 let mut names = pick.nodes().to_vec();
                 names.retain(|name| *name != node.name && *name != self.level.name);
@@ -235,7 +240,7 @@ impl Frame<'_> {
             _ if response.clicked()
                 || ((moves || response.secondary_clicked()) && !is_picked(&pick)) =>
             {
-                pick = card.name().map_or(Pick::AnyState, Pick::node);
+                pick = node_box.name().map_or(Pick::AnyState, Pick::node);
             }
             _ => {}
         }
@@ -243,12 +248,14 @@ impl Frame<'_> {
         if pick != self.cx.graph.pick {
             self.cx.send(GraphAction::Pick(pick));
         }
-        let has_diagnostic = card.node.is_some_and(|node| self.has_diagnostic_in(node));
-        self.painter.card(self.level, (index, card), accent, has_diagnostic);
+        let has_diagnostic = node_box.node.is_some_and(|node| self.has_diagnostic_in(node));
+        self.painter.node_box(self.level, index, node_box, accent, has_diagnostic);
         if moves && is_state {
             self.canvas.drag = Some(Drag::Moving(self.pressed_at()));
         }
-        if let Some(node) = card.node.filter(|node| tree::has_inside(node) && response.hovered()) {
+        if let Some(node) =
+            node_box.node.filter(|node| tree::has_inside(node) && response.hovered())
+        {
             self.canvas.hint = Some("Double-click to open it.");
             if response.double_clicked() {
                 self.cx.send(GraphAction::Enter(node.name.clone()));
@@ -257,19 +264,19 @@ impl Frame<'_> {
             self.canvas.hint = Some(STATE_HINT);
         }
         let mut connects = false;
-        response.context_menu(|ui| connects = menu::of_card(self.cx, ui, self.level, card));
+        response.context_menu(|ui| connects = menu::of_node_box(self.cx, ui, self.level, node_box));
         if is_state {
             let size = Vec2::splat(18.0 / self.painter.screen_from_graph.scaling.min(1.0));
-            let dot = Rect::from_center_size(card.rect.right_center(), size);
-            let name = format!("Connect {}", card.name().unwrap_or(words::ANY_STATE));
+            let dot = Rect::from_center_size(node_box.rect.right_center(), size);
+            let name = format!("Connect {}", node_box.name().unwrap_or(words::ANY_STATE));
             let dot = self.control(dot, Sense::drag(), &name, 0);
             if (accent.is_some() || dot.hovered()) && !self.is_connecting() {
-                self.painter.dot(card.rect.right_center(), dot.hovered());
+                self.painter.dot(node_box.rect.right_center(), dot.hovered());
             }
             connects |= dot.drag_started();
         }
         if connects {
-            self.canvas.drag = Some(Drag::Connecting(card.name().map(String::from)));
+            self.canvas.drag = Some(Drag::Connecting(node_box.name().map(String::from)));
         }
     }
 
@@ -292,12 +299,19 @@ impl Frame<'_> {
     }
 
     /// A transition that is let go of over nothing gets a new state there.
-    fn go_on_connecting(&mut self) {
+    fn continue_connecting(&mut self) {
         let Some(Drag::Connecting(from)) = self.canvas.drag.take() else { return };
-        let Some(source) = self.diagram.card(from.as_deref()) else { return };
-        let target =
-            self.diagram.cards.iter().rfind(|card| card.rect.expand(9.0).contains(self.pointer));
-        self.painter.band(source.rect, self.pointer, target.filter(|card| card.node.is_some()));
+        let Some(source) = self.diagram.node_box(from.as_deref()) else { return };
+        let target = self
+            .diagram
+            .node_boxes
+            .iter()
+            .rfind(|node_box| node_box.rect.expand(9.0).contains(self.pointer));
+        self.painter.band(
+            source.rect,
+            self.pointer,
+            target.filter(|node_box| node_box.node.is_some()),
+        );
         self.canvas.hint =
             Some("End the transition on a state, or on empty space for a new one. Esc cancels.");
         if !self.ui.input(|input| input.pointer.primary_released()) {
@@ -307,8 +321,8 @@ impl Frame<'_> {
         match target {
             _ if is_click_on_dot => self.canvas.drag = Some(Drag::Connecting(from)),
             _ if !self.canvas.has_pointer => {}
-            Some(card) => {
-                if let Some(name) = card.name() {
+            Some(node_box) => {
+                if let Some(name) = node_box.name() {
                     self.cx.send(GraphAction::Connect { from, to: Some(name.into()) });
                 }
             }
@@ -321,7 +335,7 @@ impl Frame<'_> {
         }
     }
 
-    fn go_on_dragging(&mut self) {
+    fn continue_drag(&mut self) {
         let (is_down, escaped) =
             self.ui.input(|input| (input.pointer.primary_down(), input.key_pressed(Key::Escape)));
         if escaped && let Some(drag) = self.canvas.drag.take() {
@@ -342,7 +356,11 @@ impl Frame<'_> {
             }
             Some(Drag::Selecting(from)) => {
                 let rect = Rect::from_two_pos(from, self.pointer);
-                let inside = self.diagram.cards.iter().filter(|card| card.rect.intersects(rect));
+                let inside = self
+                    .diagram
+                    .node_boxes
+                    .iter()
+                    .filter(|node_box| node_box.rect.intersects(rect));
                 let names = inside.filter_map(NodeBox::name).map(String::from).collect();
                 self.cx.send(GraphAction::Pick(Pick::Nodes(names)));
                 self.painter.marquee(rect);

@@ -7,9 +7,9 @@ use gripwright_behavior::internal::{Machine, Node, Plays};
 
 use crate::behaviors::graph::words;
 
-pub const CARD: Vec2 = vec2(150.0, 46.0);
+pub const NODE_SIZE: Vec2 = vec2(150.0, 46.0);
 pub const LABEL_HEIGHT: f32 = 19.0;
-const ANY_CARD: Vec2 = vec2(96.0, 30.0);
+const ANY_STATE_SIZE: Vec2 = vec2(96.0, 30.0);
 const SELECTOR_COLUMNS: usize = 4;
 /// How far an arrow swerves, in turn, to get round the boxes in its way.
 const SWERVES: [f32; 9] = [0.0, -50.0, 50.0, -90.0, 90.0, -140.0, 140.0, -200.0, 200.0];
@@ -50,7 +50,7 @@ impl Arrow {
 #[derive(Default)]
 pub struct Diagram<'a> {
     /// The level's children in their order, and then "any state".
-    pub cards: Vec<NodeBox<'a>>,
+    pub node_boxes: Vec<NodeBox<'a>>,
     pub arrows: Vec<Arrow>,
 }
 
@@ -67,56 +67,67 @@ pub fn place([x, y]: [i32; 2]) -> Pos2 {
 impl<'a> Diagram<'a> {
     /// What is inside `level`, or that node alone if nothing can be. `width` measures a label.
     pub fn of(level: &'a Node, width: &dyn Fn(&str) -> f32) -> Self {
-        let card = |node, at| NodeBox { node: Some(node), rect: Rect::from_center_size(at, CARD) };
+        let node_box =
+            |node, at| NodeBox { node: Some(node), rect: Rect::from_center_size(at, NODE_SIZE) };
         let mut diagram = Self::default();
         match &level.plays {
             Plays::Machine(machine) => {
-                diagram.cards.extend(machine.states.iter().map(|node| card(node, place(node.at))));
-                let rect = Rect::from_center_size(any_place(machine), ANY_CARD);
-                diagram.cards.push(NodeBox { node: None, rect });
+                diagram
+                    .node_boxes
+                    .extend(machine.states.iter().map(|node| node_box(node, place(node.at))));
+                let rect = Rect::from_center_size(any_place(machine), ANY_STATE_SIZE);
+                diagram.node_boxes.push(NodeBox { node: None, rect });
                 diagram.route(machine, width);
             }
             Plays::Selector(selector) => {
                 let cell = |index: usize| {
-                    let (column, row) = (index % SELECTOR_COLUMNS, index / SELECTOR_COLUMNS);
-                    (vec2(column as f32, row as f32) * (CARD + vec2(18.0, 28.0))).to_pos2()
+                    let column = index % SELECTOR_COLUMNS;
+                    let row = index / SELECTOR_COLUMNS;
+                    (vec2(column as f32, row as f32) * (NODE_SIZE + vec2(18.0, 28.0))).to_pos2()
                 };
                 let children = selector.children.iter().enumerate();
-                diagram.cards.extend(children.map(|(index, node)| card(node, cell(index))));
+                diagram
+                    .node_boxes
+                    .extend(children.map(|(index, node)| node_box(node, cell(index))));
             }
-            _ => diagram.cards.push(card(level, Pos2::ZERO)),
+            _ => diagram.node_boxes.push(node_box(level, Pos2::ZERO)),
         }
         diagram
     }
 
-    pub fn card(&self, name: Option<&str>) -> Option<&NodeBox<'a>> {
-        self.cards.iter().find(|card| card.name() == name)
+    pub fn node_box(&self, name: Option<&str>) -> Option<&NodeBox<'a>> {
+        self.node_boxes.iter().find(|node_box| node_box.name() == name)
     }
 
     pub fn bounds(&self) -> Rect {
-        let cards = self.cards.iter().map(|card| card.rect);
+        let node_boxes = self.node_boxes.iter().map(|node_box| node_box.rect);
         let labels = self.arrows.iter().map(|arrow| arrow.label_rect);
-        cards.chain(labels).reduce(Rect::union).unwrap_or(Rect::from_center_size(Pos2::ZERO, CARD))
+        node_boxes
+            .chain(labels)
+            .reduce(Rect::union)
+            .unwrap_or(Rect::from_center_size(Pos2::ZERO, NODE_SIZE))
     }
 
     /// Where a further box is in nothing's way, as near to the others as can be.
     pub fn free_place(&self) -> Pos2 {
-        let first = self.cards.first().filter(|card| card.node.is_some());
-        let first = first.map_or(Pos2::ZERO, |card| card.rect.center());
+        let first = self.node_boxes.first().filter(|node_box| node_box.node.is_some());
+        let first = first.map_or(Pos2::ZERO, |node_box| node_box.rect.center());
         let cell =
             |index: u32| first + vec2((index % 3) as f32 * 300.0, (index / 3) as f32 * 120.0);
-        let is_free = |&at: &Pos2| !self.is_taken(Rect::from_center_size(at, CARD * 1.4));
+        let is_free = |&at: &Pos2| !self.is_taken(Rect::from_center_size(at, NODE_SIZE * 1.4));
         (0..3000).map(cell).find(is_free).unwrap_or(first)
     }
 
     fn is_taken(&self, rect: Rect) -> bool {
-        self.cards.iter().any(|card| card.rect.intersects(rect))
+        self.node_boxes.iter().any(|node_box| node_box.rect.intersects(rect))
             || self.arrows.iter().any(|arrow| arrow.label_rect.intersects(rect))
     }
 
     /// Arrows between the same two boxes run side by side, far enough apart for their labels.
     fn route(&mut self, machine: &Machine, width: &dyn Fn(&str) -> f32) {
-        let index_of = |name: Option<&str>| self.cards.iter().position(|card| card.name() == name);
+        let index_of = |name: Option<&str>| {
+            self.node_boxes.iter().position(|node_box| node_box.name() == name)
+        };
         let mut bundles: BTreeMap<[usize; 2], Vec<Lane>> = BTreeMap::new();
         for (index, transition) in machine.transitions.iter().enumerate() {
             let ends = index_of(transition.from.as_deref()).zip(index_of(Some(&transition.to)));
@@ -128,7 +139,7 @@ impl<'a> Diagram<'a> {
         }
         for (ends, lanes) in bundles {
             if ends[0] == ends[1] {
-                self.add_loops(self.cards[ends[0]].rect, lanes);
+                self.add_loops(self.node_boxes[ends[0]].rect, lanes);
             } else {
                 self.add_bundle(ends, lanes);
             }
@@ -149,7 +160,7 @@ impl<'a> Diagram<'a> {
     }
 
     fn add_bundle(&mut self, ends: [usize; 2], lanes: Vec<Lane>) {
-        let rects = ends.map(|end| self.cards[end].rect);
+        let rects = ends.map(|end| self.node_boxes[end].rect);
         let across = (rects[1].center() - rects[0].center()).normalized().rot90();
         let breadth = |lane: &Lane| across.abs().dot(lane.size) + 4.0;
         let mut edge = -lanes.iter().map(breadth).sum::<f32>() / 2.0;
@@ -171,8 +182,11 @@ impl<'a> Diagram<'a> {
             )
         };
         let is_clear = |&swerve: &f32| {
-            let others =
-                self.cards.iter().map(|card| card.rect).filter(|rect| !rects.contains(rect));
+            let others = self
+                .node_boxes
+                .iter()
+                .map(|node_box| node_box.rect)
+                .filter(|rect| !rects.contains(rect));
             let points: Vec<Pos2> = offsets
                 .iter()
                 .flat_map(|&offset| sampled(&curve(offset, swerve), [0.0, 1.0]))
@@ -251,9 +265,11 @@ mod tests {
     fn arrows_between_two_states_keep_their_labels_apart_and_end_on_their_own_targets() {
         for far in [[360, 0], [0, 160], [-300, 140]] {
             let level = machine(&[[0, 0], far], &[(0, 1), (1, 0), (0, 1), (1, 1)]);
-            let Diagram { cards, arrows } = Diagram::of(&level, &|_| 80.0);
+            let Diagram { node_boxes, arrows } = Diagram::of(&level, &|_| 80.0);
             for (arrow, target) in arrows.iter().zip([1, 0, 1, 1]) {
-                assert!(cards[target].rect.distance_to_pos(*arrow.points.last().unwrap()) < 4.0);
+                assert!(
+                    node_boxes[target].rect.distance_to_pos(*arrow.points.last().unwrap()) < 4.0
+                );
                 let beside = arrows[..3]
                     .iter()
                     .filter(|other| other.label_rect.intersects(arrow.label_rect));
@@ -266,7 +282,9 @@ mod tests {
     fn an_arrow_goes_round_a_state_that_is_in_its_way() {
         let level = machine(&[[0, 0], [300, 0], [600, 0]], &[(2, 0)]);
         let diagram = Diagram::of(&level, &|_| 80.0);
-        assert!(diagram.arrows[0].points.iter().all(|&at| !diagram.cards[1].rect.contains(at)));
+        assert!(
+            diagram.arrows[0].points.iter().all(|&at| !diagram.node_boxes[1].rect.contains(at))
+        );
     }
 
     #[test]

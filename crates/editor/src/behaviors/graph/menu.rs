@@ -18,10 +18,10 @@ pub fn adding(cx: &EditorContext, ui: &mut Ui, at: Option<Pos2>) {
 }
 
 /// Says whether a transition is to be drawn from the box.
-pub fn of_card(cx: &EditorContext, ui: &mut Ui, level: &Node, card: &NodeBox<'_>) -> bool {
+pub fn of_node_box(cx: &EditorContext, ui: &mut Ui, level: &Node, node_box: &NodeBox<'_>) -> bool {
     let is_state = matches!(level.plays, Plays::Machine(_));
     let connects = is_state && ui.button("Add a transition").clicked();
-    let Some(node) = card.node.filter(|node| node.name != level.name) else { return connects };
+    let Some(node) = node_box.node.filter(|node| node.name != level.name) else { return connects };
     if tree::has_inside(node) && ui.button("Open").clicked() {
         cx.send(GraphAction::Enter(node.name.clone()));
     }

@@ -34,13 +34,7 @@ impl GraphPainter<'_> {
     }
 
     /// One line, cut short to fit `rect`.
-    fn text(
-        &self,
-        rect: Rect,
-        align: Align2,
-        text: &str,
-        (size, color): (f32, impl Into<Color32>),
-    ) {
+    fn text(&self, rect: Rect, align: Align2, text: &str, size: f32, color: impl Into<Color32>) {
         let color = color.into();
         // Few sizes, since each has its own glyphs.
         let font = FontId::proportional((size * self.zoom() * 2.0).floor() / 2.0);
@@ -52,7 +46,8 @@ impl GraphPainter<'_> {
     }
 
     pub fn background(&self) {
-        let (rect, step) = (self.painter.clip_rect(), GRID_LINES * self.zoom());
+        let rect = self.painter.clip_rect();
+        let step = GRID_LINES * self.zoom();
         self.painter.rect_filled(rect, 0, theme::WELL);
         let lines = |axis: usize| {
             let first =
@@ -71,8 +66,8 @@ impl GraphPainter<'_> {
             _ if tree::has_inside(level) && level.children().is_empty() => {
                 "Nothing is here yet. Right-click, or choose Add state.".into()
             }
-            Plays::Selector(own) => {
-                format!("Plays the state whose number is nearest to {}", own.variable)
+            Plays::Selector(selector) => {
+                format!("Plays the state whose number is nearest to {}", selector.variable)
             }
             _ => return,
         };
@@ -86,18 +81,20 @@ impl GraphPainter<'_> {
         );
     }
 
-    pub fn card(
+    pub fn node_box(
         &self,
         level: &Node,
-        (index, card): (usize, &NodeBox<'_>),
+        index: usize,
+        node_box: &NodeBox<'_>,
         accent: Option<theme::Color>,
         has_diagnostic: bool,
     ) {
-        let (rect, zoom) = (self.screen_from_graph * card.rect, self.zoom());
+        let rect = self.screen_from_graph * node_box.rect;
+        let zoom = self.zoom();
         let edge = accent.or(has_diagnostic.then_some(theme::BAD));
         let edge =
             edge.map_or(Stroke::new(1.0, theme::CONTROL_HOVERED), |color| Stroke::new(2.0, color));
-        let Some(node) = card.node else {
+        let Some(node) = node_box.node else {
             self.painter.rect(
                 rect,
                 rect.height() / 2.0,
@@ -106,15 +103,16 @@ impl GraphPainter<'_> {
                 StrokeKind::Inside,
             );
             return self.text(
-                card.rect,
+                node_box.rect,
                 Align2::CENTER_CENTER,
                 words::ANY_STATE,
-                (13.0, theme::TEXT),
+                13.0,
+                theme::TEXT,
             );
         };
         if tree::has_inside(node) {
-            let (behind, edge) =
-                (rect.translate(Vec2::splat(4.0 * zoom)), (1.0, theme::CONTROL_HOVERED));
+            let behind = rect.translate(Vec2::splat(4.0 * zoom));
+            let edge = (1.0, theme::CONTROL_HOVERED);
             self.painter.rect(behind, 6.0 * zoom, theme::PANEL, edge, StrokeKind::Inside);
         }
         let weight = self.live.and_then(|live| live.node(&node.name));
@@ -137,12 +135,13 @@ impl GraphPainter<'_> {
         } else {
             format!("› {}", inside.join(" › "))
         };
-        let mut lines = card.rect.shrink2(vec2(9.0, 6.0));
+        let mut lines = node_box.rect.shrink2(vec2(9.0, 6.0));
         self.text(
             lines,
             Align2::LEFT_BOTTOM,
             &detail,
-            (11.5, theme::TEXT_DIM.now().lerp_to_gamma(theme::TEXT.now(), weight)),
+            11.5,
+            theme::TEXT_DIM.now().lerp_to_gamma(theme::TEXT.now(), weight),
         );
         let tags = [
             (has_diagnostic, "⚠".into(), theme::BAD),
@@ -155,10 +154,10 @@ impl GraphPainter<'_> {
             (node.callbacks != Default::default(), "Lua".into(), theme::GUIDE),
         ];
         for (_, tag, color) in tags.into_iter().filter(|tag| tag.0) {
-            self.text(lines.translate(vec2(0.0, 2.0)), Align2::RIGHT_TOP, &tag, (11.0, color));
+            self.text(lines.translate(vec2(0.0, 2.0)), Align2::RIGHT_TOP, &tag, 11.0, color);
             lines.max.x -= 9.0 + 4.5 * tag.len() as f32;
         }
-        self.text(lines, Align2::LEFT_TOP, &node.name, (14.0, theme::TEXT));
+        self.text(lines, Align2::LEFT_TOP, &node.name, 14.0, theme::TEXT);
     }
 
     /// How far one of a machine's transitions has blended, if it is running.
@@ -210,7 +209,7 @@ impl GraphPainter<'_> {
         let fill = progress.map_or(theme::PANEL, |_| theme::ACTIVE_STATE);
         let edge = (1.0, accent.unwrap_or(theme::CONTROL));
         self.painter.rect(rect, rect.height() / 2.0, fill, edge, StrokeKind::Inside);
-        self.text(arrow.label_rect, Align2::CENTER_CENTER, &arrow.label, (LABEL_FONT, theme::TEXT));
+        self.text(arrow.label_rect, Align2::CENTER_CENTER, &arrow.label, LABEL_FONT, theme::TEXT);
     }
 
     /// What a transition is drawn from.
@@ -223,14 +222,15 @@ impl GraphPainter<'_> {
     pub fn band(&self, from: Rect, to: Pos2, target: Option<&NodeBox<'_>>) {
         let stroke = Stroke::new(2.0, theme::HANDLE_HOVERED);
         self.line([from.clamp(to), to].map(|at| self.screen_from_graph * at).into(), stroke);
-        if let Some(card) = target {
-            let rect = self.screen_from_graph * card.rect;
+        if let Some(node_box) = target {
+            let rect = self.screen_from_graph * node_box.rect;
             self.painter.rect_stroke(rect, 6.0 * self.zoom(), stroke, StrokeKind::Inside);
         }
     }
 
     pub fn marquee(&self, rect: Rect) {
-        let (fill, edge) = (theme::ACCENT.faded(0.25), (1.0, theme::FLOATING));
+        let fill = theme::ACCENT.faded(0.25);
+        let edge = (1.0, theme::FLOATING);
         self.painter.rect(self.screen_from_graph * rect, 0, fill, edge, StrokeKind::Inside);
     }
 }

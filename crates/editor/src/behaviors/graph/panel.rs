@@ -11,7 +11,8 @@ use crate::{
 
 /// Nothing, unless a behaviour or a character that has one is selected.
 pub fn graph_panel(cx: &EditorContext, canvas: &mut Canvas, ui: &mut Ui) {
-    let (library, height) = (cx.library(), ui.available_height());
+    let library = cx.library();
+    let height = ui.available_height();
     let Some(behavior) = cx.shown_behavior().and_then(|behavior| library.behavior(behavior.id))
     else {
         *canvas = Canvas::default();

@@ -77,7 +77,9 @@ impl GraphSelection {
         };
         let is_sound = match (&self.pick, &level.plays) {
             (Pick::Nodes(names), _) => !names.is_empty() && names.iter().all(is_there),
-            (Pick::Transition(index), Plays::Machine(own)) => *index < own.transitions.len(),
+            (Pick::Transition(index), Plays::Machine(machine)) => {
+                *index < machine.transitions.len()
+            }
             (Pick::AnyState, Plays::Machine(_)) => true,
             _ => false,
         };

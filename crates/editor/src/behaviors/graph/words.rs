@@ -24,9 +24,11 @@ pub fn plays(library: &Library, plays: &Plays) -> String {
         Plays::Pose { id, .. } => format!("pose {}", item_name(library, *id)),
         Plays::Grip { id, .. } => format!("grip {}", item_name(library, *id)),
         Plays::Clip(clip) => format!("clip {}", clip.name),
-        Plays::Selector(own) => format!("1 of {} by {}", own.children.len(), own.variable),
-        Plays::Machine(own) if own.states.len() == 1 => "machine of 1 state".into(),
-        Plays::Machine(own) => format!("machine of {} states", own.states.len()),
+        Plays::Selector(selector) => {
+            format!("1 of {} by {}", selector.children.len(), selector.variable)
+        }
+        Plays::Machine(selector) if selector.states.len() == 1 => "machine of 1 state".into(),
+        Plays::Machine(selector) => format!("machine of {} states", selector.states.len()),
     }
 }
 

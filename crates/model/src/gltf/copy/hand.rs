@@ -36,10 +36,8 @@ pub(super) fn write(copier: &mut Copier<'_>, model: &Model) -> Result<()> {
         json["extensions"] = kept_extensions(copier, model, in_file.get("extensions").0.clone())?;
         if let Some((written, mesh)) = json["mesh"].as_u64().zip(in_file.get("mesh").whole()) {
             json["weights"] = in_file.get("weights").0.clone();
-            let (mesh, written) = (
-                source.entry("meshes", mesh)?,
-                &mut copier.document.head["meshes"][written as usize],
-            );
+            let mesh = source.entry("meshes", mesh)?;
+            let written = &mut copier.document.head["meshes"][written as usize];
             for key in
                 ["weights", "extras", "extensions"].into_iter().filter(|key| mesh.get(key).exists())
             {

@@ -28,7 +28,8 @@ impl Copier<'_> {
             let file = self.image_file(index)?;
             is_present.push(file.is_some());
             let file = file.map_or_else(|| png_blob(&RgbaImage::new(1, 1)), Ok)?;
-            let (mut json, written) = (copy_of(image), self.document.image(file)?);
+            let mut json = copy_of(image);
+            let written = self.document.image(file)?;
             remove(&mut json, "uri");
             for key in ["bufferView", "mimeType"] {
                 json[key] = written[key].clone();

@@ -96,7 +96,8 @@ fn copy_of(json: Json) -> Value {
 impl Copier<'_> {
     /// What refers to no mesh and no buffer.
     fn copy_root(&mut self) {
-        let (root, head) = (self.source.root, &mut self.document.head);
+        let root = self.source.root;
+        let head = &mut self.document.head;
         for key in
             ["extensionsUsed", "extensionsRequired", "extensions", "extras", "cameras", "samplers"]
         {
@@ -167,7 +168,9 @@ impl Elements {
             if (direction.length() - 1.0).abs() > 1e-6 {
                 direction.normalize_or(glam::DVec3::Y).write_to_slice(element);
             }
-            element[3..].iter_mut().for_each(|sign| *sign = sign.signum());
+            for sign in &mut element[3..] {
+                *sign = sign.signum();
+            }
         }
     }
 }

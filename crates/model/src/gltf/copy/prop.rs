@@ -21,7 +21,9 @@ pub(super) fn write(copier: &mut Copier<'_>, model: &Model) -> Result<()> {
     let in_file = |node: usize| model.nodes[node].file_index.unwrap_or_default();
     let mut shows_mesh: Vec<bool> = model.nodes.iter().map(|node| node.mesh.is_some()).collect();
     for (index, node) in model.nodes.iter().enumerate().rev() {
-        node.parent.into_iter().for_each(|parent| shows_mesh[parent] |= shows_mesh[index]);
+        if let Some(parent) = node.parent {
+            shows_mesh[parent] |= shows_mesh[index];
+        }
     }
     let colliders = physics_shapes(copier.source.root);
     // The nodes of other scenes stay as empty places.
@@ -33,7 +35,9 @@ pub(super) fn write(copier: &mut Copier<'_>, model: &Model) -> Result<()> {
         json["skin"] = node.mesh.and(node.skin).into();
         remove_extension(&mut json, LOWER_DETAIL);
         if node.mesh.is_none() && !colliders.contains(&in_file(index)) {
-            ["mesh", "weights"].into_iter().for_each(|key| drop(remove(&mut json, key)));
+            for key in ["mesh", "weights"] {
+                remove(&mut json, key);
+            }
             remove_extension(&mut json, INSTANCING);
         }
         if shows_mesh[index] && Json(&json).extension(VISIBILITY).get("visible").0 == false {
@@ -49,7 +53,9 @@ pub(super) fn write(copier: &mut Copier<'_>, model: &Model) -> Result<()> {
     for index in colliders {
         if nodes.get(index).is_some_and(|node| *node == json!({})) {
             nodes[index] = copy_of(copier.source.entry("nodes", index)?);
-            ["children", "skin"].into_iter().for_each(|key| drop(remove(&mut nodes[index], key)));
+            for key in ["children", "skin"] {
+                remove(&mut nodes[index], key);
+            }
             copier.copy_references(&mut nodes[index], &mut meshes)?;
         }
     }

@@ -145,7 +145,8 @@ impl CharacterEntry {
     fn of(character: &Character) -> Self {
         let bones = character.bone_names().zip(character.rest()).enumerate();
         let bones = bones.map(|(bone, (name, &BonePose { translation, rotation, scale }))| {
-            let (name, parent) = (name.into(), character.parent(bone));
+            let name = name.into();
+            let parent = character.parent(bone);
             BoneEntry { name, parent, translation, rotation, scale }
         });
         let clips = character.clips().iter().map(|clip| {
@@ -182,8 +183,8 @@ impl CharacterEntry {
             let mut clip = Clip::new(&entry.name, entry.seconds);
             for (bone, channel, count) in entry.tracks {
                 let size = 4 * (1 + width(channel));
-                let own = keys.split_off(..count.checked_mul(size)?)?;
-                clip.add(&bone, channel, own.chunks(size).map(read_key));
+                let track_keys = keys.split_off(..count.checked_mul(size)?)?;
+                clip.add(&bone, channel, track_keys.chunks(size).map(read_key));
             }
             character.add_clip(clip);
         }
