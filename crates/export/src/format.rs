@@ -20,12 +20,12 @@ impl Format {
 
     /// As the command line spells it.
     pub const fn name(self) -> &'static str {
-        ["pack", "json", "gltf", "godot", "unity"][self as usize]
+        match self { Self::Pack => "pack", Self::Json => "json", Self::Gltf => "gltf", Self::Godot => "godot", Self::Unity => "unity" }
     }
 
     /// As a person spells it.
     pub const fn label(self) -> &'static str {
-        ["Pack", "JSON", "glTF", "Godot", "Unity"][self as usize]
+        match self { Self::Pack => "Pack", Self::Json => "JSON", Self::Gltf => "glTF", Self::Godot => "Godot", Self::Unity => "Unity" }
     }
 
     pub const fn purpose(self) -> &'static str {
