@@ -173,7 +173,7 @@ pub fn line(name: &ItemName, report: &Report) -> String {
             faults
                 .chain([summary])
                 .chain(overlap)
-                .chain(metrics.remarks())
+                .chain(metrics.notes())
                 .collect::<Vec<_>>()
                 .join("; ")
         }

@@ -6,7 +6,7 @@ use anyhow::{Result, bail};
 use clap::error::ErrorKind;
 use gripwright_authoring::{Session, diagnostics};
 use gripwright_export::{
-    Changes, Export, ExportError, Format, Settings, dropped, model_warnings, remarks,
+    Changes, Export, ExportError, Format, Settings, dropped, export_warnings, model_warnings,
 };
 use gripwright_library::{Library, LibraryFile, Rig};
 
@@ -73,7 +73,7 @@ fn export(session: &mut Session, args: &args::Export) -> Result<Changes> {
     let changes = export.prepare()?.write()?;
 
     failures.into_iter().for_each(warn);
-    remarks(library, settings).into_iter().for_each(warn);
+    export_warnings(library, settings).into_iter().for_each(warn);
     model_warnings(library, &tools.models, settings).into_iter().for_each(warn);
     if !args.format.is_for_one_rig() {
         diagnostics(library, &tools.models).iter().for_each(warn);
@@ -81,7 +81,7 @@ fn export(session: &mut Session, args: &args::Export) -> Result<Changes> {
     for feature in dropped(library, args.format) {
         warn(format_args!("{} drops {feature}", args.format.label()));
     }
-    changes.remarks().for_each(warn);
+    changes.notes().for_each(warn);
     Ok(changes)
 }
 

@@ -146,7 +146,7 @@ fn follow(
             HeadsetEvent::Command(command) => {
                 if let Some(edit) = client.answer(command) {
                     save_edit(client, copy, edit, args.json);
-                    review_session.tell_of_edit(&client.snapshot().compiled);
+                    review_session.announce_edit(&client.snapshot().compiled);
                 }
                 preview.show(client.snapshot().clone());
             }

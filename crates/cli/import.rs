@@ -17,8 +17,8 @@ pub fn run(args: &args::Import) -> Result<()> {
     let mut session = files::open(&args.library)?;
     let source = ModelRef::from_user(&args.model);
     let file = PoseFile::read(session.library(), &session.tools().models, &source)?;
-    for remark in &file.remarks {
-        warn(format_args!("{source}: {remark}"));
+    for note in &file.notes {
+        warn(format_args!("{source}: {note}"));
     }
     let Some(item) = &args.item else { return all(&mut session, &file, args.side) };
 
@@ -43,12 +43,12 @@ pub fn run(args: &args::Import) -> Result<()> {
     let edit = match (existing, &item.prop) {
         (Some(Item::Grip(_, grip)), _) => Edit::SetPlaced { grip: grip.id, side, placed },
         (Some(Item::Pose(pose)), _) => {
-            Edit::SetPosture { pose: pose.id, side, posture: placed.posture }
+            Edit::SetPosture { pose: pose.id, side, hand_pose: placed.hand_pose }
         }
         (None, Some(prop)) => {
             Edit::AddGrip { prop: lookup::prop(&session, prop)?.id, name, side, placed }
         }
-        (None, None) => Edit::AddPose { name, side, posture: placed.posture },
+        (None, None) => Edit::AddPose { name, side, hand_pose: placed.hand_pose },
     };
     if let Some(item) = existing.filter(|&item| args.side.is_some() && is_mirror_image(item, side))
     {

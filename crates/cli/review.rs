@@ -54,7 +54,7 @@ impl ReviewSession {
         self.review.as_ref().map(Arc::downgrade).unwrap_or_default()
     }
 
-    pub fn tell_of_edit(&self, compiled: &CompiledLibrary) {
+    pub fn announce_edit(&self, compiled: &CompiledLibrary) {
         if let Some(review) = &self.review {
             review.set_fingerprint(compiled.fingerprint());
         }

@@ -160,7 +160,7 @@ fn an_edit_shows_at_once_and_the_hand_keeps_its_hold() {
     let before = tip(&play);
     let grip = play.library.props[0].grips[0].clone();
     let mut placed = grip.placed(Side::Right).unwrap();
-    placed.posture = gripwright_posing::Preset::RELAXED.shape().into();
+    placed.hand_pose = gripwright_posing::Preset::RELAXED.shape().into();
     play.edit(Edit::SetPlaced { grip: grip.id, side: Side::Right, placed });
     assert!(play.wait(0.01).is_empty() && tip(&play).distance(before) > 0.02);
 

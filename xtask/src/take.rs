@@ -113,7 +113,7 @@ pub fn write() -> Result<()> {
     let scripts = [script(&library, &stage, Side::Left)?, script(&library, &stage, Side::Right)?];
     let shapes = [0, 1].map(|index| {
         let pose = library.poses.iter().find(|pose| pose.id == library.input[index]);
-        pose.map(|pose| pose.posture(Side::Right).pose()).unwrap_or_default()
+        pose.map(|pose| pose.hand_pose(Side::Right).pose()).unwrap_or_default()
     });
 
     let mut writer = TakeWriter::new(Vec::new())?;

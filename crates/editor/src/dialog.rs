@@ -44,7 +44,7 @@ pub enum FileQuestion {
     Recover(Vec<RecoveryFile>),
     Missing {
         missing: Vec<PathBuf>,
-        remark: Option<String>,
+        note: Option<String>,
     },
 }
 

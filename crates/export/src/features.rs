@@ -114,7 +114,7 @@ fn some_of(names: Vec<String>) -> Option<String> {
 }
 
 /// What the game must still do, and what it lacks.
-pub fn remarks(library: &Library, settings: &Settings) -> Vec<String> {
+pub fn export_warnings(library: &Library, settings: &Settings) -> Vec<String> {
     let Settings { format, output, with_props, .. } = settings;
     let are_written_scaled = *with_props && format.takes_props(output);
     let advice = match format {
@@ -188,9 +188,9 @@ pub fn model_warnings(library: &Library, models: &AssetCache, settings: &Setting
             rig.name
         ))
     });
-    let mut remarks: Vec<String> = unconverted.chain(namesakes).collect();
-    remarks.dedup();
-    remarks
+    let mut export_warnings: Vec<String> = unconverted.chain(namesakes).collect();
+    export_warnings.dedup();
+    export_warnings
 }
 
 fn shared_bone_name(models: &AssetCache, rig: &Rig, side: Side) -> Option<String> {

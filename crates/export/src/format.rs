@@ -20,12 +20,24 @@ impl Format {
 
     /// As the command line spells it.
     pub const fn name(self) -> &'static str {
-        match self { Self::Pack => "pack", Self::Json => "json", Self::Gltf => "gltf", Self::Godot => "godot", Self::Unity => "unity" }
+        match self {
+            Self::Pack => "pack",
+            Self::Json => "json",
+            Self::Gltf => "gltf",
+            Self::Godot => "godot",
+            Self::Unity => "unity",
+        }
     }
 
     /// As a person spells it.
     pub const fn label(self) -> &'static str {
-        match self { Self::Pack => "Pack", Self::Json => "JSON", Self::Gltf => "glTF", Self::Godot => "Godot", Self::Unity => "Unity" }
+        match self {
+            Self::Pack => "Pack",
+            Self::Json => "JSON",
+            Self::Gltf => "glTF",
+            Self::Godot => "Godot",
+            Self::Unity => "Unity",
+        }
     }
 
     pub const fn purpose(self) -> &'static str {

@@ -36,7 +36,7 @@ pub use bake::{BakeOptions, bake};
 pub use baked::{BakedHand, BakedLibrary, BakedProp, Track};
 pub use clip::{Attach, Clip, LayerClip};
 pub use export::{Export, Prepared, Settings};
-pub use features::{dropped, model_warnings, remarks};
+pub use features::{dropped, export_warnings, model_warnings};
 pub use folder::{Changes, File, Folder};
 pub use format::Format;
 pub use overwrite_guard::write;

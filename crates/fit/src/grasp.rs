@@ -49,17 +49,17 @@ impl GraspKind {
     ];
 
     pub const fn name(self) -> &'static str {
-        [
-            "wrap",
-            "sphere",
-            "tripod",
-            "pinch",
-            "hook",
-            "key-pinch",
-            "flat-support",
-            "writing",
-            "pistol",
-        ][self as usize]
+        match self {
+            Self::Wrap => "wrap",
+            Self::Sphere => "sphere",
+            Self::Tripod => "tripod",
+            Self::Pinch => "pinch",
+            Self::Hook => "hook",
+            Self::KeyPinch => "key-pinch",
+            Self::FlatSupport => "flat-support",
+            Self::Writing => "writing",
+            Self::Pistol => "pistol",
+        }
     }
 
     pub fn from_name(name: &str) -> Option<Self> {

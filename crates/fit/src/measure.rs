@@ -68,9 +68,9 @@ pub fn measure(
     ignore_cuff: bool,
 ) -> Contact {
     let anatomy = hand.anatomy();
-    let flesh = JointSkin::new(hand);
+    let joint_skin = JointSkin::new(hand);
     let joints = in_work_units(&anatomy.solve(&grasp.shape.pose()), anatomy);
-    let spots = spots(hand, &flesh, &joints, side, grasp, ignore_cuff);
+    let spots = spots(hand, &joint_skin, &joints, side, grasp, ignore_cuff);
     let mut tally = Tally {
         solid,
         least: [FAR; 6],
@@ -79,20 +79,24 @@ pub fn measure(
         clear: (Vec3::ZERO, -FAR),
     };
     let mut skin: Vec<f32> = spots.iter().map(|spot| tally.add(spot)).collect();
-    for triangle in &flesh.triangles {
+    for triangle in &joint_skin.triangles {
         let corners = triangle.map(|corner| spots[corner as usize]);
         let gaps = triangle.map(|corner| skin[corner as usize]);
         tally.add_between(corners, gaps, 2.0 * unit(anatomy));
     }
     tally.add_sharp_vertices(|| {
-        flesh.triangles.iter().map(|face| face.map(|corner| spots[corner as usize].point)).collect()
+        joint_skin
+            .triangles
+            .iter()
+            .map(|face| face.map(|corner| spots[corner as usize].point))
+            .collect()
     });
     let Tally { least, normals, .. } = tally;
     skin.iter_mut()
         .zip(&spots)
         .filter(|(_, spot)| !spot.counted)
         .for_each(|(distance, _)| *distance = FAR);
-    skin.truncate(flesh.drawn);
+    skin.truncate(joint_skin.drawn);
     Contact {
         skin,
         fingers: Finger::ALL
@@ -100,7 +104,7 @@ pub fn measure(
         palm: least[5],
         deepest: least.into_iter().fold(0.0, |deepest, distance| deepest.max(-distance)),
         opposed: opposition(&normals[0], &normals[1]) <= OPPOSED,
-        crossed: crossed(hand, &flesh, &joints),
+        crossed: crossed(hand, &joint_skin, &joints),
     }
 }
 
@@ -210,15 +214,18 @@ pub(crate) fn opposition(thumb: &[Vec3], fingers: &[Vec3]) -> f32 {
 /// A hand's skin in prop space, with capsules round the bones that have none.
 pub(crate) fn posed_skin(hand: &HandModel, side: Side, grasp: &Grasp) -> Soup {
     let anatomy = hand.anatomy();
-    let flesh = JointSkin::new(hand);
+    let joint_skin = JointSkin::new(hand);
     let joints = in_work_units(&anatomy.solve(&grasp.shape.pose()), anatomy);
-    let spots = spots(hand, &flesh, &joints, side, grasp, false);
-    Soup { positions: spots.iter().map(|spot| spot.point).collect(), triangles: flesh.triangles }
+    let spots = spots(hand, &joint_skin, &joints, side, grasp, false);
+    Soup {
+        positions: spots.iter().map(|spot| spot.point).collect(),
+        triangles: joint_skin.triangles,
+    }
 }
 
 fn spots(
     hand: &HandModel,
-    flesh: &JointSkin,
+    joint_skin: &JointSkin,
     joints: &[Rigid; Joint::COUNT],
     side: Side,
     grasp: &Grasp,
@@ -226,12 +233,12 @@ fn spots(
 ) -> Vec<Spot> {
     let palm_from_hand = joints[Joint::Palm as usize].inverse();
     let palm_from_rest = Joint::ALL.map(|joint| {
-        palm_from_hand * joints[joint as usize] * flesh.rest[joint as usize].inverse()
+        palm_from_hand * joints[joint as usize] * joint_skin.rest[joint as usize].inverse()
     });
     let scale = reflection(side) * unit(hand.anatomy());
     let drawn = hand.posed(side, &grasp.shape.pose(), grasp.prop_from_palm).soup().positions;
-    let spots = flesh.vertices.iter().enumerate().map(|(index, vertex)| {
-        let bone = flesh.owner(vertex.position, vertex.weights.iter().copied());
+    let spots = joint_skin.vertices.iter().enumerate().map(|(index, vertex)| {
+        let bone = joint_skin.owner(vertex.position, vertex.weights.iter().copied());
         let motion = palm_from_rest[bone.joint as usize];
         let point = drawn
             .get(index)
@@ -244,7 +251,7 @@ fn spots(
             inwards,
             digit: bone.digit,
             at_base: is_finger_base(hand, bone.joint),
-            counted: !ignore_cuff || vertex.position.z < flesh.cuff(),
+            counted: !ignore_cuff || vertex.position.z < joint_skin.cuff(),
         }
     });
     spots.collect()
@@ -280,7 +287,7 @@ fn signed_distance(solid: &CollisionMesh, spot: &Spot, clear: (Vec3, f32)) -> (f
 /// in the bind pose.
 fn crossed(
     hand: &HandModel,
-    flesh: &JointSkin,
+    joint_skin: &JointSkin,
     joints: &[Rigid; Joint::COUNT],
 ) -> Vec<(Finger, Finger)> {
     let anatomy = hand.anatomy();
@@ -289,9 +296,9 @@ fn crossed(
     };
     let distance = |frames: &[Rigid; Joint::COUNT], a: Finger, b: Finger| {
         let bones = |finger| {
-            flesh.bones.iter().filter(move |bone| bone.digit == Some(finger)).map(|bone| {
+            joint_skin.bones.iter().filter(move |bone| bone.digit == Some(finger)).map(|bone| {
                 let motion =
-                    frames[bone.joint as usize] * flesh.rest[bone.joint as usize].inverse();
+                    frames[bone.joint as usize] * joint_skin.rest[bone.joint as usize].inverse();
                 bone.ends.map(|end| motion * end)
             })
         };
@@ -306,7 +313,8 @@ fn crossed(
         .flat_map(|a| Finger::ALL.into_iter().filter(move |&b| a < b).map(move |b| (a, b)));
     pairs
         .filter(|&(a, b)| {
-            distance(joints, a, b) < 0.6 * (radius(a) + radius(b)).min(distance(&flesh.rest, a, b))
+            distance(joints, a, b)
+                < 0.6 * (radius(a) + radius(b)).min(distance(&joint_skin.rest, a, b))
         })
         .collect()
 }

@@ -133,11 +133,11 @@ impl Solver<'_> {
         pistol: &HandConfig,
     ) -> bool {
         let Some(tip) = self.body.tip(Finger::Index) else { return false };
-        let [original_tip, mended_tip, trigger] =
+        let [original_tip, refitted_tip, trigger] =
             [original, refitted, pistol].map(|config| self.body.frames(config).centre(tip));
         self.body.travel(original, pistol) < 30.0
             && original_tip.distance(trigger) < 24.0
-            && mended_tip.distance(trigger) > 7.0
+            && refitted_tip.distance(trigger) > 7.0
     }
 
     /// Pulls on the `meant` digits, or if none are, on what touched or nearly touched. A hand that is

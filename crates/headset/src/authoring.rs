@@ -14,7 +14,8 @@ use crate::{
     hand_input::{HandInput, rigid},
     panel::{Action, Panel},
     pointer::Pointer,
-    tool::{Kind, Tool},
+    tool::Tool,
+    tool_kind::ToolKind,
     wrist::{Choice, Wrist, menu, next_steered, with_steering},
 };
 
@@ -230,9 +231,9 @@ impl Authoring {
                 if let Some(change) = tool.keep(&self.hand_inputs[side as usize], snapshot, both) {
                     let is_in_hand = tool.carried_grip(snapshot).is_some();
                     self.receiving_hand =
-                        (!is_in_hand && tool.kind != Kind::Calibrate).then_some(side);
+                        (!is_in_hand && tool.kind != ToolKind::Calibrate).then_some(side);
                     self.edit(HeadsetCommand::Run(Command::from(change)));
-                    let kept = self.tool.take_if(|tool| tool.kind != Kind::Capture);
+                    let kept = self.tool.take_if(|tool| tool.kind != ToolKind::Capture);
                     self.set_tool(None);
                     self.kept = kept.map(|tool| (tool, 0.0));
                 }

@@ -10,8 +10,8 @@ mod placement;
 mod play;
 mod pointer;
 mod remote;
-
 mod tool;
+mod tool_kind;
 mod wrist;
 
 pub use authoring::Authoring;

@@ -4,7 +4,7 @@ use glam::{Mat3, Mat4, Quat, Vec2, Vec3};
 use gripwright_render::{Color, TextRasterizer, UiQuad};
 use gripwright_runtime::internal::Rigid;
 
-use crate::tool::Kind;
+use crate::tool_kind::ToolKind;
 
 /// Sizes are in metres. A button is wider and taller than a fingertip.
 pub(super) const WIDTH: f32 = 0.19;
@@ -30,7 +30,7 @@ pub(super) enum Action {
     StepProp(isize),
     StepGrip(isize),
     StepSteered(isize),
-    Begin(Kind),
+    Begin(ToolKind),
     Mirror,
     Undo,
     Redo,
@@ -181,7 +181,7 @@ impl Panel {
             self.shape(middle, size, 0.009, PLATE),
         ];
         for cell in &self.cells {
-            let (text, height, most, ink) = match &cell.content {
+            let (text, height, max, ink) = match &cell.content {
                 Content::Title(text) => (text.as_str(), 1.1 * LINE, 1, INK),
                 Content::Note(text, lines) => (text.as_str(), NOTE_LINE, *lines, INK_NOTE),
                 Content::Button(button) => {
@@ -191,7 +191,7 @@ impl Panel {
                 }
             };
             rasterizer.learn_aside(text);
-            let lines = rasterizer.wrap(text, cell.size.x / height, most);
+            let lines = rasterizer.wrap(text, cell.size.x / height, max);
             for (index, line) in lines.iter().enumerate() {
                 let mask = rasterizer.mask(line);
                 let size = Vec2::new(mask.width() as f32 / mask.height() as f32, 1.0) * height;
@@ -218,7 +218,7 @@ fn fill(button: &Button, hovered: &[Option<Action>]) -> Color {
     match button.action {
         _ if !button.enabled => KEY_OFF,
         action if hovered.contains(&Some(action)) => KEY_HOVERED,
-        Action::Begin(Kind::Capture) | Action::Countdown | Action::Keep => KEY_MAIN,
+        Action::Begin(ToolKind::Capture) | Action::Countdown | Action::Keep => KEY_MAIN,
         _ => KEY,
     }
 }

@@ -20,6 +20,7 @@ use crate::{
     aimed::AimedHand,
     hand_input::HandInput,
     panel::{Action, Button, Panel, facing},
+    tool_kind::ToolKind,
     wrist::Choice,
 };
 
@@ -31,16 +32,8 @@ const CARD_AT: Vec3 = Vec3::new(-0.04, 0.01, -0.44);
 const MAX_CAPTURE_DISTANCE: f32 = 0.1;
 const NOTE_LINES: usize = 3;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Kind {
-    Capture,
-    Nudge,
-    Aim,
-    Calibrate,
-}
-
 pub(super) struct Tool {
-    pub kind: Kind,
+    pub kind: ToolKind,
     pub side: Side,
     choice: Option<Choice>,
     profile: Option<&'static str>,
@@ -112,7 +105,7 @@ fn primary(sense: &HandInput) -> &'static str {
 impl Tool {
     /// `None` if the library or the hand lacks what it needs.
     pub fn begin(
-        kind: Kind,
+        kind: ToolKind,
         subject: &HandInput,
         choice: Option<Choice>,
         snapshot: &HeadsetSnapshot,
@@ -121,7 +114,7 @@ impl Tool {
         let side = subject.hand.side();
         let world_from_eyes = levelled(head);
         let parent_from_thing = match kind {
-            Kind::Capture => {
+            ToolKind::Capture => {
                 let held_at =
                     grasp_of(choice?, side, snapshot).map(|it| it.prop_from_palm.position);
                 let handle =
@@ -129,14 +122,16 @@ impl Tool {
                 let eyes_from_handle = Rigid::new(PROP_AT, Quat::IDENTITY).on(side);
                 world_from_eyes * eyes_from_handle * Rigid::new(-handle, Quat::IDENTITY)
             }
-            Kind::Nudge | Kind::Aim => grasp_of(choice?, side, snapshot)?.prop_from_palm.inverse(),
-            Kind::Calibrate => snapshot.library.calibration(subject.profile?, side),
+            ToolKind::Nudge | ToolKind::Aim => {
+                grasp_of(choice?, side, snapshot)?.prop_from_palm.inverse()
+            }
+            ToolKind::Calibrate => snapshot.library.calibration(subject.profile?, side),
         };
         let grip_side = match kind {
-            Kind::Nudge | Kind::Aim => {
+            ToolKind::Nudge | ToolKind::Aim => {
                 Some(grip_side(choice?, subject, snapshot, parent_from_thing)?)
             }
-            Kind::Capture | Kind::Calibrate => None,
+            ToolKind::Capture | ToolKind::Calibrate => None,
         };
         Some(Self {
             kind,
@@ -155,7 +150,7 @@ impl Tool {
     /// Brings the card, and a prop that is in the air, in front of the head.
     pub fn recentre(&mut self, head: Rigid) {
         let before = std::mem::replace(&mut self.world_from_eyes, levelled(head));
-        if self.kind == Kind::Capture {
+        if self.kind == ToolKind::Capture {
             self.parent_from_thing =
                 self.world_from_eyes * before.inverse() * self.parent_from_thing;
             self.helper_from_thing = None;
@@ -172,11 +167,11 @@ impl Tool {
         let choice =
             self.choice.filter(|choice| snapshot.compiled.prop_model(choice.prop).is_some());
         match self.kind {
-            Kind::Capture => choice.is_some(),
-            Kind::Nudge | Kind::Aim => {
+            ToolKind::Capture => choice.is_some(),
+            ToolKind::Nudge | ToolKind::Aim => {
                 choice.and_then(|choice| grasp_of(choice, self.side, snapshot)).is_some()
             }
-            Kind::Calibrate => true,
+            ToolKind::Calibrate => true,
         }
     }
 
@@ -188,12 +183,12 @@ impl Tool {
 
     fn world_from_parent(&self, subject: &HandInput) -> Option<Rigid> {
         match self.kind {
-            Kind::Capture => Some(Rigid::IDENTITY),
-            Kind::Nudge | Kind::Aim => {
+            ToolKind::Capture => Some(Rigid::IDENTITY),
+            ToolKind::Nudge | ToolKind::Aim => {
                 let grip_side = self.grip_side.as_ref().filter(|_| subject.hand.is_tracked());
                 grip_side.map(|grip_side| grip_side.world_from_palm(subject))
             }
-            Kind::Calibrate => subject.world_from_grip,
+            ToolKind::Calibrate => subject.world_from_grip,
         }
     }
 
@@ -235,7 +230,7 @@ impl Tool {
         };
         let world_from_thing = world_from_helper * helper_from_thing;
         match &mut self.grip_side {
-            Some(grip_side) if self.kind == Kind::Aim => {
+            Some(grip_side) if self.kind == ToolKind::Aim => {
                 let world_from_palm = world_from_thing * self.parent_from_thing.inverse();
                 grip_side.turn_to(world_from_palm.rotation, subject, self.parent_from_thing);
             }
@@ -285,20 +280,20 @@ impl Tool {
         let side = self.side;
         let thing = self.parent_from_thing;
         match self.kind {
-            Kind::Nudge => Some(Task::Nudge {
+            ToolKind::Nudge => Some(Task::Nudge {
                 grip: self.choice?.grip?,
                 side,
                 prop_from_palm: thing.inverse(),
             }),
-            Kind::Aim => Some(Task::Aim {
+            ToolKind::Aim => Some(Task::Aim {
                 grip: self.choice?.grip?,
                 side,
                 aim: self.grip_side.as_ref()?.aim,
             }),
-            Kind::Calibrate => {
+            ToolKind::Calibrate => {
                 Some(Task::Calibrate { profile: self.profile?, side, offset: thing, both })
             }
-            Kind::Capture => {
+            ToolKind::Capture => {
                 let prop = self.choice?.prop;
                 let model = snapshot.compiled.prop_model(prop)?;
                 let prop_from_palm = thing.inverse() * subject.world_from(Joint::Palm);
@@ -325,22 +320,22 @@ impl Tool {
         let helper = &hand_inputs[other as usize];
         let pull = if helper.is_bare { "Pinch" } else { "Squeeze" };
         let (title, mut how, does) = match self.kind {
-            Kind::Capture => (
+            ToolKind::Capture => (
                 format!("Capture the {side} hand"),
                 format!("Hold it round the prop. {pull} with the {other} hand to move the prop."),
                 "captures",
             ),
-            Kind::Nudge => (
+            ToolKind::Nudge => (
                 format!("Nudge in the {side} hand"),
                 format!("{pull} with the {other} hand and move it: the prop follows."),
                 "keeps it",
             ),
-            Kind::Aim => (
+            ToolKind::Aim => (
                 format!("Aim in the {side} hand"),
                 format!("{pull} with the {other} hand and turn the prop along the ray."),
                 "keeps it",
             ),
-            Kind::Calibrate => (
+            ToolKind::Calibrate => (
                 format!("Calibrate the {side} hand"),
                 format!("{pull} with the {other} hand, and drag the {side} to where you feel it."),
                 "keeps it",
@@ -355,9 +350,11 @@ impl Tool {
         let [keep, cancel] =
             [Button::new("Keep", Action::Keep), Button::new("Cancel", Action::Cancel)];
         match self.kind {
-            Kind::Capture => card.buttons(&[Button::new("Countdown", Action::Countdown), cancel]),
-            Kind::Nudge => card.buttons(&[keep, cancel]),
-            Kind::Aim => {
+            ToolKind::Capture => {
+                card.buttons(&[Button::new("Countdown", Action::Countdown), cancel])
+            }
+            ToolKind::Nudge => card.buttons(&[keep, cancel]),
+            ToolKind::Aim => {
                 let aimed = self.grip_side.as_ref().filter(|grip_side| grip_side.aim.is_some());
                 let state = aimed.map_or("No aim".into(), |grip_side| {
                     format!("The hand is turned {:.0}°", grip_side.turn_degrees())
@@ -365,7 +362,7 @@ impl Tool {
                 let clear = Button::new("Clear", Action::Reset).when(aimed.is_some());
                 card.note(state, 1).buttons(&[keep, clear, cancel])
             }
-            Kind::Calibrate => card
+            ToolKind::Calibrate => card
                 .buttons(&[keep, Button::new("Keep for both", Action::KeepBoth)])
                 .buttons(&[Button::new("Reset", Action::Reset), cancel]),
         }
@@ -373,7 +370,7 @@ impl Tool {
 
     pub fn world_from_prop(&self, subject: &HandInput) -> Option<Rigid> {
         let world_from_parent =
-            self.world_from_parent(subject).filter(|_| self.kind != Kind::Calibrate);
+            self.world_from_parent(subject).filter(|_| self.kind != ToolKind::Calibrate);
         Some(world_from_parent? * self.parent_from_thing)
     }
 
@@ -382,7 +379,7 @@ impl Tool {
         let mut objects: Vec<_> =
             self.posed(hand_inputs, snapshot).into_iter().map(Object::solid).collect();
         let controller = hand_inputs[self.side as usize].world_from_controller();
-        if let Some([grip, aim]) = controller.filter(|_| self.kind == Kind::Aim) {
+        if let Some([grip, aim]) = controller.filter(|_| self.kind == ToolKind::Aim) {
             let seat = ControllerSeat {
                 prop_from_grip: grip,
                 prop_from_aim: aim,
@@ -403,12 +400,12 @@ impl Tool {
             sense.hand.is_tracked().then(|| model.played(&sense.hand, Mat4::IDENTITY))
         };
         let hand = self.world_from_parent(subject).and_then(|world_from_parent| match self.kind {
-            Kind::Capture => as_it_is(subject),
-            Kind::Nudge | Kind::Aim => {
+            ToolKind::Capture => as_it_is(subject),
+            ToolKind::Nudge | ToolKind::Aim => {
                 let pose = grasp_of(self.choice?, side, snapshot)?.shape.pose();
                 Some(model.posed(side, &pose, world_from_parent))
             }
-            Kind::Calibrate => {
+            ToolKind::Calibrate => {
                 let grip_from_palm =
                     self.parent_from_thing * grip_from_palm(side, model.anatomy().scale());
                 Some(model.posed(

@@ -9,7 +9,7 @@ use crate::{
     HeadsetSnapshot,
     hand_input::HandInput,
     panel::{Action, Button, Panel, WIDTH, facing},
-    tool::Kind,
+    tool_kind::ToolKind,
 };
 
 /// The panel opens while the inside of the wrist is within the first angle of facing the eyes, and
@@ -33,11 +33,11 @@ pub(super) struct Wrist {
     waited: f32,
 }
 
-fn is_turned(sense: &HandInput, head: Rigid, [most_turned, max_aside]: [f32; 2]) -> bool {
+fn is_turned(sense: &HandInput, head: Rigid, [most_rotated, max_aside]: [f32; 2]) -> bool {
     let to_eyes = head.position - sense.world_from(Joint::Wrist).position;
     let inside = sense.world_from(Joint::Palm).rotation * Vec3::NEG_Y;
     sense.hand.is_tracked()
-        && inside.angle_between(to_eyes).to_degrees() < most_turned
+        && inside.angle_between(to_eyes).to_degrees() < most_rotated
         && (head.rotation * Vec3::Z).angle_between(to_eyes).to_degrees() < max_aside
 }
 
@@ -181,9 +181,10 @@ pub(super) fn menu(
         .stepper(prop.map_or("No props".into(), |prop| prop.name.clone()), by_props)
         .stepper(grip_name, by_grips)
         .buttons(&[
-            Button::new("Capture", Action::Begin(Kind::Capture)).when(has_model),
-            Button::new("Nudge", Action::Begin(Kind::Nudge)).when(has_model && has_side),
-            Button::new("Aim", Action::Begin(Kind::Aim)).when(has_model && has_side && is_aimable),
+            Button::new("Capture", Action::Begin(ToolKind::Capture)).when(has_model),
+            Button::new("Nudge", Action::Begin(ToolKind::Nudge)).when(has_model && has_side),
+            Button::new("Aim", Action::Begin(ToolKind::Aim))
+                .when(has_model && has_side && is_aimable),
         ])
         .buttons(&[
             Button::new("Mirror", Action::Mirror).when(grip.is_some()),
@@ -191,7 +192,8 @@ pub(super) fn menu(
             Button::new("Redo", Action::Redo).when(snapshot.can_redo),
         ])
         .buttons(&[
-            Button::new("Calibrate", Action::Begin(Kind::Calibrate)).when(user.profile.is_some()),
+            Button::new("Calibrate", Action::Begin(ToolKind::Calibrate))
+                .when(user.profile.is_some()),
             Button::new("Recentre", Action::Recentre),
         ])
 }

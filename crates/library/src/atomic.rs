@@ -58,7 +58,7 @@ impl Target {
             #[cfg(unix)]
             if rustix::process::getrlimit(rustix::process::Resource::Fsize)
                 .current
-                .is_some_and(|most| bytes.len() as u64 > most)
+                .is_some_and(|max| bytes.len() as u64 > max)
             {
                 return Err(ErrorKind::FileTooLarge.into());
             }

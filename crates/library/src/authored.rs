@@ -73,7 +73,7 @@ impl AuthoredPose {
 /// One side of a grip: a pose, and where the hand sits.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct AuthoredHold {
-    pub posture: AuthoredPose,
+    pub hand_pose: AuthoredPose,
     pub prop_from_palm: Rigid,
     /// As [`Hold::anchor`]. It lets any other rig find its own place.
     pub anchor: Vec3,
@@ -89,7 +89,7 @@ impl AuthoredHold {
     pub fn capture(shape: JointAngles, prop_from_palm: Rigid, anatomy: &Anatomy) -> Self {
         let anchor = rounded(anatomy.anchor(&shape.pose()), 6);
         Self {
-            posture: AuthoredPose::capture(shape, anatomy),
+            hand_pose: AuthoredPose::capture(shape, anatomy),
             prop_from_palm,
             anchor,
             on_prop: [false; 5],
@@ -101,7 +101,7 @@ impl AuthoredHold {
     pub fn hold(&self) -> Hold {
         let Rigid { position, rotation } = self.prop_from_palm;
         Hold {
-            pose: self.posture.pose(),
+            pose: self.hand_pose.pose(),
             prop_from_palm: Rigid::new(position, rotation.normalize()),
             anchor: self.anchor,
         }
@@ -109,7 +109,7 @@ impl AuthoredHold {
 
     /// The shape and `prop_from_palm` as a rig plays them on `side`.
     pub fn on(&self, side: Side, anatomy: &Anatomy) -> (JointAngles, Rigid) {
-        (self.posture.on(anatomy), self.hold().on_rig(side, anatomy).prop_from_palm)
+        (self.hand_pose.on(anatomy), self.hold().on_rig(side, anatomy).prop_from_palm)
     }
 
     #[must_use]
@@ -131,7 +131,7 @@ impl AuthoredHold {
     pub fn is_valid(&self) -> bool {
         let Rigid { position, rotation } = self.prop_from_palm;
         let is_unit = (rotation.length() - 1.0).abs() <= 0.1;
-        is_unit && is_bounded(position) && is_bounded(self.anchor) && self.posture.is_valid()
+        is_unit && is_bounded(position) && is_bounded(self.anchor) && self.hand_pose.is_valid()
     }
 
     fn rounded(mut self) -> Self {

@@ -86,7 +86,7 @@ impl RecoveryFile {
     }
 }
 
-enum Order {
+enum Message {
     Keep(Arc<Library>, Option<LibraryFile>),
     Adopt(Slot),
     Discard,
@@ -98,20 +98,20 @@ pub struct Autosave {
     folder: PathBuf,
     /// What the thread was last given.
     kept: Option<Arc<Library>>,
-    thread: Option<(mpsc::Sender<Order>, JoinHandle<()>)>,
+    thread: Option<(mpsc::Sender<Message>, JoinHandle<()>)>,
 }
 
 impl Autosave {
     /// `report` hears of the first of each run of failures.
     pub fn start(folder: PathBuf, report: impl Fn(LibraryError) + Send + 'static) -> Self {
-        let (sender, orders) = mpsc::channel();
+        let (sender, messages) = mpsc::channel();
         let within = folder.clone();
-        let thread = thread::spawn(move || serve(&within, &orders, report));
+        let thread = thread::spawn(move || run_writer(&within, &messages, report));
         Self { folder, kept: None, thread: Some((sender, thread)) }
     }
 
-    fn order(&self, order: Order) {
-        self.thread.iter().zip([order]).for_each(|((sender, _), order)| drop(sender.send(order)));
+    fn send(&self, send: Message) {
+        self.thread.iter().zip([send]).for_each(|((sender, _), send)| drop(sender.send(send)));
     }
 
     /// Costs nothing if `library` is the one that it was last given. `origin` must stay the same
@@ -119,35 +119,35 @@ impl Autosave {
     pub fn keep(&mut self, library: &Arc<Library>, origin: Option<&LibraryFile>) {
         if self.kept.as_ref().is_none_or(|kept| !Arc::ptr_eq(kept, library)) {
             self.kept = Some(library.clone());
-            self.order(Order::Keep(library.clone(), origin.cloned()));
+            self.send(Message::Keep(library.clone(), origin.cloned()));
         }
     }
 
     /// For when the work has been saved, or given up.
     pub fn discard(&mut self) {
         if self.kept.take().is_some() {
-            self.order(Order::Discard);
+            self.send(Message::Discard);
         }
     }
 
     /// Goes on with an orphan's copy, which holds `library`, so that there is never a moment with none.
-    pub fn adopt(&mut self, orphan: RecoveryFile, library: &Arc<Library>) {
+    pub fn adopt(&mut self, recovery_file: RecoveryFile, library: &Arc<Library>) {
         self.discard();
         self.kept = Some(library.clone());
-        self.order(Order::Adopt(orphan.slot));
+        self.send(Message::Adopt(recovery_file.slot));
     }
 
     /// The newest comes first.
     pub fn orphans(&self) -> Vec<RecoveryFile> {
-        let orphan = |entry: io::Result<fs::DirEntry>| {
+        let recovery_file = |entry: io::Result<fs::DirEntry>| {
             let slot = Slot::claim(entry.ok()?.path())?;
             let (written, _) = stamp(&slot.folder.join(WORK))?;
             let origin = fs::read(slot.folder.join(ORIGIN)).unwrap_or_default();
             Some(RecoveryFile { origin: serde_json::from_slice(&origin).ok(), written, slot })
         };
         let entries = fs::read_dir(&self.folder).into_iter().flatten();
-        let mut orphans: Vec<_> = entries.filter_map(orphan).collect();
-        orphans.sort_by_key(|orphan| std::cmp::Reverse(orphan.written));
+        let mut orphans: Vec<_> = entries.filter_map(recovery_file).collect();
+        orphans.sort_by_key(|recovery_file| std::cmp::Reverse(recovery_file.written));
         orphans
     }
 }
@@ -161,19 +161,19 @@ impl Drop for Autosave {
     }
 }
 
-fn serve(within: &Path, orders: &mpsc::Receiver<Order>, report: impl Fn(LibraryError)) {
+fn run_writer(within: &Path, messages: &mpsc::Receiver<Message>, report: impl Fn(LibraryError)) {
     let mut slot = None::<Slot>;
     let mut delay = DELAY;
     let mut is_failing = false;
-    while let Ok(first) = orders.recv() {
+    while let Ok(first) = messages.recv() {
         let due = Instant::now() + delay;
         let mut waiting = None;
-        let later = || orders.recv_timeout(due.checked_duration_since(Instant::now())?).ok();
-        for order in std::iter::once(first).chain(std::iter::from_fn(later)) {
-            match order {
-                Order::Keep(library, origin) => waiting = Some((library, origin)),
-                Order::Adopt(adopted) => slot = Some(adopted),
-                Order::Discard => {
+        let later = || messages.recv_timeout(due.checked_duration_since(Instant::now())?).ok();
+        for send in std::iter::once(first).chain(std::iter::from_fn(later)) {
+            match send {
+                Message::Keep(library, origin) => waiting = Some((library, origin)),
+                Message::Adopt(adopted) => slot = Some(adopted),
+                Message::Discard => {
                     waiting = None;
                     if let Some(slot) = slot.take() {
                         slot.remove();

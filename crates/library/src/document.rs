@@ -112,7 +112,7 @@ pub struct FreePose {
 
 impl FreePose {
     /// A free pose plays on either side, whichever was authored.
-    pub fn posture(&self, side: Side) -> AuthoredPose {
+    pub fn hand_pose(&self, side: Side) -> AuthoredPose {
         let stored = self.sides.stored(side).or(self.sides.stored(side.other()));
         stored.copied().unwrap_or_else(|| Preset::RELAXED.shape().into())
     }
@@ -152,7 +152,7 @@ pub struct Prop {
 impl Eq for Prop {}
 
 impl Prop {
-    pub fn handling(&self) -> PropSettings {
+    pub fn prop_settings(&self) -> PropSettings {
         PropSettings { fixed: self.fixed, two_hands: self.two_hands, ray: self.ray }
     }
 

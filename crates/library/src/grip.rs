@@ -177,13 +177,13 @@ impl Grip {
     }
 
     /// The whole hand's pose with a layer fully blended in.
-    pub fn layer_posture(&self, side: Side, index: usize) -> Option<AuthoredPose> {
+    pub fn layer_pose(&self, side: Side, index: usize) -> Option<AuthoredPose> {
         let (hand, _) = self.source(side)?;
         let moves = self.layers.get(index)?.layer.fingers;
-        Some(with_fingers(&hand.placed.posture, &hand.layers[index], moves))
+        Some(with_fingers(&hand.placed.hand_pose, &hand.layers[index], moves))
     }
 
-    /// `placed` with a layer's fingers from `posture`, as a rig plays it, and moved with the part if
+    /// `placed` with a layer's fingers from `hand_pose`, as a rig plays it, and moved with the part if
     /// the grip sits on that layer's.
     pub fn layered(
         &self,
@@ -191,17 +191,17 @@ impl Grip {
         index: usize,
         side: Side,
         placed: AuthoredHold,
-        posture: &AuthoredPose,
+        hand_pose: &AuthoredPose,
         anatomy: &Anatomy,
     ) -> AuthoredHold {
         let GripLayer { layer, part, .. } = &self.layers[index];
         let part = part.as_deref().and_then(|node| prop.part(node));
         let placed = part.map_or(placed, |part| self.carried(placed, side, part));
-        let posture = with_fingers(&placed.posture, posture, layer.fingers);
+        let hand_pose = with_fingers(&placed.hand_pose, hand_pose, layer.fingers);
         // The grip's own pose says where this rig's palm goes, and a layer never moves it.
         let prop_from_palm = placed.on(side, anatomy).1;
-        let anchor = anatomy.anchor(&posture.pose());
-        AuthoredHold { posture, prop_from_palm, anchor, ..placed }
+        let anchor = anatomy.anchor(&hand_pose.pose());
+        AuthoredHold { hand_pose, prop_from_palm, anchor, ..placed }
     }
 
     /// A hand of this grip when a part is at the end of its travel.
@@ -225,24 +225,24 @@ pub(crate) fn with_fingers(
     other: &AuthoredPose,
     fingers: [bool; 5],
 ) -> AuthoredPose {
-    let mut posture = *base;
+    let mut hand_pose = *base;
     for finger in Finger::ALL {
         let index = finger as usize;
         if fingers[index] {
             for &joint in finger.joints() {
-                posture.shape.set_angles(joint, other.shape.angles(joint));
+                hand_pose.shape.set_angles(joint, other.shape.angles(joint));
             }
         }
         if fingers[index] || fingers[Finger::Thumb as usize] {
-            posture.contacts[index] = other.contacts[index];
+            hand_pose.contacts[index] = other.contacts[index];
         }
     }
-    posture
+    hand_pose
 }
 
 /// What a layer that moves these fingers keeps of a pose.
-pub(crate) fn only_fingers(posture: &AuthoredPose, fingers: [bool; 5]) -> AuthoredPose {
-    with_fingers(&JointAngles::default().into(), posture, fingers)
+pub(crate) fn only_fingers(hand_pose: &AuthoredPose, fingers: [bool; 5]) -> AuthoredPose {
+    with_fingers(&JointAngles::default().into(), hand_pose, fingers)
 }
 
 /// Rounded, so that files read and diff well.

@@ -42,15 +42,15 @@ pub enum GripEdit {
     LayerPosture {
         index: usize,
         side: Side,
-        posture: Box<AuthoredPose>,
+        hand_pose: Box<AuthoredPose>,
         also: [bool; 5],
     },
 }
 
 impl GripEdit {
     /// A new pose for the fingers that a layer moves already.
-    pub fn layer_posture(index: usize, side: Side, posture: AuthoredPose) -> Self {
-        Self::LayerPosture { index, side, posture: Box::new(posture), also: [false; 5] }
+    pub fn layer_pose(index: usize, side: Side, hand_pose: AuthoredPose) -> Self {
+        Self::LayerPosture { index, side, hand_pose: Box::new(hand_pose), also: [false; 5] }
     }
 
     pub(crate) fn label(&self) -> &'static str {
@@ -127,7 +127,9 @@ impl GripEdit {
                 grip.layers.get(*a.max(b)).map(drop).ok_or(EditError::NoLayer)
             }
             Self::RemoveLayer(_) => Ok(()),
-            Self::LayerPosture { posture, .. } => usable("the hand's shape", posture.is_valid()),
+            Self::LayerPosture { hand_pose, .. } => {
+                usable("the hand's shape", hand_pose.is_valid())
+            }
         }
     }
 }
@@ -191,7 +193,7 @@ impl Grip {
                 let name =
                     unused(&new.name, |name| self.layers.iter().any(|layer| layer.name == name));
                 for hand in self.hands_mut() {
-                    hand.layers.push(only_fingers(&hand.placed.posture, new.layer.fingers));
+                    hand.layers.push(only_fingers(&hand.placed.hand_pose, new.layer.fingers));
                 }
                 let id = self.unused_layer_id(GripLayer::id_of(&name));
                 self.layers.push(GripLayer { id, name, ..new });
@@ -200,7 +202,7 @@ impl Grip {
                 let before = self.layers[index].layer.fingers;
                 let after = new.layer.fingers;
                 for hand in self.hands_mut() {
-                    let whole = with_fingers(&hand.placed.posture, &hand.layers[index], before);
+                    let whole = with_fingers(&hand.placed.hand_pose, &hand.layers[index], before);
                     hand.layers[index] = only_fingers(&whole, after);
                 }
                 self.layers[index] = GripLayer { id: self.layers[index].id, ..new };
@@ -219,15 +221,16 @@ impl Grip {
                 grip.hands_mut().for_each(|hand| _ = hand.layers.remove(index));
                 grip.update_version_layers(removed.id, removed.layer.fingers);
             }),
-            GripEdit::LayerPosture { index, side, posture, also } => {
+            GripEdit::LayerPosture { index, side, hand_pose, also } => {
                 self.relink_from(side);
                 let mut wider = self.layers[index].clone();
                 wider.layer.fingers =
                     std::array::from_fn(|finger| wider.layer.fingers[finger] || also[finger]);
                 self.tune(GripEdit::SetLayer(index, wider));
-                let posture = only_fingers(&posture, self.layers[index].layer.fingers);
+                let hand_pose = only_fingers(&hand_pose, self.layers[index].layer.fingers);
                 if let Some((hand, _)) = self.sides.source_mut(side) {
-                    self.approved &= std::mem::replace(&mut hand.layers[index], posture) == posture;
+                    self.approved &=
+                        std::mem::replace(&mut hand.layers[index], hand_pose) == hand_pose;
                 }
             }
         }

@@ -115,8 +115,8 @@ fn best<'a>(file: &Path, among: &'a [PathBuf]) -> Option<&'a PathBuf> {
     let likeness = |other: &Path| {
         file.iter().rev().zip(other.iter().rev()).take_while(|(a, b)| lower(a) == lower(b)).count()
     };
-    let most = among.iter().map(|other| likeness(other)).max()?;
-    let mut likest = among.iter().filter(|other| likeness(other) == most);
+    let max = among.iter().map(|other| likeness(other)).max()?;
+    let mut likest = among.iter().filter(|other| likeness(other) == max);
     likest.next().filter(|_| likest.next().is_none())
 }
 

@@ -50,7 +50,7 @@ impl VersionState {
 
 impl VersionHand {
     pub fn layer(&self, id: Id) -> Option<&AuthoredPose> {
-        self.layers.iter().find(|(layer, _)| *layer == id).map(|(_, posture)| posture)
+        self.layers.iter().find(|(layer, _)| *layer == id).map(|(_, hand_pose)| hand_pose)
     }
 }
 
@@ -84,9 +84,9 @@ impl Grip {
         let mut numbers = Vec::new();
         numbers.extend(position.to_array().map(|metres| metres * 1e4));
         numbers.extend(rotation.to_array().map(|part| part * 1e3));
-        let layers = hand.layers.iter().map(|(_, posture)| posture);
-        for posture in [&hand.placed.posture].into_iter().chain(layers) {
-            let angles = HandPose::joints().flat_map(|joint| posture.shape.angles(joint));
+        let layers = hand.layers.iter().map(|(_, hand_pose)| hand_pose);
+        for hand_pose in [&hand.placed.hand_pose].into_iter().chain(layers) {
+            let angles = HandPose::joints().flat_map(|joint| hand_pose.shape.angles(joint));
             numbers.extend(angles.map(|degrees| degrees * 10.0));
         }
         Some(fnv(numbers.into_iter().flat_map(|number| (number.round() as i32).to_le_bytes())))
@@ -106,9 +106,9 @@ impl Grip {
             let mut hand = self.hand(side)?;
             if let Some(version) = hands[side as usize] {
                 hand.placed = version.placed;
-                for (posture, layer) in hand.layers.iter_mut().zip(&self.layers) {
+                for (hand_pose, layer) in hand.layers.iter_mut().zip(&self.layers) {
                     if let Some(fitted) = version.layer(layer.id) {
-                        *posture = only_fingers(fitted, layer.layer.fingers);
+                        *hand_pose = only_fingers(fitted, layer.layer.fingers);
                     }
                 }
             }
@@ -198,9 +198,9 @@ impl Grip {
                 hand.layers.retain(|(layer, _)| *layer != id);
                 continue;
             };
-            for (_, posture) in hand.layers.iter_mut().filter(|(layer, _)| *layer == id) {
-                *posture =
-                    only_fingers(&with_fingers(&hand.placed.posture, posture, before), after);
+            for (_, hand_pose) in hand.layers.iter_mut().filter(|(layer, _)| *layer == id) {
+                *hand_pose =
+                    only_fingers(&with_fingers(&hand.placed.hand_pose, hand_pose, before), after);
             }
         }
     }

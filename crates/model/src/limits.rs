@@ -5,7 +5,7 @@ use std::{cell::Cell, fmt};
 /// A number that is far above what people bring, and keeps a file from taking all memory or time.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub struct Limit {
-    pub most: usize,
+    pub max: usize,
     /// What is counted, in the plural.
     what: &'static str,
 }
@@ -24,7 +24,7 @@ pub const SCRIPT_BYTES: Limit = Limit::new(MIB, BYTES);
 
 /// These three count a mesh once for each node that shows it, as skinning and fitting do.
 pub const TRIANGLES: Limit = Limit::new(10_000_000, "triangles");
-pub const VERTICES: Limit = Limit::new(3 * TRIANGLES.most, "vertices");
+pub const VERTICES: Limit = Limit::new(3 * TRIANGLES.max, "vertices");
 pub const SKIN_BONES: Limit = Limit::new(10_000_000, "bones over all of its skinned meshes");
 /// Cutting a concave face into triangles takes time by the square of this.
 pub const FACE_CORNERS: Limit = Limit::new(10_000, "corners in one face");
@@ -45,12 +45,12 @@ pub const PIXELS: Limit = Limit::new(1 << 30, "pixels in all of a model's textur
 pub const LONGEST_NAME: usize = 256;
 
 impl Limit {
-    const fn new(most: usize, what: &'static str) -> Self {
-        Self { most, what }
+    const fn new(max: usize, what: &'static str) -> Self {
+        Self { max, what }
     }
 
     pub fn check(self, count: usize) -> Result<(), Self> {
-        if count <= self.most { Ok(()) } else { Err(self) }
+        if count <= self.max { Ok(()) } else { Err(self) }
     }
 
     /// Checks a sum that a file's own numbers could make overflow.
@@ -62,11 +62,11 @@ impl Limit {
 
 impl fmt::Display for Limit {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (most, what) = match self.what {
-            BYTES => (self.most / MIB, "MiB"),
-            what => (self.most, what),
+        let (max, what) = match self.what {
+            BYTES => (self.max / MIB, "MiB"),
+            what => (self.max, what),
         };
-        let digits = most.to_string();
+        let digits = max.to_string();
         let groups = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy);
         write!(f, "it is over the limit of {} {what}", groups.collect::<Vec<_>>().join(","))
     }

@@ -32,11 +32,11 @@ pub fn sheet(cells: &[(String, RgbaImage)]) -> RgbaImage {
 
 /// One centred line, made smaller and then cut short if it would not fit.
 fn strip(text: &str, width: u32) -> RgbaImage {
-    let mut lettering = TextRasterizer::of(text);
+    let mut text_rasterizer = TextRasterizer::of(text);
     let room = width as f32 - 12.0;
-    let height = (room / lettering.width(text)).clamp(12.0, 19.0).floor();
-    let line = lettering.wrap(text, room / height, 1).pop().unwrap_or_default();
-    let mask = lettering.mask(&line);
+    let height = (room / text_rasterizer.width(text)).clamp(12.0, 19.0).floor();
+    let line = text_rasterizer.wrap(text, room / height, 1).pop().unwrap_or_default();
+    let mask = text_rasterizer.mask(&line);
     let size =
         [(mask.width() as f32 * height / mask.height() as f32).round() as u32, height as u32];
     let mask = imageops::resize(&*mask, size[0], size[1], imageops::FilterType::CatmullRom);

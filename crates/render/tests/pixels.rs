@@ -285,11 +285,9 @@ fn a_sign_is_unlit_rounded_masked_upright_and_hidden_by_what_is_nearer() {
     let size = Vec2::splat(0.18);
     let sign = UiQuad { world_from_quad, size, rounding: 0.04, color: plate, mask: None };
     let top_left = GrayImage::from_fn(9, 9, |x, y| [if x < 4 && y < 4 { 255 } else { 0 }].into());
-    let lettering = UiQuad { color: ink, mask: Some(Arc::new(top_left)), ..sign.clone() };
-    let picture = draw(&Scene {
-        ui_quads: vec![sign, lettering],
-        ..scene([at(card(RED), [0.06, -0.06, 0.1])])
-    });
+    let text = UiQuad { color: ink, mask: Some(Arc::new(top_left)), ..sign.clone() };
+    let picture =
+        draw(&Scene { ui_quads: vec![sign, text], ..scene([at(card(RED), [0.06, -0.06, 0.1])]) });
     assert_near(picture[(25, 25)], ink);
     assert_near(picture[(75, 25)], plate);
     assert_near(picture[(25, 75)], plate);

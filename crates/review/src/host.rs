@@ -115,7 +115,7 @@ impl Host {
             for client in self.server.clients_id() {
                 self.state.receive(self.server.update_client(client), &self.socket, shared);
             }
-            self.state.hear_own(now, shared);
+            self.state.receive_from_host(now, shared);
             if std::mem::take(&mut self.state.has_changed) || now - repeated > REPEAT {
                 self.announce(now, shared);
                 repeated = now;
@@ -213,7 +213,7 @@ impl HostState {
                 }
             }
             ServerResult::Payload { client_id, payload } => {
-                self.hear_caller(client_id, payload, shared);
+                self.receive_from_guest(client_id, payload, shared);
             }
         }
     }
@@ -242,7 +242,7 @@ impl HostState {
         Err((refusal, shared.now()))
     }
 
-    fn hear_caller(&mut self, client: u64, payload: &[u8], shared: &Shared) -> Option<()> {
+    fn receive_from_guest(&mut self, client: u64, payload: &[u8], shared: &Shared) -> Option<()> {
         let now = shared.now();
         let connection =
             self.connections.iter_mut().find(|connection| connection.client == client)?;
@@ -267,7 +267,7 @@ impl HostState {
     }
 
     /// The host's own frames are settled as anybody's are.
-    fn hear_own(&mut self, now: f64, shared: &Shared) {
+    fn receive_from_host(&mut self, now: f64, shared: &Shared) {
         let mut room = shared.room();
         let packets = std::mem::take(&mut room.outbox);
         self.roster.members[0].fingerprint = room.fingerprint;

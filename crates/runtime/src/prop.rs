@@ -168,7 +168,7 @@ impl Prop {
 
     /// Whether the hand goes to the prop, and not the prop to the hand.
     pub fn is_fixed(&self) -> bool {
-        self.fixed.unwrap_or(self.entry().handling.fixed)
+        self.fixed.unwrap_or(self.entry().prop_settings.fixed)
     }
 
     /// Overrides the author's choice for this copy, also while it is held.

@@ -51,9 +51,9 @@ impl Replay {
             .then(|| std::mem::replace(self, Self::new(self.take.clone(), compiled.clone())).stage)
     }
 
-    /// Goes to where so many `frames` have been played, or as near as `most` steps get. Gives what
+    /// Goes to where so many `frames` have been played, or as near as `max` steps get. Gives what
     /// happened in those steps, each with its frame's index.
-    pub fn seek(&mut self, frames: usize, most: usize) -> Vec<(usize, Event)> {
+    pub fn seek(&mut self, frames: usize, max: usize) -> Vec<(usize, Event)> {
         let frames = frames.min(self.take.frames());
         let copy = (frames.saturating_sub(1) / self.spacing).min(self.copies.len() - 1);
         if frames < self.played || copy * self.spacing > self.played + self.spacing {
@@ -64,7 +64,7 @@ impl Replay {
         let mut events = Vec::new();
         let mut notes =
             notes[notes.partition_point(|note| note.0 < self.played)..].iter().peekable();
-        for sample in self.take.samples(self.played).take(most.min(frames - self.played)) {
+        for sample in self.take.samples(self.played).take(max.min(frames - self.played)) {
             while let Some((_, note)) = notes.next_if(|note| note.0 == self.played) {
                 self.stage.follow(note);
             }

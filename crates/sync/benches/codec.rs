@@ -69,10 +69,10 @@ impl Baseline {
             };
             let word = chunk.iter().rev().fold(0, |word, &byte| word << 8 | u64::from(byte));
             let largest = (word >> (3 * bits)) as usize;
-            let most = (1 << bits) - 1;
+            let limit = (1 << bits) - 1;
             let mut rotation = Vec4::ZERO;
             for step in 1..4 {
-                let share = (word >> (bits * (3 - step as u32)) & most) as f32 / most as f32;
+                let share = (word >> (bits * (3 - step as u32)) & limit) as f32 / limit as f32;
                 rotation[(largest + step) % 4] = (share - 0.5) / FRAC_1_SQRT_2;
             }
             rotation[largest] = (1.0 - rotation.length_squared()).max(0.0).sqrt();

@@ -65,11 +65,11 @@ impl Frame {
 
     /// Whether nobody could move from this frame to `next` in `seconds`, as in a teleport or a snap turn.
     pub(crate) fn cuts_to(&self, next: &Self, seconds: f32) -> bool {
-        let most = |(at_once, rate): (f32, f32)| at_once + rate * seconds;
+        let max = |(at_once, rate): (f32, f32)| at_once + rate * seconds;
         self.places().into_iter().zip(next.places()).zip(MAX_TURNS).any(|((from, to), turn)| {
             from.zip(to).is_some_and(|(from, to)| {
-                from.position.distance(to.position) > most(MAX_TRAVEL)
-                    || from.rotation.angle_between(to.rotation) > most(turn)
+                from.position.distance(to.position) > max(MAX_TRAVEL)
+                    || from.rotation.angle_between(to.rotation) > max(turn)
             })
         })
     }

@@ -165,8 +165,8 @@ impl JitterBuffer {
             let ways = earlier.places().into_iter().zip(known.places());
             for (sum, (from, to)) in frame.places_mut().into_iter().zip(ways) {
                 if let (Some(sum), Some(from), Some(to)) = (sum, from, to) {
-                    let most = COAST.1 / from.position.distance(to.position);
-                    add_place(sum, from, to, ((seconds / (sent - earlier_sent)) as f32).min(most));
+                    let max = COAST.1 / from.position.distance(to.position);
+                    add_place(sum, from, to, ((seconds / (sent - earlier_sent)) as f32).min(max));
                 }
             }
         }

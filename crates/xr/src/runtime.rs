@@ -24,12 +24,12 @@ pub(crate) struct Loader {
 }
 
 impl Loader {
-    /// Waits up to `patience` for an earlier user in this process to finish.
-    pub fn open(patience: Duration) -> Result<Self, XrError> {
+    /// Waits up to `timeout` for an earlier user in this process to finish.
+    pub fn open(timeout: Duration) -> Result<Self, XrError> {
         if cfg!(target_os = "macos") {
             return Err(XrError::Unsupported);
         }
-        let turn = LOADER_TURNS.take(patience)?;
+        let turn = LOADER_TURNS.take(timeout)?;
         let (entry, origin) = install::loader()?;
         #[cfg(all(test, target_os = "linux"))]
         let entry = crate::faulty_runtime::wrap(entry);

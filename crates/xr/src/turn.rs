@@ -34,10 +34,10 @@ impl Turns {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Waits up to `patience` for an earlier user to finish.
-    pub fn take(&'static self, patience: Duration) -> Result<Turn, XrError> {
+    /// Waits up to `timeout` for an earlier user to finish.
+    pub fn take(&'static self, timeout: Duration) -> Result<Turn, XrError> {
         let waited =
-            self.freed.wait_timeout_while(self.state(), patience, |state| *state != State::Free);
+            self.freed.wait_timeout_while(self.state(), timeout, |state| *state != State::Free);
         let (mut state, _) = waited.unwrap_or_else(PoisonError::into_inner);
         match *state {
             State::InUse(_) => Err(XrError::Busy),

@@ -129,7 +129,7 @@ impl ContactMetrics {
     }
 
     /// What is worth a look, in words.
-    pub fn remarks(&self) -> impl Iterator<Item = String> {
+    pub fn notes(&self) -> impl Iterator<Item = String> {
         let strained = self
             .strained
             .iter()
@@ -196,10 +196,10 @@ impl GripTools {
         let sides = || Side::ALL.into_iter().filter(|&side| grip.sides.has(side));
         let measure = |side| {
             if !refits {
-                return self.figures_of(library, rig, prop, grip, side);
+                return self.metrics_of(library, rig, prop, grip, side);
             }
             let pair = self.played_pair(library, rig, prop, grip)?;
-            self.figures_of(library, rig, &pair, &pair.grips[pair.grips.len() - 1], side)
+            self.metrics_of(library, rig, &pair, &pair.grips[pair.grips.len() - 1], side)
         };
         let basis = || Ok(("check", refits, self.grip_basis(library, rig, prop, grip)?));
         let all = self.models.cached(basis, || sides().map(measure).collect::<Result<Vec<_>, _>>());
@@ -227,7 +227,7 @@ impl GripTools {
     }
 
     /// Of a grip as it stands.
-    fn figures_of(
+    fn metrics_of(
         &self,
         library: &Library,
         rig: &Rig,

@@ -44,10 +44,10 @@ impl GripTools {
         }
         for (index, layer) in grip.layers.iter().enumerate() {
             let layer_fit = self.layer_fit(grip_side, index)?;
-            if let Some(posture) = grip.layer_posture(side, index) {
+            if let Some(hand_pose) = grip.layer_pose(side, index) {
                 all.extend(moved(
                     format!("in the layer {:?}", layer.name),
-                    layer_fit.metrics(&posture).faults,
+                    layer_fit.metrics(&hand_pose).faults,
                 ));
             }
         }

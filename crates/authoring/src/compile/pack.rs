@@ -55,10 +55,10 @@ fn add_version(entry: &mut GripEntry, rig: &Rig, grip: &Grip, played: &Grip) {
     });
     let layer_poses = |index| {
         Side::ALL.map(|side| {
-            let posture = played.layer_posture(side, index);
-            posture
-                .filter(|_| posture != grip.layer_posture(side, index))
-                .map(|posture| posture.pose())
+            let hand_pose = played.layer_pose(side, index);
+            hand_pose
+                .filter(|_| hand_pose != grip.layer_pose(side, index))
+                .map(|hand_pose| hand_pose.pose())
         })
     };
     let layers: Vec<_> = (0..grip.layers.len()).map(layer_poses).collect();
@@ -81,7 +81,7 @@ pub fn compile_plain(
     let poses = library.poses.iter().map(|pose| PoseEntry {
         id: pose.id,
         name: pose.name.clone(),
-        sides: Side::ALL.map(|side| pose.posture(side).pose()),
+        sides: Side::ALL.map(|side| pose.hand_pose(side).pose()),
     });
     Ok(PackData {
         rigs: rigs.iter().map(|rig| rig_entry(rig, models)).collect::<Result<_, _>>()?,
@@ -130,7 +130,7 @@ fn prop_entry(prop: &Prop) -> PropEntry {
         id: prop.id,
         name: prop.name.clone(),
         scale: prop.scale,
-        handling: prop.handling(),
+        prop_settings: prop.prop_settings(),
         parts: prop.parts.iter().map(part).collect(),
         grips: prop.grips.iter().map(|grip| grip_entry(prop, grip)).collect(),
     }
@@ -144,7 +144,7 @@ fn grip_entry(prop: &Prop, grip: &Grip) -> GripEntry {
         name: layer.name.clone(),
         layer: layer.layer,
         part: part(&layer.part),
-        sides: Side::ALL.map(|side| grip.layer_posture(side, index).map(|posture| posture.pose())),
+        sides: Side::ALL.map(|side| grip.layer_pose(side, index).map(|hand_pose| hand_pose.pose())),
         fitted: Vec::new(),
     });
     GripEntry {

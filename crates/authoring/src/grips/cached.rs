@@ -76,14 +76,14 @@ struct PoseRecord {
 }
 
 impl PoseRecord {
-    fn of(posture: &AuthoredPose) -> Self {
+    fn of(hand_pose: &AuthoredPose) -> Self {
         Self {
-            angles: Joint::ALL.map(|joint| posture.shape.angles(joint)),
-            contacts: posture.contacts.map(|contact| contact.map(Vec3::into)),
+            angles: Joint::ALL.map(|joint| hand_pose.shape.angles(joint)),
+            contacts: hand_pose.contacts.map(|contact| contact.map(Vec3::into)),
         }
     }
 
-    fn posture(&self) -> AuthoredPose {
+    fn hand_pose(&self) -> AuthoredPose {
         AuthoredPose {
             shape: JointAngles::from_angles(self.angles),
             contacts: self.contacts.map(|contact| contact.map(Vec3::from)),
@@ -94,7 +94,7 @@ impl PoseRecord {
 /// A [`VersionHand`], bit for bit.
 #[derive(PartialEq, Serialize, Deserialize)]
 pub(crate) struct HandRecord {
-    posture: PoseRecord,
+    hand_pose: PoseRecord,
     position: [f32; 3],
     rotation: [f32; 4],
     anchor: [f32; 3],
@@ -105,21 +105,24 @@ pub(crate) struct HandRecord {
 
 impl HandRecord {
     pub fn of(VersionHand { placed, layers }: &VersionHand) -> Self {
-        let AuthoredHold { posture, prop_from_palm, anchor, on_prop, opposed } = *placed;
+        let AuthoredHold { hand_pose, prop_from_palm, anchor, on_prop, opposed } = *placed;
         Self {
-            posture: PoseRecord::of(&posture),
+            hand_pose: PoseRecord::of(&hand_pose),
             position: prop_from_palm.position.into(),
             rotation: prop_from_palm.rotation.into(),
             anchor: anchor.into(),
             on_prop,
             opposed,
-            layers: layers.iter().map(|(id, posture)| (id.0, PoseRecord::of(posture))).collect(),
+            layers: layers
+                .iter()
+                .map(|(id, hand_pose)| (id.0, PoseRecord::of(hand_pose)))
+                .collect(),
         }
     }
 
     pub fn hand(&self) -> VersionHand {
         let placed = AuthoredHold {
-            posture: self.posture.posture(),
+            hand_pose: self.hand_pose.hand_pose(),
             prop_from_palm: Rigid::new(self.position.into(), Quat::from_array(self.rotation)),
             anchor: self.anchor.into(),
             on_prop: self.on_prop,
@@ -127,7 +130,7 @@ impl HandRecord {
         };
         VersionHand {
             placed,
-            layers: self.layers.iter().map(|(id, record)| (Id(*id), record.posture())).collect(),
+            layers: self.layers.iter().map(|(id, record)| (Id(*id), record.hand_pose())).collect(),
         }
     }
 }

@@ -151,7 +151,7 @@ impl FitContext {
             self.hand.anatomy(),
         ));
         // Keeping two fingertips together on another hand would pull them off the prop.
-        for (contact, on_prop) in placed.posture.contacts.iter_mut().zip(placed.on_prop) {
+        for (contact, on_prop) in placed.hand_pose.contacts.iter_mut().zip(placed.on_prop) {
             contact.take_if(|_| on_prop && placed.on_prop[Finger::Thumb as usize]);
         }
         placed

@@ -41,16 +41,16 @@ pub struct LayerFit<'a> {
 }
 
 impl LayerFit<'_> {
-    /// The hand with the layer's fingers from `posture`. A layer may lift its fingers off the prop.
-    pub fn placed(&self, posture: &AuthoredPose) -> AuthoredHold {
+    /// The hand with the layer's fingers from `hand_pose`. A layer may lift its fingers off the prop.
+    pub fn placed(&self, hand_pose: &AuthoredPose) -> AuthoredHold {
         let GripSideRef { prop, grip, side, placed, .. } = self.grip_side;
         let placed = AuthoredHold { on_prop: [false; 5], ..placed };
-        grip.layered(prop, self.index, side, placed, posture, self.context.hand.anatomy())
+        grip.layered(prop, self.index, side, placed, hand_pose, self.context.hand.anatomy())
     }
 
     /// No skin may sink in, and a finger that was on the layer's part must follow it.
-    pub fn metrics(&self, posture: &AuthoredPose) -> ContactMetrics {
-        let placed = self.placed(posture);
+    pub fn metrics(&self, hand_pose: &AuthoredPose) -> ContactMetrics {
+        let placed = self.placed(hand_pose);
         let tolerances = self.grip_side.tolerances();
         let mut metrics = self.context.metrics(&placed, &tolerances);
         metrics.faults.retain(Fault::is_penetration);
@@ -95,31 +95,31 @@ impl LayerFit<'_> {
     }
 
     /// The layer with its `free` fingers on the prop, or as it was if that only adds faults.
-    fn fitted(&self, posture: &AuthoredPose, free: [bool; 5]) -> AuthoredPose {
+    fn fitted(&self, hand_pose: &AuthoredPose, free: [bool; 5]) -> AuthoredPose {
         let context = &self.context;
         let moves = self.grip_side.grip.layers[self.index].layer.fingers;
         let free = std::array::from_fn(|finger| moves[finger] && free[finger]);
         let closed =
             |grasp: &Grasp| context.fitter.fit_fingers(&context.solid, context.side, grasp, free);
-        let carried = self.carried(posture, free);
+        let carried = self.carried(hand_pose, free);
         let tried = [
             carried.as_ref().map(closed),
             carried,
-            Some(closed(&context.grasp(&self.placed(posture)))),
+            Some(closed(&context.grasp(&self.placed(hand_pose)))),
         ];
-        let postures = tried.into_iter().flatten().map(|grasp| context.placed(&grasp).posture);
-        postures
-            .chain([*posture])
-            .min_by_key(|posture| self.metrics(posture).faults.len())
-            .unwrap_or(*posture)
+        let hand_poses = tried.into_iter().flatten().map(|grasp| context.placed(&grasp).hand_pose);
+        hand_poses
+            .chain([*hand_pose])
+            .min_by_key(|hand_pose| self.metrics(hand_pose).faults.len())
+            .unwrap_or(*hand_pose)
     }
 
     /// The layer's fitted pose, or `None` unless it has a fault and fitting leaves fewer.
     pub fn refitted(&self) -> Option<AuthoredPose> {
-        let posture = self.grip_side.grip.layer_posture(self.grip_side.side, self.index)?;
-        let faults = |posture: &AuthoredPose| self.metrics(posture).faults.len();
-        let before = Some(faults(&posture)).filter(|&count| count > 0)?;
-        Some(self.fitted(&posture, [true; 5])).filter(|fitted| faults(fitted) < before)
+        let hand_pose = self.grip_side.grip.layer_pose(self.grip_side.side, self.index)?;
+        let faults = |hand_pose: &AuthoredPose| self.metrics(hand_pose).faults.len();
+        let before = Some(faults(&hand_pose)).filter(|&count| count > 0)?;
+        Some(self.fitted(&hand_pose, [true; 5])).filter(|fitted| faults(fitted) < before)
     }
 }
 
@@ -175,12 +175,12 @@ impl GripTools {
         free: [bool; 5],
     ) -> Result<(), GripError> {
         let (prop, grip) = grip_in(library, id)?;
-        let (placed, posture) =
-            grip.placed(side).zip(grip.layer_posture(side, index)).ok_or(EditError::NoLayer)?;
+        let (placed, hand_pose) =
+            grip.placed(side).zip(grip.layer_pose(side, index)).ok_or(EditError::NoLayer)?;
         let grip_side =
             GripSideRef { library, rig: library.rig(), prop: &prop, grip: &grip, side, placed };
-        let posture = self.layer_fit(&grip_side, index)?.fitted(&posture, free);
-        library.apply(Edit::Grip(id, GripEdit::layer_posture(index, side, posture)))?;
+        let hand_pose = self.layer_fit(&grip_side, index)?.fitted(&hand_pose, free);
+        library.apply(Edit::Grip(id, GripEdit::layer_pose(index, side, hand_pose)))?;
         Ok(())
     }
 
@@ -207,8 +207,8 @@ impl GripTools {
                     side,
                     placed,
                 };
-                if let Some(posture) = self.layer_fit(&grip_side, index)?.refitted() {
-                    library.apply(Edit::Grip(id, GripEdit::layer_posture(index, side, posture)))?;
+                if let Some(hand_pose) = self.layer_fit(&grip_side, index)?.refitted() {
+                    library.apply(Edit::Grip(id, GripEdit::layer_pose(index, side, hand_pose)))?;
                     changed = true;
                 }
             }

@@ -22,7 +22,7 @@ pub struct Batch {
 struct NewPose {
     name: String,
     /// By `side as usize`. At least one is there.
-    postures: [Option<AuthoredPose>; 2],
+    hand_poses: [Option<AuthoredPose>; 2],
 }
 
 impl PoseFile {
@@ -57,17 +57,17 @@ impl PoseFile {
 impl NewPose {
     fn of(clip: &Clip, side: Option<Side>) -> Self {
         let only = side.or(clip.about).and_then(|side| clip.pick(Some(side))).map(|it| it.0);
-        let postures = Side::ALL.map(|side| {
-            Some(clip.hand(side).filter(|_| only.is_none_or(|only| only == side))?.posture)
+        let hand_poses = Side::ALL.map(|side| {
+            Some(clip.hand(side).filter(|_| only.is_none_or(|only| only == side))?.hand_pose)
         });
-        Self { name: clip.title.clone(), postures }
+        Self { name: clip.title.clone(), hand_poses }
     }
 
     /// One pose, if the two are a hand each and their names differ only in the side.
     fn paired_with(&self, other: &Self) -> Option<Self> {
-        let half = |pose: &Self| match (pose.postures, split_side(&pose.name)?) {
-            ([Some(posture), None], named) => Some((Side::Left, posture, named)),
-            ([None, Some(posture)], named) => Some((Side::Right, posture, named)),
+        let half = |pose: &Self| match (pose.hand_poses, split_side(&pose.name)?) {
+            ([Some(hand_pose), None], named) => Some((Side::Left, hand_pose, named)),
+            ([None, Some(hand_pose)], named) => Some((Side::Right, hand_pose, named)),
             _ => None,
         };
         let (hand, ours, (side, name)) = half(self)?;
@@ -77,9 +77,9 @@ impl NewPose {
             true => (side, degrees_apart(&ours, &theirs) < COUNTERPARTS),
             false => (hand, true),
         };
-        let postures =
+        let hand_poses =
             Side::ALL.map(|each_side| Some(if each_side == side { ours } else { theirs }));
-        (is_pair && belong).then_some(Self { name, postures })
+        (is_pair && belong).then_some(Self { name, hand_poses })
     }
 
     /// Whether an earlier import has made it, perhaps under a numbered name.
@@ -89,25 +89,25 @@ impl NewPose {
         let same_name =
             known.name.strip_prefix(&self.name).is_some_and(|it| it.is_empty() || is_numbered(it));
         let same_shape = |side: Side| {
-            self.postures[side as usize]
-                .is_none_or(|posture| is_alike(&posture, &known.posture(side)))
+            self.hand_poses[side as usize]
+                .is_none_or(|hand_pose| is_alike(&hand_pose, &known.hand_pose(side)))
         };
         same_name && Side::ALL.into_iter().all(same_shape)
     }
 
     /// The sides are linked unless they differ.
     fn add_to(self, library: &mut Library) -> Result<Option<Id>, EditError> {
-        let (side, posture, left) = match self.postures {
+        let (side, hand_pose, left) = match self.hand_poses {
             [left, Some(right)] => {
                 (Side::Right, right, left.filter(|left| !is_alike(left, &right)))
             }
             [Some(left), None] => (Side::Left, left, None),
             [None, None] => return Ok(None),
         };
-        let added = library.apply(Edit::AddPose { name: self.name, side, posture })?;
-        if let Some((pose, posture)) = added.zip(left) {
+        let added = library.apply(Edit::AddPose { name: self.name, side, hand_pose })?;
+        if let Some((pose, hand_pose)) = added.zip(left) {
             library.apply(Edit::Detach(pose))?;
-            library.apply(Edit::SetPosture { pose, side: Side::Left, posture })?;
+            library.apply(Edit::SetPosture { pose, side: Side::Left, hand_pose })?;
         }
         Ok(added)
     }

@@ -45,7 +45,7 @@ pub struct PoseFile {
     pub standing: Option<Clip>,
     pub clips: Vec<Clip>,
     /// What was left out or guessed, in words for the user.
-    pub remarks: Vec<String>,
+    pub notes: Vec<String>,
 }
 
 impl PoseFile {

@@ -35,8 +35,7 @@ pub fn add_all(
 ) -> Result<Outcome, CommandError> {
     let mut all = Batch::default();
     for file in files {
-        warnings
-            .extend(file.remarks.iter().map(|remark| format!("{}: {remark}", file.source.stem())));
+        warnings.extend(file.notes.iter().map(|note| format!("{}: {note}", file.source.stem())));
         let batch = file.add_all(library, None);
         let Batch { added, known } =
             batch.map_err(|error| CommandError::Import(format!("{}: {error}", file.source)))?;

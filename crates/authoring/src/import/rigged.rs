@@ -27,12 +27,12 @@ pub(super) fn read(
         about: only(hands.each_ref().map(|hand| hand.as_deref().is_some_and(has_skin))),
     };
     let mut clips = Vec::new();
-    let mut remarks = Vec::new();
+    let mut notes = Vec::new();
     for (index, animation) in model.animations.iter().enumerate() {
         let name = animation.name.clone();
         let hands = read(&model.animated_transforms(index, animation.duration()));
         if hands == [None; 2] {
-            remarks.push(format!("{name:?} is left out: its hand has no size in that pose."));
+            notes.push(format!("{name:?} is left out: its hand has no size in that pose."));
             continue;
         }
         let title = title(&model, &name, &stem);
@@ -42,7 +42,7 @@ pub(super) fn read(
     if standing.is_none() && clips.is_empty() {
         return Err(ResolveError::of(source, "its hand has no size in that pose"));
     }
-    Ok(PoseFile { source: source.clone(), standing, clips, remarks })
+    Ok(PoseFile { source: source.clone(), standing, clips, notes })
 }
 
 fn hands_of(
@@ -66,9 +66,9 @@ fn hands_of(
 fn placed(hand: &HandModel, transforms: &[Trs]) -> Option<AuthoredHold> {
     let (pose, world_from_palm) = hand.read(transforms);
     // The contacts are the file's own: a tracked hand's bones are not as long as its model's.
-    let posture = AuthoredPose::from_pose(&pose);
-    let placed = AuthoredHold::capture(posture.shape, world_from_palm, hand.anatomy());
-    Some(AuthoredHold { posture, ..placed }).filter(AuthoredHold::is_valid)
+    let hand_pose = AuthoredPose::from_pose(&pose);
+    let placed = AuthoredHold::capture(hand_pose.shape, world_from_palm, hand.anatomy());
+    Some(AuthoredHold { hand_pose, ..placed }).filter(AuthoredHold::is_valid)
 }
 
 /// A baked hand of a whole body keeps the other hand's bones, but not its skin.
@@ -85,7 +85,7 @@ fn title(model: &Model, animation: &str, stem: &str) -> String {
 fn about(hands: &[Option<AuthoredHold>; 2], standing: &Clip, title: &str) -> Option<Side> {
     let moved = Side::ALL.map(|side| {
         hands[side as usize].is_some_and(|hand| {
-            standing.hand(side).is_none_or(|still| !is_alike(&hand.posture, &still.posture))
+            standing.hand(side).is_none_or(|still| !is_alike(&hand.hand_pose, &still.hand_pose))
         })
     });
     let named = naming::split_side(title).map(|(side, _)| side).filter(|_| moved == [false; 2]);

@@ -204,19 +204,19 @@ impl<M: From<CheckMessage> + From<FileChange> + Send + 'static> CheckWorker<M> {
             let layer = match layer {
                 Some(index) => Some((
                     self.tools.layer_fit(&grip_side, index).ok()?,
-                    grip.layer_posture(side, index)?,
+                    grip.layer_pose(side, index)?,
                 )),
                 None => None,
             };
             let (context, placed) = match &layer {
-                Some((layer_fit, posture)) => {
-                    (layer_fit.context.clone(), layer_fit.placed(posture))
+                Some((layer_fit, hand_pose)) => {
+                    (layer_fit.context.clone(), layer_fit.placed(hand_pose))
                 }
                 None => (self.tools.grip_context(rig, prop, grip, side).ok()?, grip_side.placed),
             };
             let (mut metrics, contact) = context.measure(&placed, &tolerances);
-            if let Some((layer_fit, posture)) = layer {
-                metrics = layer_fit.metrics(&posture);
+            if let Some((layer_fit, hand_pose)) = layer {
+                metrics = layer_fit.metrics(&hand_pose);
             } else if metrics.faults.is_empty() && !can_wait {
                 metrics.faults = self.tools.moving_faults(&grip_side).unwrap_or_default();
             }

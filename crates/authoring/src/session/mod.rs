@@ -3,7 +3,6 @@
 
 mod checker;
 mod command;
-
 mod message;
 mod owner;
 mod shown_rig;
@@ -12,7 +11,6 @@ mod watcher;
 
 pub use checker::{Checks, Focus, Measured};
 pub use command::{Command, SessionEvent, Snapshot};
-
 pub use owner::Session;
 pub use task::Task;
 pub use watcher::FileChange;

@@ -121,16 +121,16 @@ fn only_the_presets_that_pinch_have_contacts_and_their_own_hands_play_them_uncha
     let [left, right] = Side::ALL.map(|side| models.hand(&rig(&models), side).unwrap());
     let mut touching = Vec::new();
     for preset in PRESETS {
-        let posture = AuthoredPose::capture(preset.on(right.anatomy()), right.anatomy());
+        let hand_pose = AuthoredPose::capture(preset.on(right.anatomy()), right.anatomy());
         assert!(
-            [&left, &right].iter().all(|hand| posture.on(hand.anatomy()) == posture.shape),
+            [&left, &right].iter().all(|hand| hand_pose.on(hand.anatomy()) == hand_pose.shape),
             "{}",
             preset.name
         );
         touching.extend(
             Finger::ALL
                 .into_iter()
-                .filter(|&f| posture.contacts[f as usize].is_some())
+                .filter(|&f| hand_pose.contacts[f as usize].is_some())
                 .map(|f| (preset.name, f.name())),
         );
     }

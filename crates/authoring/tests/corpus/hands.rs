@@ -91,14 +91,14 @@ impl Subject {
     }
 
     /// The runtime's hand, playing a pose from a pack.
-    pub fn hand(&self, posture: &AuthoredPose) -> Hand {
+    pub fn hand(&self, hand_pose: &AuthoredPose) -> Hand {
         let skeleton = &self.model.skin.skeleton;
         let hands = Side::ALL.map(|side| {
             (self.listed && side == self.side).then(|| self.model.rig.listed(skeleton))
         });
         let data = PackData {
             rigs: vec![RigEntry { id: Id(1), name: "rig".into(), hands }],
-            poses: vec![PoseEntry { id: Id(2), name: "pose".into(), sides: [posture.pose(); 2] }],
+            poses: vec![PoseEntry { id: Id(2), name: "pose".into(), sides: [hand_pose.pose(); 2] }],
             input: [0; 4],
             ..PackData::default()
         };
@@ -110,8 +110,8 @@ impl Subject {
     }
 
     /// Every node's transform as the runtime plays a pose.
-    pub fn play(&self, posture: &AuthoredPose) -> Vec<Trs> {
-        self.model.node_transforms(self.hand(posture).bones().iter().copied())
+    pub fn play(&self, hand_pose: &AuthoredPose) -> Vec<Trs> {
+        self.model.node_transforms(self.hand(hand_pose).bones().iter().copied())
     }
 }
 

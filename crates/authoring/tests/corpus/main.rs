@@ -105,14 +105,14 @@ impl Transfer {
 
     fn add(&mut self, source: &Source, targets: &[([Option<Vec3>; 5], Subject)]) {
         let standing = source.subject.standing(&source.transforms);
-        let posture = source.subject.read(&source.transforms);
+        let hand_pose = source.subject.read(&source.transforms);
         let wanted = source.subject.directions(&standing, &[None; 5]);
         let touches =
             |finger: &Finger| source.subject.tip_gap(&standing, *finger).expect("skin") <= 2.0;
         let touching: Vec<Finger> = Finger::ALL[1..].iter().copied().filter(touches).collect();
 
         for (ends, target) in targets {
-            let played = target.standing(&target.play(&posture));
+            let played = target.standing(&target.play(&hand_pose));
             let found = target.directions(&played, ends);
             let turn = |finger: Finger| {
                 let pairs = found[finger as usize].into_iter().zip(wanted[finger as usize]);
@@ -236,11 +236,11 @@ fn animations_import_alike_from_a_hand_and_from_its_negatively_scaled_twin() {
                     found.expect("skin").angle_between(wanted.expect("skin")).to_degrees();
                 assert!(degrees < 0.2, "{name} on the {side} is {degrees}° off");
             }
-            imported.posture
+            imported.hand_pose
         });
         for joint in Finger::ALL.into_iter().flat_map(Finger::phalanges) {
             let [left, right] =
-                [left, right].map(|posture| Vec3::from(posture.shape.angles(joint)));
+                [left, right].map(|hand_pose| Vec3::from(hand_pose.shape.angles(joint)));
             assert!(left.abs_diff_eq(right, 0.5), "{name}, {joint:?}: {left} and {right}");
         }
         curls.push([Finger::Index, Finger::Ring].map(|finger| left.shape.curl(&[finger]) > 0.5));

@@ -80,12 +80,12 @@ impl Frame {
     }
 }
 
-/// Moves a bone's angles towards the wanted ones by `most` degrees at most.
-pub(super) fn chase(angles: Vec2, wanted: Vec2, most: f32, bone: &AimBone) -> Vec2 {
+/// Moves a bone's angles towards the wanted ones by `max` degrees at most.
+pub(super) fn chase(angles: Vec2, wanted: Vec2, max: f32, bone: &AimBone) -> Vec2 {
     let mut from = angles;
     if bone.yaw_deg == [-180.0, 180.0] && (wanted.x - from.x).abs() > 180.0 {
         // A bone that turns all the way round takes the short way.
         from.x += 360f32.copysign(wanted.x - from.x);
     }
-    from.move_towards(wanted, most)
+    from.move_towards(wanted, max)
 }

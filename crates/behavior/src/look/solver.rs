@@ -139,10 +139,10 @@ impl Solver {
     /// Moves the fades on. The bones' frames must be those of the animation alone.
     pub(super) fn fade(&mut self, seconds: f32, is_wanted: bool) {
         let Look { within_m, within_deg, fade_s, .. } = self.look;
-        let most = if seconds >= fade_s { 1.0 } else { seconds / fade_s };
+        let max = if seconds >= fade_s { 1.0 } else { seconds / fade_s };
         self.is_unsettled = false;
         let mut fade = |value: &mut f32, is_in: bool| {
-            *value = f32::from(is_in).clamp(*value - most, *value + most);
+            *value = f32::from(is_in).clamp(*value - max, *value + max);
             self.is_unsettled |= *value != f32::from(is_in);
         };
         fade(&mut self.on, self.is_enabled);
@@ -159,8 +159,8 @@ impl Solver {
                         let to = point - frame.world_origin();
                         let off =
                             || to.angle_between(frame.world_direction(Vec2::ZERO)).to_degrees();
-                        within_m.is_none_or(|most| to.length() <= most)
-                            && within_deg.is_none_or(|most| off() <= most)
+                        within_m.is_none_or(|max| to.length() <= max)
+                            && within_deg.is_none_or(|max| off() <= max)
                     })
                 });
             fade(&mut target_state.presence, is_in_range);

@@ -109,7 +109,7 @@ impl BlendStack {
     }
 
     /// Those that count for anything.
-    pub fn heard(&self) -> impl Iterator<Item = &BlendEntry> {
+    pub fn weighted(&self) -> impl Iterator<Item = &BlendEntry> {
         self.entries.iter().filter(|entry| entry.weight > 0.0)
     }
 }

@@ -69,7 +69,7 @@ impl Clips {
     /// Blends every blend entry into the blackboard's bones. `spare` has room for one more pose.
     fn pose(&self, mix: &BlendStack, blackboard: &mut Blackboard, spare: &mut [BonePose]) {
         let mut sum = 0.0;
-        for entry in mix.heard() {
+        for entry in mix.weighted() {
             let pose = if sum == 0.0 { &mut blackboard.bones[..] } else { &mut *spare };
             pose.copy_from_slice(blackboard.skeleton.rest());
             if let Some(playing) = self.of(entry.leaf) {
@@ -172,7 +172,7 @@ impl OwnHand {
             return;
         };
         shape_fingers(&mut self.hand, Some((pose, [1.0; 5])));
-        let most = weights.into_iter().fold(0.0, f32::max);
+        let limit = weights.into_iter().fold(0.0, f32::max);
         for (bone_transform, finger) in self.hand.bones().iter().zip(&self.owners) {
             let pose = BonePose {
                 translation: bone_transform.translation,
@@ -180,7 +180,7 @@ impl OwnHand {
                 scale: bone_transform.scale,
             };
             blackboard.bones[bone_transform.bone]
-                .blend(&pose, finger.map_or(most, |finger| weights[finger as usize]));
+                .blend(&pose, finger.map_or(limit, |finger| weights[finger as usize]));
         }
     }
 }

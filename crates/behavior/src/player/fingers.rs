@@ -95,8 +95,8 @@ impl Fingers {
         )
     }
 
-    fn heard<'a>(&'a self, mix: &'a BlendStack) -> impl Iterator<Item = (&'a Shape, f32)> {
-        mix.heard().filter_map(|entry| Some((self.0[entry.leaf].as_deref()?, entry.weight)))
+    fn weighted<'a>(&'a self, mix: &'a BlendStack) -> impl Iterator<Item = (&'a Shape, f32)> {
+        mix.weighted().filter_map(|entry| Some((self.0[entry.leaf].as_deref()?, entry.weight)))
     }
 
     /// The blend, and how much each finger takes of it. The grip that the hand holds is no part of
@@ -108,7 +108,7 @@ impl Fingers {
         hand: &Hand,
     ) -> Option<(HandPose, [f32; 5])> {
         let mut blend = None;
-        for (shape, weight) in self.heard(mix).filter(|(shape, _)| !shape.is_held(hand)) {
+        for (shape, weight) in self.weighted(mix).filter(|(shape, _)| !shape.is_held(hand)) {
             let layered = shape.layered(hand, values);
             let (pose, sums) = blend.get_or_insert((layered, [0.0_f32; 5]));
             let shares = std::array::from_fn(|finger| {
@@ -133,7 +133,7 @@ impl Fingers {
             }
             let control = layer.layer.driver.value(&hand.controls());
             let mut value = None;
-            for (shape, weight) in self.heard(mix).filter(|(shape, _)| shape.is_held(hand)) {
+            for (shape, weight) in self.weighted(mix).filter(|(shape, _)| shape.is_held(hand)) {
                 let shape_layer = &shape.layers[index];
                 if shape_layer.value.is_some() {
                     *value.get_or_insert(control) +=

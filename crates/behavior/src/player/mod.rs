@@ -194,7 +194,7 @@ impl Player {
     fn weight_of(&self, node: usize) -> f32 {
         let is_within = |leaf| self.blackboard.program.chain(leaf).any(|ancestor| ancestor == node);
         self.mix
-            .heard()
+            .weighted()
             .filter(|entry| is_within(entry.leaf))
             .fold(0.0, |sum, entry| sum + entry.weight)
     }

@@ -86,10 +86,10 @@ impl Player {
         }
         let count = blackboard.waiting.len();
         let mut index = 0;
-        let mut heard = count;
+        let mut weighted = count;
         let mut needs_event = false;
-        while index < heard.max(1) {
-            let event = self.blackboard.waiting[..heard].get(index).map(|event| &**event);
+        while index < weighted.max(1) {
+            let event = self.blackboard.waiting[..weighted].get(index).map(|event| &**event);
             let Some((fade, takes_event)) = self.next(program, event, needs_event) else {
                 index += 1;
                 continue;
@@ -100,7 +100,7 @@ impl Player {
             index += usize::from(takes_event);
             needs_event |= !takes_event;
             // The end of a clip that was left is not that of the new one.
-            heard = before_end;
+            weighted = before_end;
         }
         self.blackboard.waiting.drain(..count);
         Ok(())

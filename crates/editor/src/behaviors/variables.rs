@@ -102,13 +102,13 @@ fn value(cx: &EditorContext, ui: &mut Ui, variable: &Variable) -> bool {
     });
     let live = cx.live.as_ref().and_then(|live| live.variable(&variable.name));
     let mut value = live.unwrap_or(variable.initial);
-    let [least, most] = variable.range;
+    let [least, max] = variable.range;
     let before = value;
     ui.spacing_mut().slider_width = ui.available_width() - 64.0;
-    let slider = Slider::new(&mut value, least..=most).clamping(egui::SliderClamping::Never);
+    let slider = Slider::new(&mut value, least..=max).clamping(egui::SliderClamping::Never);
     let slider = ui.add(slider.show_value(false).smart_aim(false)).labelled_by(name.inner.id);
     let field =
-        number_field(ui, &mut value).custom_formatter(two_places).speed((most - least) / 200.0);
+        number_field(ui, &mut value).custom_formatter(two_places).speed((max - least) / 200.0);
     let field = ui.add_sized([54.0, 20.0], field).labelled_by(name.inner.id);
     let control =
         (slider | field).on_hover_text("The live value. Set it to try it; it is not saved.");
@@ -165,9 +165,9 @@ fn settings(cx: &EditorContext, ui: &mut Ui, graph: &Graph, index: usize) {
     } else if after != *before {
         // The end that was moved pushes the other.
         match &mut after.range {
-            [least, most] if *least < *most => {}
-            [least, most] if *least != before.range[0] => *most = (*least + 1.0).next_up().round(),
-            [least, most] => *least = (*most - 1.0).next_down().round(),
+            [least, max] if *least < *max => {}
+            [least, max] if *least != before.range[0] => *max = (*least + 1.0).next_up().round(),
+            [least, max] => *least = (*max - 1.0).next_down().round(),
         }
         after.initial = after.initial.max(after.range[0]).min(after.range[1]);
         cx.send(GraphAction::SetVariable(index, after));

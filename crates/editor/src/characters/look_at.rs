@@ -65,7 +65,7 @@ pub fn show(cx: &EditorContext, ui: &mut Ui, character: &Character, model: &Char
 
 /// The library has one such setting, for every pose whose index finger points.
 pub fn pointing(cx: &EditorContext, ui: &mut Ui, item: Item<'_>) {
-    if !matches!(item, Item::Pose(pose) if is_pointing(&pose.posture(cx.selection.side).pose())) {
+    if !matches!(item, Item::Pose(pose) if is_pointing(&pose.hand_pose(cx.selection.side).pose())) {
         return;
     }
     let library = cx.library();
@@ -206,10 +206,10 @@ fn weight(ui: &mut Ui, weight: &mut f32) {
     }
 }
 
-fn limits(ui: &mut Ui, label: &str, [low, high]: &mut [f32; 2], most: f32) {
+fn limits(ui: &mut Ui, label: &str, [low, high]: &mut [f32; 2], max: f32) {
     row(ui, label, |ui, label| {
         let size = [(ui.available_width() - 8.0) / 2.0, 20.0];
-        for (value, range) in [(low, -most..=0.0), (high, 0.0..=most)] {
+        for (value, range) in [(low, -max..=0.0), (high, 0.0..=max)] {
             ui.add_sized(size, number(ui, value, "°").range(range).speed(0.3)).labelled_by(label);
         }
     });
@@ -299,14 +299,13 @@ fn fading(ui: &mut Ui, look: &mut Look) {
         ("Within distance", &mut look.within_m, 5.0, 1000.0, " m"),
         ("Within angle", &mut look.within_deg, 100.0, 180.0, "°"),
     ];
-    for (label, range, usual, most, unit) in ranges {
+    for (label, range, usual, max, unit) in ranges {
         ui.horizontal(|ui| {
             let mut is_limited = range.is_some();
             let label = ui.checkbox(&mut is_limited, label).id;
             *range = is_limited.then(|| range.unwrap_or(usual));
             if let Some(value) = range {
-                let field =
-                    number(ui, value, unit).range(0.0..=most).clamp_existing_to_range(false);
+                let field = number(ui, value, unit).range(0.0..=max).clamp_existing_to_range(false);
                 ui.add(field.speed(usual / 200.0)).labelled_by(label);
             }
         });

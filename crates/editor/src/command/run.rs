@@ -48,7 +48,7 @@ pub fn run_command(cx: &mut EditorContext, command: Command) {
         C::Relink if cx.library().missing_files().is_empty() => {
             cx.set_status("No model or script is missing.")
         }
-        C::Relink => cx.send(FileAction::OfferRelinking { remark: None }),
+        C::Relink => cx.send(FileAction::OfferRelinking { note: None }),
         C::AddProps => cx.send(FileAction::Ask(FilePurpose::AddProps)),
         C::AddFolder => cx.send(FileAction::Ask(FilePurpose::AddFolder)),
         C::AddHands => cx.send(FileAction::Ask(FilePurpose::AddHands)),

@@ -50,15 +50,15 @@ impl EditorContext {
         let side = self.selection.side;
         let hand = self.compiled()?.hand_model(side).clone();
         let ((shape, world_from_palm), stored) = match item {
-            Item::Pose(pose) => ((pose.posture(side).on(hand.anatomy()), upright_palm()), None),
+            Item::Pose(pose) => ((pose.hand_pose(side).on(hand.anatomy()), upright_palm()), None),
             Item::Grip(prop, grip) => {
                 let layer = self
                     .selection
                     .layer
-                    .and_then(|index| Some((index, grip.layer_posture(side, index)?)));
+                    .and_then(|index| Some((index, grip.layer_pose(side, index)?)));
                 let placed = grip.placed(side).map(|placed| {
-                    layer.map_or(placed, |(index, posture)| {
-                        grip.layered(prop, index, side, placed, &posture, hand.anatomy())
+                    layer.map_or(placed, |(index, hand_pose)| {
+                        grip.layered(prop, index, side, placed, &hand_pose, hand.anatomy())
                     })
                 });
                 placed.map(|placed| (placed.on(side, hand.anatomy()), Some(placed)))?

@@ -146,11 +146,11 @@ pub fn delete_selection(cx: &mut EditorContext) {
         library.apply(edit)?;
         remove_broken_examples(&starter, &before, library)
     });
-    let Some(remarks) = deleted else { return };
+    let Some(notes) = deleted else { return };
     if let Some(prop) = owner {
         cx.send(SelectAction::Item(prop));
     }
-    cx.set_status(format!("Deleted {name}. Undo brings it back.{remarks}"));
+    cx.set_status(format!("Deleted {name}. Undo brings it back.{notes}"));
 }
 
 /// After a deletion, says what became of the behaviours that needed it. An example that is still
@@ -161,15 +161,15 @@ fn remove_broken_examples(
     library: &mut Library,
 ) -> Result<String, EditError> {
     let after = library.clone();
-    let mut remarks = String::new();
+    let mut notes = String::new();
     let is_gone = |id| before.item(id).is_some() && after.item(id).is_none();
     for behavior in after.behaviors.iter().filter(|behavior| behavior.items().any(is_gone)) {
         let name = &behavior.name;
         if starter.behaviors.contains(behavior) {
             library.apply(Edit::Remove(behavior.id))?;
-            remarks += &format!(" The example behaviour {name:?} went with it.");
+            notes += &format!(" The example behaviour {name:?} went with it.");
         } else {
-            remarks += &format!(" The behaviour {name:?} still needs it.");
+            notes += &format!(" The behaviour {name:?} still needs it.");
         }
     }
     let is_broken = |library: &Library| {
@@ -177,7 +177,7 @@ fn remove_broken_examples(
     };
     if after.pointing == starter.pointing && is_broken(&after) && !is_broken(before) {
         library.apply(Edit::SetPointing(None))?;
-        remarks += " The example of a pointing finger went with it.";
+        notes += " The example of a pointing finger went with it.";
     }
-    Ok(remarks)
+    Ok(notes)
 }

@@ -45,7 +45,7 @@ pub fn show_outcome(cx: &mut EditorContext, task: &Task, outcome: Outcome) {
             cx.show_error(std::mem::take(&mut warnings).join("\n\n"))
         }
         Task::Locate { .. } | Task::SearchFolder(_) => {
-            cx.send(FileAction::OfferRelinking { remark: Some(status.clone()) });
+            cx.send(FileAction::OfferRelinking { note: Some(status.clone()) });
         }
         _ => {}
     }

@@ -83,7 +83,7 @@ impl Editor {
     }
 
     /// The part of a frame that must go on while the window is hidden and its author is in the headset.
-    pub(super) fn serve_headset(&mut self) {
+    pub(super) fn update_while_hidden(&mut self) {
         self.take_deferred_actions();
         self.update_headset();
         self.update_behaviors();
@@ -134,12 +134,12 @@ impl Editor {
         self.update_if_asked();
 
         let timeline = egui::Panel::bottom("timeline");
-        let is_frozen = in_drag && !self.cx.view.looping;
+        let is_cached = in_drag && !self.cx.view.looping;
         if let Some(playback) = &mut self.takes.playback {
             timeline.show(ui, |ui| take_timeline(&self.cx, playback, ui));
         } else if self.cx.is_posing() {
             timeline
-                .show(ui, |ui| cached_ui(ui, is_frozen, |ui| transition_timeline(&self.cx, ui)));
+                .show(ui, |ui| cached_ui(ui, is_cached, |ui| transition_timeline(&self.cx, ui)));
         }
         self.update_if_asked();
 

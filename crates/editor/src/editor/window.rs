@@ -69,7 +69,7 @@ pub fn run_in<A: eframe::App + 'static>(
         }
         match autosave_folder() {
             Some(folder) => editor.autosave_in(folder),
-            None => editor.cx.send(FileAction::OfferRelinking { remark: None }),
+            None => editor.cx.send(FileAction::OfferRelinking { note: None }),
         }
         Ok(Box::new(wrap(editor)) as Box<dyn eframe::App>)
     };
@@ -81,7 +81,7 @@ impl eframe::App for Editor {
     /// This runs while the window is hidden too, as it may be while its author is in the headset.
     fn logic(&mut self, _ctx: &egui::Context, _frame: &mut eframe::Frame) {
         if self.headset().is_some() {
-            self.serve_headset();
+            self.update_while_hidden();
         }
     }
 

@@ -1,7 +1,7 @@
 //! The export dialog.
 
 use egui::{Button, ComboBox, Key, Label, RichText, ScrollArea, TextEdit, Ui};
-use gripwright_export::{Format, Settings, dropped, remarks};
+use gripwright_export::{Format, Settings, dropped, export_warnings};
 
 use crate::{
     command::list::Command,
@@ -159,8 +159,8 @@ fn cautions(cx: &EditorContext, ui: &mut Ui, settings: &Settings) {
         for feature in &dropped {
             ui.label(format!("• {feature}"));
         }
-        for remark in remarks(cx.library(), settings) {
-            ui.colored_label(theme::CAUTION, format!("Note that {remark}."));
+        for note in export_warnings(cx.library(), settings) {
+            ui.colored_label(theme::CAUTION, format!("Note that {note}."));
         }
     });
 }

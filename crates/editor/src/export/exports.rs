@@ -172,13 +172,13 @@ impl Exports {
             let mut warnings = failures(&library, &tools, job);
             let prepared = export.prepare();
             let of_models = model_warnings(&library, &tools.models, &settings);
-            warnings.extend(of_models.into_iter().map(|remark| format!("Note that {remark}.")));
+            warnings.extend(of_models.into_iter().map(|note| format!("Note that {note}.")));
             if job.is_cancelled() {
                 return Action::SetStatus("Cancelled.".into());
             }
             match prepared.and_then(|prepared| prepared.write()) {
                 Ok(changes) => {
-                    warnings.extend(changes.remarks().map(|remark| format!("{remark}.")));
+                    warnings.extend(changes.notes().map(|note| format!("{note}.")));
                     let status = format!("Exported {}: {changes}.", settings.output.display());
                     EditAction::Report { status, warnings }.into()
                 }
@@ -202,17 +202,17 @@ fn failures(library: &Library, tools: &GripTools, job: &Job) -> Vec<String> {
     let lines = job.map_in_parallel(&library.grips().collect::<Vec<_>>(), |&(prop, grip)| {
         Some(failure_line(prop, grip, &tools.failure(library, prop, grip)?))
     });
-    let mut remarks: Vec<String> = lines.into_iter().flatten().collect();
-    if !remarks.is_empty() {
-        remarks.push(
+    let mut notes: Vec<String> = lines.into_iter().flatten().collect();
+    if !notes.is_empty() {
+        notes.push(
             "Grip > Refit all failing grips refits those on the hands that are shown.".into(),
         );
     }
     let without_grips = library.props.iter().filter(|prop| prop.grips.is_empty());
     let unread = without_grips.filter_map(|prop| tools.models.prop(prop).err());
-    remarks.extend(unread.map(|error| format!("{error}.")));
-    remarks.extend(
+    notes.extend(unread.map(|error| format!("{error}.")));
+    notes.extend(
         tools.models.lost_nodes(library).into_iter().map(|lost| format!("Note that {lost}.")),
     );
-    remarks
+    notes
 }

@@ -29,7 +29,7 @@ pub enum FileAction {
     Recover(RecoveryFile),
     /// Asks nothing if no file is missing.
     OfferRelinking {
-        remark: Option<String>,
+        note: Option<String>,
     },
     Ask(FilePurpose),
     /// `never_shown` says that the system has no file dialog.

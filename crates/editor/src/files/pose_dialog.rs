@@ -29,7 +29,7 @@ enum ImportTarget {
 pub fn pose_dialog(cx: &EditorContext, ui: &mut Ui, chosen: &mut ImportChoice) -> bool {
     let file = chosen.file.clone();
     ui.heading(format!("Import poses from {}", file.source.stem()));
-    file.remarks.iter().take(3).for_each(|it| drop(ui.colored_label(theme::CAUTION, it)));
+    file.notes.iter().take(3).for_each(|it| drop(ui.colored_label(theme::CAUTION, it)));
     if file.clips.len() > 1 {
         if ui.button(format!("Add all {} as poses", file.clips.len())).clicked() {
             cx.start(Task::AddPoses(file));
@@ -101,13 +101,13 @@ fn import(
 ) {
     match (target, cx.edited_hand()) {
         (ImportTarget::Fingers, Some(edited)) => {
-            cx.edit(edited.reshaped(placed.posture.on(edited.hand.anatomy())))
+            cx.edit(edited.reshaped(placed.hand_pose.on(edited.hand.anatomy())))
         }
         (ImportTarget::FingersAndPlace, Some(edited)) => {
             cx.edit(Edit::SetPlaced { grip: edited.item, side, placed });
             cx.send(SelectAction::Side(side));
             cx.send(CameraAction::Frame(View::KeepInSight));
         }
-        _ => cx.edit(Edit::AddPose { name, side, posture: placed.posture }),
+        _ => cx.edit(Edit::AddPose { name, side, hand_pose: placed.hand_pose }),
     }
 }

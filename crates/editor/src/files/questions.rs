@@ -21,7 +21,7 @@ pub fn file_question(cx: &EditorContext, ui: &mut Ui, question: &mut FileQuestio
         FileQuestion::ChangedOnDisk { then } => changed_on_disk(cx, ui, then),
         FileQuestion::NotSaved { cause, then } => not_saved(cx, ui, cause, then),
         FileQuestion::Recover(files) => recover(cx, ui, files),
-        FileQuestion::Missing { missing, remark } => relink(cx, ui, missing, remark.as_deref()),
+        FileQuestion::Missing { missing, note } => relink(cx, ui, missing, note.as_deref()),
     }
 }
 
@@ -89,12 +89,12 @@ fn in_words(age: Duration) -> String {
     }
 }
 
-fn relink(cx: &EditorContext, ui: &mut Ui, missing: &[PathBuf], remark: Option<&str>) -> bool {
+fn relink(cx: &EditorContext, ui: &mut Ui, missing: &[PathBuf], note: Option<&str>) -> bool {
     ui.heading(match missing.len() {
         1 => "1 file is missing".into(),
         count => format!("{count} files are missing"),
     });
-    ui.label(remark.unwrap_or("Every grip is kept. Locate one file, and those near it follow."));
+    ui.label(note.unwrap_or("Every grip is kept. Locate one file, and those near it follow."));
     let mut purpose = None;
     scrolled(ui, |ui| {
         for file in missing {

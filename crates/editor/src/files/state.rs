@@ -85,16 +85,16 @@ impl Files {
                 }
             }
             FileAction::OfferRecovery(files) if files.is_empty() => {
-                cx.send(FileAction::OfferRelinking { remark: None })
+                cx.send(FileAction::OfferRelinking { note: None })
             }
             FileAction::OfferRecovery(files) => {
                 cx.open_dialog(Dialog::File(FileQuestion::Recover(files)))
             }
             FileAction::Recover(file) => self.recover(cx, file),
-            FileAction::OfferRelinking { remark } => {
+            FileAction::OfferRelinking { note } => {
                 let missing = cx.library().missing_files();
                 if !missing.is_empty() {
-                    cx.open_dialog(Dialog::File(FileQuestion::Missing { missing, remark }));
+                    cx.open_dialog(Dialog::File(FileQuestion::Missing { missing, note }));
                 }
             }
             FileAction::Ask(purpose) => ask_for_file(cx, purpose),
@@ -217,7 +217,7 @@ impl Files {
                 match then {
                     Some(leaving) => cx.send(FileAction::Leave(leaving)),
                     // Its models may have gone with it.
-                    None if has_moved => cx.send(FileAction::OfferRelinking { remark: None }),
+                    None if has_moved => cx.send(FileAction::OfferRelinking { note: None }),
                     None => {}
                 }
             }
@@ -305,7 +305,7 @@ impl Files {
             autosave.adopt(file, cx.library());
         }
         cx.set_status("Recovered. Save to keep it.");
-        cx.send(FileAction::OfferRelinking { remark: None });
+        cx.send(FileAction::OfferRelinking { note: None });
     }
 }
 

@@ -110,8 +110,8 @@ impl State {
 
     /// From 0 to 1.
     fn share(&self, axis: Axis) -> Option<f32> {
-        let [least, most, value] = self.axes.get(&axis)?.map(|value| value as f32);
-        (most > least).then(|| ((value - least) / (most - least)).clamp(0.0, 1.0))
+        let [least, max, value] = self.axes.get(&axis)?.map(|value| value as f32);
+        (max > least).then(|| ((value - least) / (max - least)).clamp(0.0, 1.0))
     }
 
     fn value(&self, control: PadControl) -> f32 {

@@ -108,8 +108,8 @@ fn paste(cx: &EditorContext) {
 fn add_pose(cx: &EditorContext) {
     let shown =
         cx.edited_hand().map(|edited| AuthoredPose::capture(edited.shape, edited.hand.anatomy()));
-    let posture = shown.unwrap_or_else(|| Preset::RELAXED.shape().into());
-    cx.edit(Edit::AddPose { name: "pose".into(), side: cx.selection.side, posture });
+    let hand_pose = shown.unwrap_or_else(|| Preset::RELAXED.shape().into());
+    cx.edit(Edit::AddPose { name: "pose".into(), side: cx.selection.side, hand_pose });
 }
 
 fn mirror(cx: &mut EditorContext) {

@@ -52,9 +52,9 @@ impl EditedHand {
             finger.joints().iter().all(|&joint| shape.angles(joint) == self.shape.angles(joint))
         };
         if let Some(index) = self.layer {
-            let posture = Box::new(AuthoredPose::capture(shape, anatomy));
+            let hand_pose = Box::new(AuthoredPose::capture(shape, anatomy));
             let also = Finger::ALL.map(|finger| !is_same(finger));
-            Edit::Grip(self.item, GripEdit::LayerPosture { index, side, posture, also })
+            Edit::Grip(self.item, GripEdit::LayerPosture { index, side, hand_pose, also })
         } else if self.is_grip {
             // A finger that the author has reshaped may be meant to stay off the prop.
             let (was_on, was_opposed) =
@@ -74,7 +74,7 @@ impl EditedHand {
             Edit::SetPosture {
                 pose: self.item,
                 side,
-                posture: AuthoredPose::capture(shape, anatomy),
+                hand_pose: AuthoredPose::capture(shape, anatomy),
             }
         }
     }

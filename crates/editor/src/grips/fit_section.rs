@@ -180,8 +180,8 @@ pub fn contact(cx: &EditorContext, ui: &mut Ui, edited: &EditedHand, grip: &Grip
             for fault in &metrics.faults {
                 drop(ui.colored_label(theme::BAD, sentence_case(&format!("{fault}."))))
             }
-            metrics.remarks().take(3).for_each(|remark| {
-                drop(ui.colored_label(theme::CAUTION, sentence_case(&format!("{remark}."))))
+            metrics.notes().take(3).for_each(|note| {
+                drop(ui.colored_label(theme::CAUTION, sentence_case(&format!("{note}."))))
             });
         }
     }

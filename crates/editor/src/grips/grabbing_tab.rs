@@ -34,7 +34,7 @@ pub fn show(cx: &EditorContext, ui: &mut Ui, prop: &Prop, grip: &Grip) {
         finger_modes(ui, &mut grab_settings.finger_modes);
         tracking(ui, &mut grab_settings.tracking);
     });
-    section(ui, "The prop", true, |ui| parts::handling(cx, ui, prop));
+    section(ui, "The prop", true, |ui| parts::prop_settings(cx, ui, prop));
     if grab_settings != grip.grab_settings {
         cx.edit(Edit::Grip(grip.id, GripEdit::GrabSettings(grab_settings)));
     }

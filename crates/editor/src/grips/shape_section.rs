@@ -20,8 +20,8 @@ pub fn show(cx: &EditorContext, ui: &mut Ui, edited: &EditedHand) {
     let mut shape = edited.shape;
     let limits = cx.options.limits;
     // The diagram marks joints that a drag takes past their limits.
-    let is_frozen = cx.modes.is_dragging && limits == Limits::Anatomical;
-    cached_ui(ui, is_frozen, |ui| head(cx, ui, edited, &mut shape));
+    let is_cached = cx.modes.is_dragging && limits == Limits::Anatomical;
+    cached_ui(ui, is_cached, |ui| head(cx, ui, edited, &mut shape));
 
     match cx.selection.finger() {
         None => whole_hand(ui, edited, &mut shape, limits),

@@ -58,7 +58,7 @@ pub fn prop_inspector(cx: &EditorContext, ui: &mut Ui, prop: &Prop) {
                 ui.weak("Click the prop where a hand should hold it, or let Gripwright choose the place.");
                 command_button(cx, ui, Command::AddGrip);
             });
-            section(ui, "Grabbing", true, |ui| parts::handling(cx, ui, prop));
+            section(ui, "Grabbing", true, |ui| parts::prop_settings(cx, ui, prop));
             section(ui, "Moving parts", true, |ui| parts::list(cx, ui, prop));
         }
     }

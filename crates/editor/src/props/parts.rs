@@ -15,16 +15,19 @@ use crate::{
     viewport::action::{CameraAction, View},
 };
 
-pub fn handling(cx: &EditorContext, ui: &mut Ui, prop: &Prop) {
-    let mut handling = prop.handling();
-    ui.checkbox(&mut handling.fixed, "Fixed in place")
+pub fn prop_settings(cx: &EditorContext, ui: &mut Ui, prop: &Prop) {
+    let mut prop_settings = prop.prop_settings();
+    ui.checkbox(&mut prop_settings.fixed, "Fixed in place")
         .on_hover_text("The hand goes to the prop, as to a rail or a door");
-    ui.checkbox(&mut handling.two_hands, "Two hands can hold it")
+    ui.checkbox(&mut prop_settings.two_hands, "Two hands can hold it")
         .on_hover_text("Otherwise a second hand always takes it over");
-    ui.add_enabled(!handling.fixed, egui::Checkbox::new(&mut handling.ray, "A ray can pull it in"))
-        .on_hover_text("Point at it from up to 8 m away, and squeeze");
-    if handling != prop.handling() {
-        cx.edit(Edit::SetHandling(prop.id, handling));
+    ui.add_enabled(
+        !prop_settings.fixed,
+        egui::Checkbox::new(&mut prop_settings.ray, "A ray can pull it in"),
+    )
+    .on_hover_text("Point at it from up to 8 m away, and squeeze");
+    if prop_settings != prop.prop_settings() {
+        cx.edit(Edit::SetHandling(prop.id, prop_settings));
     }
 }
 

@@ -123,13 +123,13 @@ fn loopback(cx: &EditorContext, state: &mut ReviewState, ui: &mut Ui) {
     if !state.has_loopback {
         return;
     }
-    for (label, value, (scale, most)) in [
+    for (label, value, (scale, max)) in [
         ("Delay, ms", &mut state.conditions.delay, (1000.0, 1000.0)),
         ("Jitter, ms", &mut state.conditions.jitter, (1000.0, 200.0)),
         ("Loss, %", &mut state.conditions.loss, (100.0, 100.0)),
     ] {
-        if let Some(new) = slider(ui, label, *value as f32 * scale, 0.0..=most, "") {
-            *value = f64::from(new.clamp(0.0, most) / scale);
+        if let Some(new) = slider(ui, label, *value as f32 * scale, 0.0..=max, "") {
+            *value = f64::from(new.clamp(0.0, max) / scale);
         }
     }
     if let Some(bytes) = state.stage_link.loopback_bytes() {

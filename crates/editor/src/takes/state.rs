@@ -102,7 +102,7 @@ impl Takes {
         playback.is_playing = false;
         compiled.hand_model(side).anatomy().find_contacts(&mut state.pose);
         let name = format!("{} at {:.2} s", playback.name, playback.seconds);
-        cx.edit(Edit::AddPose { name, side, posture: AuthoredPose::from_pose(&state.pose) });
+        cx.edit(Edit::AddPose { name, side, hand_pose: AuthoredPose::from_pose(&state.pose) });
         cx.set_status("The pose is in the library. Press Esc to edit it.");
     }
 }

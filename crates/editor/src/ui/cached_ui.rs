@@ -36,14 +36,14 @@ impl Glyphs {
     }
 }
 
-/// Shows `contents`, or while `is_frozen` what they last drew. A key thaws them for its frame, and a
+/// Shows `contents`, or while `is_cached` what they last drew. A key thaws them for its frame, and a
 /// screen reader for good, since frozen controls are only a picture.
-pub fn cached_ui(ui: &mut Ui, is_frozen: bool, contents: impl FnOnce(&mut Ui)) {
+pub fn cached_ui(ui: &mut Ui, is_cached: bool, contents: impl FnOnce(&mut Ui)) {
     ui.scope(|ui| {
         let ctx = ui.ctx().clone();
         let id = ui.unique_id();
         let layer = ui.layer_id();
-        if !is_frozen
+        if !is_cached
             || ctx
                 .input(|input| input.events.iter().any(|event| matches!(event, Event::Key { .. })))
             || ctx.accesskit_node_builder(egui::accesskit_root_id(), |_| ()).is_some()
@@ -85,10 +85,10 @@ mod tests {
     use super::*;
 
     /// Whether the contents ran, and all that was drawn.
-    fn frame(ctx: &Context, is_frozen: bool, input: RawInput) -> (bool, Vec<Mesh>) {
+    fn frame(ctx: &Context, is_cached: bool, input: RawInput) -> (bool, Vec<Mesh>) {
         let mut ran = false;
         let mut output = ctx.run_ui(input, |ui| {
-            cached_ui(ui, is_frozen, |ui| ran = !ui.button("Mirror").clicked());
+            cached_ui(ui, is_cached, |ui| ran = !ui.button("Mirror").clicked());
             ui.label("Below it");
         });
         output.textures_delta.clear();
@@ -102,7 +102,7 @@ mod tests {
     #[test]
     fn frozen_contents_look_the_same_and_run_again_only_if_they_could_have_changed() {
         let ctx = Context::default();
-        let plain = |is_frozen| frame(&ctx, is_frozen, RawInput::default());
+        let plain = |is_cached| frame(&ctx, is_cached, RawInput::default());
         let (_, meshes) = plain(false);
         assert_eq!([plain(true), plain(true)], [(true, meshes.clone()), (false, meshes)]);
 

@@ -113,7 +113,7 @@ fn a_pose_is_imported_from_a_model() {
     let library = author.library();
     let pose = library.poses.last().unwrap();
     assert_eq!(pose.name, "hand-left");
-    assert!(pose.posture(Side::Right).shape.curl(&gripwright_runtime::Finger::ALL[1..]) < 0.15);
+    assert!(pose.hand_pose(Side::Right).shape.curl(&gripwright_runtime::Finger::ALL[1..]) < 0.15);
 }
 
 #[test]

@@ -54,10 +54,10 @@ fn fit_fingers_keeps_the_palm_and_pinned_fingers() {
     let after = author.grip("bottle/main").placed(Side::Right).unwrap();
     assert!(after.prop_from_palm.position.distance(before.prop_from_palm.position) < 3e-6);
     assert_eq!(
-        after.posture.shape.angles(Joint::IndexIntermediate),
-        before.posture.shape.angles(Joint::IndexIntermediate)
+        after.hand_pose.shape.angles(Joint::IndexIntermediate),
+        before.hand_pose.shape.angles(Joint::IndexIntermediate)
     );
-    assert!(after.posture.shape.curl(&[Finger::Middle]) > 0.2);
+    assert!(after.hand_pose.shape.curl(&[Finger::Middle]) > 0.2);
 }
 
 #[test]
@@ -71,8 +71,8 @@ fn live_fit_reshapes_the_fingers_while_the_hand_moves() {
     let handle = author.find_handle("Drag to move the hand");
     author.drag(handle, vec2(20.0, -160.0));
     assert_ne!(
-        author.grip("bottle/main").placed(Side::Right).unwrap().posture.shape,
-        before.posture.shape
+        author.grip("bottle/main").placed(Side::Right).unwrap().hand_pose.shape,
+        before.hand_pose.shape
     );
 }
 

@@ -32,11 +32,12 @@ fn posing_in_a_layer_leaves_the_grip_alone_and_adds_the_finger_to_the_layer() {
     let grip = author.grip("pistol/main");
     assert!(grip.layers[1].layer.fingers[Finger::Little as usize]);
     assert_eq!(grip.placed(Side::Right), before.placed(Side::Right));
-    let bend =
-        |posture: gripwright_library::AuthoredPose| posture.shape.angles(Joint::LittleProximal)[0];
+    let bend = |hand_pose: gripwright_library::AuthoredPose| {
+        hand_pose.shape.angles(Joint::LittleProximal)[0]
+    };
     assert!(
-        bend(grip.layer_posture(Side::Left, 1).unwrap())
-            < bend(before.placed(Side::Left).unwrap().posture) - 20.0
+        bend(grip.layer_pose(Side::Left, 1).unwrap())
+            < bend(before.placed(Side::Left).unwrap().hand_pose) - 20.0
     );
 
     (0..4).for_each(|_| author.undo());

@@ -24,7 +24,7 @@ fn send(author: &mut Author, commands: Vec<HeadsetCommand>) -> String {
 
 fn capture(author: &mut Author) -> HeadsetCommand {
     let placed = author.pistol(Side::Left);
-    let grasp = Grasp { shape: placed.posture.shape, prop_from_palm: placed.prop_from_palm };
+    let grasp = Grasp { shape: placed.hand_pose.shape, prop_from_palm: placed.prop_from_palm };
     let prop = author.library().props[0].id;
     HeadsetCommand::Run(Command::from(Task::Capture {
         prop,

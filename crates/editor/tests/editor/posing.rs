@@ -10,7 +10,7 @@ use crate::Author;
 fn a_typed_angle_stops_at_the_joints_limit_until_limits_are_off() {
     let mut author = Author::new();
     let bend = |author: &mut Author| {
-        author.pistol(Side::Right).posture.shape.angle(Joint::IndexIntermediate, Axis::Bend)
+        author.pistol(Side::Right).hand_pose.shape.angle(Joint::IndexIntermediate, Axis::Bend)
     };
     author.click("Index intermediate");
     author.type_number("Joint bend", "-40");
@@ -57,10 +57,10 @@ fn curling_a_finger_moves_neither_the_hand_nor_other_fingers() {
     let before = author.pistol(Side::Right);
     author.type_number("Ring", "10");
     let after = author.pistol(Side::Right);
-    assert!((after.posture.shape.curl(&[Finger::Ring]) - 0.1).abs() < 1e-3);
+    assert!((after.hand_pose.shape.curl(&[Finger::Ring]) - 0.1).abs() < 1e-3);
     assert_eq!(
-        after.posture.shape.angles(Joint::IndexProximal),
-        before.posture.shape.angles(Joint::IndexProximal)
+        after.hand_pose.shape.angles(Joint::IndexProximal),
+        before.hand_pose.shape.angles(Joint::IndexProximal)
     );
     assert!(after.prop_from_palm.position.distance(before.prop_from_palm.position) < 3e-6);
 }
@@ -70,7 +70,7 @@ fn dragging_a_fingertip_is_one_undo_step() {
     let mut author = Author::new();
     let before = author.library();
     let thumb = |author: &mut Author| {
-        author.pistol(Side::Right).posture.shape.angles(Joint::ThumbMetacarpal)
+        author.pistol(Side::Right).hand_pose.shape.angles(Joint::ThumbMetacarpal)
     };
     let start = thumb(&mut author);
     let tip = author.find_handle("Drag the thumb fingertip");
@@ -89,10 +89,10 @@ fn a_joints_ring_bends_only_that_joint_on_either_hand() {
         let mut author = Author::new();
         author.key(key);
         author.click("Middle intermediate");
-        let before = author.pistol(side).posture.shape;
+        let before = author.pistol(side).hand_pose.shape;
         let ring = author.find_handle("Drag to bend the joint");
         author.drag(ring, vec2(25.0, 18.0));
-        let mut after = author.pistol(side).posture.shape;
+        let mut after = author.pistol(side).hand_pose.shape;
         assert!(
             (after.angle(Joint::MiddleIntermediate, Axis::Bend)
                 - before.angle(Joint::MiddleIntermediate, Axis::Bend))
@@ -123,7 +123,7 @@ fn escape_cancels_a_move_and_leaves_nothing_to_undo() {
 #[test]
 fn a_linked_side_follows_until_it_is_detached_and_mirror_links_it_again() {
     let mut author = Author::new();
-    let shapes = |author: &mut Author| Side::ALL.map(|side| author.pistol(side).posture.shape);
+    let shapes = |author: &mut Author| Side::ALL.map(|side| author.pistol(side).hand_pose.shape);
     author.click("Left");
     author.type_number("Index", "5");
     let [left, right] = shapes(&mut author);
@@ -136,7 +136,7 @@ fn a_linked_side_follows_until_it_is_detached_and_mirror_links_it_again() {
 
     author.click("Mirror to right");
     let [left, right] = Side::ALL.map(|side| author.pistol(side));
-    assert!((right.posture.shape.curl(&[Finger::Index]) - 0.9).abs() < 1e-3);
+    assert!((right.hand_pose.shape.curl(&[Finger::Index]) - 0.9).abs() < 1e-3);
     assert!(
         (left.prop_from_palm.position * glam::vec3(-1.0, 1.0, 1.0))
             .distance(right.prop_from_palm.position)
@@ -163,17 +163,17 @@ fn a_preset_and_a_copied_finger_go_to_the_selection() {
         .find(|preset| preset.name == "claw")
         .map(Preset::shape)
         .unwrap();
-    assert_eq!(author.pistol(Side::Right).posture.shape, claw);
+    assert_eq!(author.pistol(Side::Right).hand_pose.shape, claw);
 
     author.click("Index tip");
     author.0.event(Event::Copy);
     author.settle();
     author.click("ball/main");
-    let before = author.grip("ball/main").placed(Side::Right).unwrap().posture.shape;
+    let before = author.grip("ball/main").placed(Side::Right).unwrap().hand_pose.shape;
     author.click("Ring tip");
     author.0.event(Event::Paste("anything".into()));
     author.settle();
-    let after = author.grip("ball/main").placed(Side::Right).unwrap().posture.shape;
+    let after = author.grip("ball/main").placed(Side::Right).unwrap().hand_pose.shape;
     assert_eq!(after.angles(Joint::RingDistal), claw.angles(Joint::IndexDistal));
     assert_eq!(after.angles(Joint::IndexDistal), before.angles(Joint::IndexDistal));
 }

@@ -46,7 +46,7 @@ fn a_further_rig_shows_what_is_exported_and_keeps_its_corrections_to_itself() {
     assert_eq!(corrected.sides, source.sides);
     assert_eq!(corrected.version_state(rig), VersionState::Corrected);
     let [left, right] = Side::ALL.map(|side| corrected.corrected(rig, side).unwrap());
-    assert!(left.placed.posture == right.placed.posture && right.layers.len() == 1);
+    assert!(left.placed.hand_pose == right.placed.hand_pose && right.layers.len() == 1);
     assert_eq!(shown(&mut author, "pistol/main").placed(Side::Right), Some(right.placed));
 
     let before = author.library();

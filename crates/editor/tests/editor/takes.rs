@@ -23,8 +23,8 @@ fn a_dropped_take_is_scrubbed_and_a_frame_of_it_becomes_a_pose() {
     let pistol = pose_at(0.135);
     let again = pose_at(0.9);
     assert!(pistol.name.starts_with("starter at 2."), "{}", pistol.name);
-    assert!(free.posture(Side::Left) != pistol.posture(Side::Left));
-    assert!(free.posture(Side::Left) == again.posture(Side::Left));
+    assert!(free.hand_pose(Side::Left) != pistol.hand_pose(Side::Left));
+    assert!(free.hand_pose(Side::Left) == again.hand_pose(Side::Left));
     author.undo();
     assert_eq!(author.library().poses.last().unwrap().id, pistol.id);
     author.key(Key::Escape);

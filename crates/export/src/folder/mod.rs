@@ -74,14 +74,14 @@ pub struct Changes {
 }
 
 impl Changes {
-    pub fn remarks(&self) -> impl Iterator<Item = String> {
-        let remark = |path| {
+    pub fn notes(&self) -> impl Iterator<Item = String> {
+        let note = |path| {
             format!("{path} is no longer exported, and stays because it is edited or in use")
         };
         let set_aside = self.set_aside.iter().map(|(path, copy)| {
             format!("{path} was edited, and is replaced; the edited version is kept as {copy}")
         });
-        self.warnings.iter().cloned().chain(set_aside).chain(self.kept.iter().map(remark))
+        self.warnings.iter().cloned().chain(set_aside).chain(self.kept.iter().map(note))
     }
 }
 

@@ -142,6 +142,6 @@ fn each_edited_version_of_a_replaced_or_renamed_file_is_kept_and_named() {
     }
     let changes = place.export(&[["1", "a", "A"], ["2", "d", "B"], ["3", "c", "new"]]).unwrap();
     place.holds(&["a=A", "a~=first", "a~~=second", "b~=mine", "c=new", "d=B"]);
-    let remarks: Vec<_> = changes.remarks().collect();
-    assert!(remarks.len() == 2 && remarks[0].ends_with("a~~") && remarks[1].starts_with("b was"));
+    let notes: Vec<_> = changes.notes().collect();
+    assert!(notes.len() == 2 && notes[0].ends_with("a~~") && notes[1].starts_with("b was"));
 }

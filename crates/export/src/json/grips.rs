@@ -57,16 +57,16 @@ pub struct Prop {
 
 impl Prop {
     pub fn of(
-        PropEntry { id, name, scale, handling, parts, grips }: &PropEntry,
+        PropEntry { id, name, scale, prop_settings, parts, grips }: &PropEntry,
         style: HandStyle<'_>,
     ) -> Self {
         Self {
             id: (*id).into(),
             name: name.clone(),
             scale: Number(*scale),
-            fixed: handling.fixed,
-            two_hands: handling.two_hands,
-            ray: handling.ray,
+            fixed: prop_settings.fixed,
+            two_hands: prop_settings.two_hands,
+            ray: prop_settings.ray,
             parts: parts.iter().map(Part::of).collect(),
             grips: grips.iter().map(|grip| Grip::of(grip, style)).collect(),
         }

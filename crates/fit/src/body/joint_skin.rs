@@ -75,20 +75,20 @@ impl JointSkin {
         let drawn = soup.positions.len();
         let vertices = soup.positions.into_iter().zip(weights(hand));
         let vertices = vertices.map(|(position, weights)| Vertex { position, weights }).collect();
-        let mut flesh = Self { vertices, triangles: soup.triangles, bones, rest, drawn };
+        let mut joint_skin = Self { vertices, triangles: soup.triangles, bones, rest, drawn };
         let mut covered = [false; Joint::COUNT];
-        for &corner in flesh.triangles.iter().flatten() {
-            covered[flesh.vertices[corner as usize].strongest() as usize] = true;
+        for &corner in joint_skin.triangles.iter().flatten() {
+            covered[joint_skin.vertices[corner as usize].strongest() as usize] = true;
         }
         let is_bare = |bone: &&Bone| match bone.digit {
             Some(finger) => !finger.phalanges().iter().any(|&joint| covered[joint as usize]),
             None => !covered.contains(&true),
         };
-        let bare: Vec<Bone> = flesh.bones[1..].iter().filter(is_bare).copied().collect();
+        let bare: Vec<Bone> = joint_skin.bones[1..].iter().filter(is_bare).copied().collect();
         for bone in &bare {
-            flesh.add_capsule(bone);
+            joint_skin.add_capsule(bone);
         }
-        flesh
+        joint_skin
     }
 
     fn add_capsule(&mut self, bone: &Bone) {

@@ -60,12 +60,12 @@ pub(crate) struct Frames {
 impl SolverHand {
     pub fn new(hand: Arc<HandModel>) -> Self {
         let anatomy = hand.anatomy();
-        let flesh = JointSkin::new(&hand);
-        let dense = samples::dense(&flesh);
-        let balls = spheres::balls(&flesh, &dense);
+        let joint_skin = JointSkin::new(&hand);
+        let dense = samples::dense(&joint_skin);
+        let balls = spheres::balls(&joint_skin, &dense);
         let straight = JointAngles::default().pose();
         let length = |joint| {
-            let bone = flesh.bones.iter().find(|bone| bone.joint == joint)?;
+            let bone = joint_skin.bones.iter().find(|bone| bone.joint == joint)?;
             Some(bone.ends[0].distance(bone.ends[1]))
         };
         let moves = |angle: usize, joint: Joint| {
@@ -79,7 +79,7 @@ impl SolverHand {
             unit: unit(anatomy),
             palm_depth: mean(under_knuckles.map(|sample| sample.position))
                 .map_or(14.0, |skin| -skin.y),
-            sparse: samples::sparse(&dense, flesh.cuff()),
+            sparse: samples::sparse(&dense, joint_skin.cuff()),
             clusters: samples::clusters(dense),
             pairs: spheres::pairs(&balls, &in_work_units(&anatomy.solve(&straight), anatomy)),
             balls,
@@ -91,7 +91,7 @@ impl SolverHand {
                 .map(|joint| (0..ANGLES).filter(|&a| moves(a, joint)).map(|a| 1 << a).sum()),
             neutral: Finger::ALL.map(|finger| straight.rotation(finger.phalanges()[0])),
             lengths: Finger::ALL.map(|finger| finger.phalanges().map(length)),
-            joint_from_rest: flesh.rest.map(Rigid::inverse),
+            joint_from_rest: joint_skin.rest.map(Rigid::inverse),
             hand,
         }
     }

@@ -62,23 +62,23 @@ pub(crate) struct Cluster {
 }
 
 /// Every vertex, and points about two units apart in between.
-pub(super) fn dense(flesh: &JointSkin) -> Vec<Sample> {
+pub(super) fn dense(joint_skin: &JointSkin) -> Vec<Sample> {
     let mut taken = HashSet::new();
     let mut samples = Vec::new();
     let mut add = |corners: [&Vertex; 3], mix: Vec3, cell: f32| {
         let position: Vec3 = (0..3).map(|corner| corners[corner].position * mix[corner]).sum();
-        let cell = if position.z > flesh.cuff() { 2.5 * cell } else { cell };
+        let cell = if position.z > joint_skin.cuff() { 2.5 * cell } else { cell };
         let part = corners[mix.max_position()].weights[0].0.joint.finger();
         if taken.insert((
             (position / cell).to_array().map(|cells| cells.floor() as i32),
             cell.to_bits(),
             part,
         )) {
-            samples.push(Sample::new(flesh, corners, mix, position));
+            samples.push(Sample::new(joint_skin, corners, mix, position));
         }
     };
-    for triangle in &flesh.triangles {
-        let corners = triangle.map(|corner| &flesh.vertices[corner as usize]);
+    for triangle in &joint_skin.triangles {
+        let corners = triangle.map(|corner| &joint_skin.vertices[corner as usize]);
         for corner in Vec3::AXES {
             add(corners, corner, 1.2);
         }
@@ -132,7 +132,7 @@ pub(super) fn sparse(dense: &[Sample], cuff: f32) -> Vec<Sample> {
 }
 
 impl Sample {
-    fn new(flesh: &JointSkin, corners: [&Vertex; 3], mix: Vec3, position: Vec3) -> Self {
+    fn new(joint_skin: &JointSkin, corners: [&Vertex; 3], mix: Vec3, position: Vec3) -> Self {
         let mut shares: Vec<(Mover, Vec4)> = Vec::new();
         for (vertex, mix) in corners.into_iter().zip(mix.to_array()) {
             for (mover, weight) in
@@ -145,14 +145,15 @@ impl Sample {
                 }
             }
         }
-        let bone = flesh.owner(position, shares.iter().map(|(mover, share)| (*mover, share.w)));
+        let bone =
+            joint_skin.owner(position, shares.iter().map(|(mover, share)| (*mover, share.w)));
         let inwards = bone.inwards(position);
-        let outwards =
-            flesh.rest[bone.joint as usize].rotation.conjugate() * -inwards.normalize_or_zero();
+        let outwards = joint_skin.rest[bone.joint as usize].rotation.conjugate()
+            * -inwards.normalize_or_zero();
         let [a, b, c] = corners.map(|vertex| vertex.position);
         let into_skin =
             facing((b - a).cross(c - a).normalize_or(inwards.normalize_or_zero()), inwards);
-        let patch = patch(flesh, bone, position, outwards);
+        let patch = patch(joint_skin, bone, position, outwards);
         let palmar = if bone.digit.is_some() {
             -outwards.y
         } else {
@@ -172,7 +173,7 @@ impl Sample {
 }
 
 /// `outwards` points from the bone to the skin, in the bone's frame.
-fn patch(flesh: &JointSkin, bone: &Bone, position: Vec3, outwards: Vec3) -> Option<Patch> {
+fn patch(joint_skin: &JointSkin, bone: &Bone, position: Vec3, outwards: Vec3) -> Option<Patch> {
     let [start, end] = bone.ends;
     let along = (position - start).dot(end - start) / start.distance_squared(end).max(1e-6);
     let under_knuckle = bone.digit != Some(Finger::Thumb) && along < 0.3 && position.z > -6.0;
@@ -186,7 +187,7 @@ fn patch(flesh: &JointSkin, bone: &Bone, position: Vec3, outwards: Vec3) -> Opti
             _ => None,
         };
     };
-    let place = flesh.place(bone);
+    let place = joint_skin.place(bone);
     if place == 2 && outwards.y < -0.5 && along > 0.35
         || outwards.y < -0.6 && (0.3..0.85).contains(&along)
     {

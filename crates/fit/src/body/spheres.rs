@@ -24,10 +24,10 @@ pub(crate) struct Pair {
 }
 
 /// Two balls a bone, each lying against the skin on the palm's side.
-pub(super) fn balls(flesh: &JointSkin, dense: &[Sample]) -> Vec<CollisionSphere> {
+pub(super) fn balls(joint_skin: &JointSkin, dense: &[Sample]) -> Vec<CollisionSphere> {
     let mut balls = Vec::new();
-    for bone in &flesh.bones[1..] {
-        let on = bone.digit.map(|finger| (finger, flesh.place(bone)));
+    for bone in &joint_skin.bones[1..] {
+        let on = bone.digit.map(|finger| (finger, joint_skin.place(bone)));
         let places = match on {
             Some((_, 2)) => [0.25, 1.0],
             Some((_, 0)) => [0.55, 0.95],
@@ -35,15 +35,15 @@ pub(super) fn balls(flesh: &JointSkin, dense: &[Sample]) -> Vec<CollisionSphere>
             None => [0.4, 0.75],
         };
         balls.extend(places.map(|along| {
-            let (centre, radius) = fill(flesh, dense, bone, along);
+            let (centre, radius) = fill(joint_skin, dense, bone, along);
             CollisionSphere { joint: bone.joint, centre, radius, on }
         }));
     }
     balls
 }
 
-fn fill(flesh: &JointSkin, dense: &[Sample], bone: &Bone, along: f32) -> (Vec3, f32) {
-    let joint_from_hand = flesh.rest[bone.joint as usize].inverse();
+fn fill(joint_skin: &JointSkin, dense: &[Sample], bone: &Bone, along: f32) -> (Vec3, f32) {
+    let joint_from_hand = joint_skin.rest[bone.joint as usize].inverse();
     let on_bone = joint_from_hand * bone.ends[0].lerp(bone.ends[1], along);
     let half_width = if bone.digit.is_some() { 16.0 } else { 6.0 };
     let slice = (dense.iter().filter(|sample| sample.digit == bone.digit))

@@ -294,15 +294,15 @@ fn axes(prop: &Prop, centre: Vec3, hollow: bool) -> (Vec3, Vec3, f32) {
             None => mouth += way,
         }
     }
-    let [(most, thin), (middle, _), (fewest, _)] = eigen(spread);
+    let [(max, thin), (middle, _), (fewest, _)] = eigen(spread);
     // From inside a plate, few of those rays reach the edges that say which way it is long.
-    if middle < 0.45 * most && !hollow {
+    if middle < 0.45 * max && !hollow {
         for hit in ring(thin, 24).filter_map(|way| prop.exit(centre, way, REACH)) {
             spread += weighed(hit.normal.reject_from_normalized(thin), hit.distance) * 0.5;
         }
     }
     let vectors = eigen(spread).map(|(_, vector)| vector);
-    let roundness = fewest / most.max(1e-6);
+    let roundness = fewest / max.max(1e-6);
     // A can that is as tall as it is wide has normals every way too.
     let can = |axis: &Vec3| roundness > 0.4 && !hollow && has_straight_sides(prop, centre, *axis);
     if let Some(axis) = [Vec3::Y, vectors[2], vectors[1], vectors[0]].into_iter().find(can) {

@@ -29,8 +29,8 @@ impl Planner<'_> {
         let along = self.up().map_or(handle.along, |up| facing(handle.along, up));
         let handle = LoopHandle { along, ..*handle };
         let mut seeds = Vec::new();
-        let most = ((handle.height / FINGER) as usize).clamp(1, 3);
-        for count in (most.max(2) - 1)..=most {
+        let max = ((handle.height / FINGER) as usize).clamp(1, 3);
+        for count in (max.max(2) - 1)..=max {
             let template = through_loop(count);
             let anchor = self.crook(&template, self.body.fingers().take(count), handle.bar_radius);
             let bar = handle.hole + handle.outwards * handle.bar;

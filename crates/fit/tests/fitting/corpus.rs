@@ -36,10 +36,10 @@ fn corpus_hands_grasp_starter_props_and_take_over_our_grasps() {
             let best = fitter.grasp(&solid, &Request::new(Side::Left)).expect(&what);
             assert_holds(&fitter, Side::Left, &best.grasp, &solid, &what);
             let ours = OURS.grasp(&solid, &Request::new(Side::Right)).unwrap().grasp;
-            let mended =
+            let refitted =
                 fitter.refit_if_needed(&solid, Side::Right, &ours, [false; 5]).expect(&what);
             assert!(
-                touching(&assert_clear(&fitter, Side::Right, &mended, &solid, &what)) >= 3,
+                touching(&assert_clear(&fitter, Side::Right, &refitted, &solid, &what)) >= 3,
                 "{what}"
             );
         }

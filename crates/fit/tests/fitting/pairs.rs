@@ -268,9 +268,9 @@ fn a_cup_stays_a_cup_on_another_rig_and_when_regrasped() {
         let other = our_hand_with(scale, |_, _| {});
         let held = gun("pistol", Side::Right);
         let second = held.support(AIM, &held.request());
-        let (held, mended) = held.refitted(&other, &second);
+        let (held, refitted) = held.refitted(&other, &second);
         let both = held.solid.with_partner(&held.partner);
-        for grasp in [mended, other.regrasp(&both, Side::Left, &second).unwrap()] {
+        for grasp in [refitted, other.regrasp(&both, Side::Left, &second).unwrap()] {
             held.assert_rests(&grasp);
             assert_cups(Side::Left, &grasp);
         }
@@ -283,9 +283,9 @@ fn a_mend_gives_no_trigger_finger() {
     let mut grasp = held.support(AIM, &held.request());
     grasp.shape.copy_finger(Finger::Index, &held.partner.grasp.shape, Finger::Index);
     let both = held.solid.with_partner(&held.partner);
-    let mended = OURS.refit(&both, Side::Left, &grasp, [false; 5], [true; 5]).unwrap();
-    held.assert_rests(&mended);
-    assert!(joint(Side::Left, &mended, Joint::IndexTip).distance(TRIGGER) > 20.0);
+    let refitted = OURS.refit(&both, Side::Left, &grasp, [false; 5], [true; 5]).unwrap();
+    held.assert_rests(&refitted);
+    assert!(joint(Side::Left, &refitted, Joint::IndexTip).distance(TRIGGER) > 20.0);
 }
 
 #[test]

@@ -43,9 +43,9 @@ fn corpus_hands_support_the_sniper_rifle_from_below_and_take_over_our_pair() {
         let fresh = held.support(AIM, &held.request());
         let ours = Held::new(&OURS, &rifle, side, SNIPER_GRIP);
         let second = ours.support(AIM, &ours.request());
-        let (held, mended) = ours.refitted(&fitter, &second);
-        held.assert_rests(&mended);
-        for grasp in [fresh, mended] {
+        let (held, refitted) = ours.refitted(&fitter, &second);
+        held.assert_rests(&refitted);
+        for grasp in [fresh, refitted] {
             let ahead = SNIPER_GRIP.z - palm(&grasp).z;
             assert!((220.0..480.0).contains(&ahead), "{file} is {ahead} mm ahead");
             assert!(palm_normal(&grasp).y > 0.7, "{file} faces {}", palm_normal(&grasp));
@@ -63,9 +63,9 @@ fn corpus_hands_cup_a_pistol_and_take_over_our_pair() {
         let fresh = held.support(AIM, &held.request());
         let ours = Held::new(&OURS, &pistol, side, Vec3::ZERO);
         let second = ours.support(AIM, &ours.request());
-        let (held, mended) = ours.refitted(&fitter, &second);
-        held.assert_rests(&mended);
-        for grasp in [fresh, mended] {
+        let (held, refitted) = ours.refitted(&fitter, &second);
+        held.assert_rests(&refitted);
+        for grasp in [fresh, refitted] {
             assert!(palm(&grasp).length() < 100.0, "{file} is at {}", palm(&grasp));
             assert!(
                 palm_normal(&grasp).x * reflection(side).x > 0.7,

@@ -78,17 +78,17 @@ fn a_resized_prop_is_mended_with_little_change() {
         for scale in [0.88, 1.12] {
             let resized = solid(&mapped(starter(name), |p| p * scale));
             let what = format!("{name} × {scale}");
-            let mended = OURS.refit_if_needed(&resized, Side::Right, &grasp, NONE).expect(&what);
-            let contact = assert_clear(&OURS, Side::Right, &mended, &resized, &what);
+            let refitted = OURS.refit_if_needed(&resized, Side::Right, &grasp, NONE).expect(&what);
+            let contact = assert_clear(&OURS, Side::Right, &refitted, &resized, &what);
             assert!(touching(&contact) >= 4, "{what}: {:?}", contact.fingers);
             assert!(
-                furthest_move(&grasp, &mended) < 28.0,
+                furthest_move(&grasp, &refitted) < 28.0,
                 "{what} moved {}",
-                furthest_move(&grasp, &mended)
+                furthest_move(&grasp, &refitted)
             );
             assert_eq!(
-                OURS.refit_if_needed(&resized, Side::Right, &mended, NONE),
-                Ok(mended),
+                OURS.refit_if_needed(&resized, Side::Right, &refitted, NONE),
+                Ok(refitted),
                 "{what}"
             );
         }
@@ -100,9 +100,10 @@ fn a_grasp_is_mended_for_a_hand_of_another_size() {
     let larger = our_hand_with(1.12, |_, _| {});
     for name in STARTERS {
         let solid = solid(&starter(name));
-        let mended = larger.refit_if_needed(&solid, Side::Right, &held(&solid), NONE).expect(name);
+        let refitted =
+            larger.refit_if_needed(&solid, Side::Right, &held(&solid), NONE).expect(name);
         assert!(
-            touching(&assert_clear(&larger, Side::Right, &mended, &solid, name)) >= 4,
+            touching(&assert_clear(&larger, Side::Right, &refitted, &solid, name)) >= 4,
             "{name}"
         );
     }
@@ -133,10 +134,10 @@ fn a_roughly_placed_hand_closes_on_the_prop() {
                 shape: Preset::RELAXED.shape(),
                 prop_from_palm: grasp.prop_from_palm * slip,
             };
-            let mended = OURS.refit_if_needed(&solid, Side::Right, &rough, NONE).expect(name);
-            assert_holds(&OURS, Side::Right, &mended, &solid, name);
+            let refitted = OURS.refit_if_needed(&solid, Side::Right, &rough, NONE).expect(name);
+            assert_holds(&OURS, Side::Right, &refitted, &solid, name);
             assert!(
-                thumb_side(Side::Right, &mended).dot(thumb_side(Side::Right, &rough)) > 0.7,
+                thumb_side(Side::Right, &refitted).dot(thumb_side(Side::Right, &rough)) > 0.7,
                 "{name}"
             );
         }
@@ -151,12 +152,12 @@ fn refitting_keeps_pinned_fingers_and_those_held_off() {
         grasp.shape.set_angles(joint, [5.0, 0.0, 0.0]);
     }
     let fatter = solid(&rod(37.0, 200.0));
-    let mended = OURS
+    let refitted = OURS
         .refit_if_needed(&fatter, Side::Right, &grasp, [false, true, false, false, false])
         .unwrap();
-    assert_holds(&OURS, Side::Right, &mended, &fatter, "pinned");
-    assert!(same_finger(&grasp, &mended, Finger::Index));
-    let bend = mended.shape.angles(Joint::LittleProximal)[0];
+    assert_holds(&OURS, Side::Right, &refitted, &fatter, "pinned");
+    assert!(same_finger(&grasp, &refitted, Finger::Index));
+    let bend = refitted.shape.angles(Joint::LittleProximal)[0];
     assert!((bend + 20.0).abs() < 3.0, "{bend}");
 }
 
@@ -172,9 +173,9 @@ fn an_index_finger_stays_in_front_of_the_trigger_on_a_hand_of_any_size() {
     let solid = solid(&starter("pistol"));
     for scale in [0.85, 0.92, 1.1, 1.2] {
         let fitter = our_hand_with(scale, |_, _| {});
-        let mended = fitter.refit_if_needed(&solid, Side::Right, &held(&solid), NONE).unwrap();
-        let joints = fitter.hand().anatomy().solve(&mended.shape.pose());
-        let tip = mended.prop_from_palm
+        let refitted = fitter.refit_if_needed(&solid, Side::Right, &held(&solid), NONE).unwrap();
+        let joints = fitter.hand().anatomy().solve(&refitted.shape.pose());
+        let tip = refitted.prop_from_palm
             * (joints.hand_from_palm().inverse() * joints[Joint::IndexTip].position);
         assert!(tip.z < -0.052, "{scale}: {tip}");
     }

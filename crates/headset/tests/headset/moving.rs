@@ -105,7 +105,7 @@ fn a_hold_behind_the_player_stays_there_while_it_is_climbed() {
     let add = Edit::AddProp { name: "more".into(), model: hold.model.clone(), scale: 1.0 };
     let prop = (0..20).map(|_| library.apply(add.clone()).unwrap()).last().unwrap();
     library.apply(Edit::Duplicate { item: hold.grips[0].id, prop }).unwrap();
-    library.apply(Edit::SetHandling(prop.unwrap(), hold.handling())).unwrap();
+    library.apply(Edit::SetHandling(prop.unwrap(), hold.prop_settings())).unwrap();
     let mut author = Author::on(library, false);
     let point = author.play.stage.grab_points().last().unwrap().1;
     assert!(point.z > 0.0);

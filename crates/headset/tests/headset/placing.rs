@@ -4,11 +4,13 @@ use std::{net::Ipv4Addr, sync::Arc, thread, time::Duration};
 
 use glam::{Quat, Vec2, Vec3};
 use gripwright_headset::HeadsetPlay;
+use gripwright_library::Prop;
+use gripwright_render::Object;
 use gripwright_review::{LiveOptions, PeerInfo, Review, Status};
-use gripwright_runtime::{Joint, Side, internal::Rigid};
-use gripwright_stage::{Stage, StageOrigin};
+use gripwright_runtime::{Id, Joint, Side, internal::Rigid};
+use gripwright_stage::{Stage, StageOrigin, headset_scene, stage_scene};
 
-use crate::author::{Author, EYES, assert_near, shift};
+use crate::author::{Author, EYES, assert_near, shift, starter};
 
 fn facing(x: f32, y: f32, z: f32, degrees: f32) -> Rigid {
     Rigid::new(Vec3::new(x, y, z), Quat::from_rotation_y(degrees.to_radians()))
@@ -210,4 +212,28 @@ fn a_guest_who_recentres_is_at_their_seat_again() {
         stage.stage_origin().world_from_origin().inverse() * stage.world_from_head();
     assert_near(shared_from_head, StageOrigin::seat(1), 1e-4, 0.1);
     author.grab("pistol");
+}
+
+#[test]
+fn a_large_library_draws_every_prop_ahead_and_shadows_only_those_in_reach() {
+    let mut library = starter();
+    let ball = library.props.iter().find(|prop| prop.name == "ball").unwrap().clone();
+    for copy in 0..200 {
+        let id = Id(1_000_000 + copy);
+        let name = format!("ball {copy}");
+        library.props.push(Arc::new(Prop { id, name, grips: Vec::new(), ..Prop::clone(&ball) }));
+    }
+    let mut author = Author::on(library, false);
+    author.wait(0.1);
+    let stage = &author.play.stage;
+    let scene = headset_scene(stage);
+    let offset = |object: &Object| object.posed.world_from_node[0].w_axis.truncate() - EYES;
+    let is_ahead = |object: &&Object| offset(object).z < 0.0;
+
+    let whole = stage_scene(stage);
+    let drawn = || scene.objects.iter().chain(&scene.background);
+    assert_eq!(drawn().filter(is_ahead).count(), whole.objects.iter().filter(is_ahead).count());
+    assert!(drawn().count() < whole.objects.len() * 2 / 3);
+    assert!(scene.background.len() > 50);
+    assert!(scene.background.iter().all(|object| offset(object).length() > 0.8));
 }

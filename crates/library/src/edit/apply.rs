@@ -27,8 +27,8 @@ impl Library {
             Edit::AddGrip { prop, name, side, placed } => {
                 return self.add_grip(prop, Grip::new(name, side, placed)).map(Some);
             }
-            Edit::AddPose { name, side, posture } => {
-                return self.add_pose(&name, Sides::Linked(side, posture)).map(Some);
+            Edit::AddPose { name, side, hand_pose } => {
+                return self.add_pose(&name, Sides::Linked(side, hand_pose)).map(Some);
             }
             Edit::AddRig(rig) => return self.add_rig(rig).map(Some),
             Edit::AddBehavior(behavior) => return self.add_behavior(behavior).map(Some),
@@ -41,8 +41,8 @@ impl Library {
             Edit::Rename(id, name) => self.rename(id, name)?,
             Edit::Remove(id) => self.remove(id)?,
             Edit::SetPlaced { grip, side, placed } => self.grip_mut(grip)?.set_placed(side, placed),
-            Edit::SetPosture { pose, side, posture } => {
-                self.pose_mut(pose)?.sides.set(side, posture)
+            Edit::SetPosture { pose, side, hand_pose } => {
+                self.pose_mut(pose)?.sides.set(side, hand_pose)
             }
             Edit::Mirror { item, from, plane } => self.mirror(item, from, plane)?,
             Edit::MirrorInOwnPlane { grip, from, plane } => {
@@ -280,7 +280,9 @@ impl Library {
 
     fn mirror(&mut self, id: Id, from: Side, plane: Option<Plane>) -> Result<(), EditError> {
         match self.item(id).ok_or(EditError::Missing(id))? {
-            Item::Pose(pose) => self.pose_mut(id)?.sides = Sides::Linked(from, pose.posture(from)),
+            Item::Pose(pose) => {
+                self.pose_mut(id)?.sides = Sides::Linked(from, pose.hand_pose(from))
+            }
             item @ Item::Grip(_, grip) => {
                 let hand = grip.hand(from).ok_or_else(|| EditError::NoSide {
                     item: item.name().to_string(),

@@ -33,7 +33,7 @@ pub enum Edit {
     AddPose {
         name: String,
         side: Side,
-        posture: AuthoredPose,
+        hand_pose: AuthoredPose,
     },
     /// The new rig is listed last, and changes no grip.
     AddRig(Rig),
@@ -57,7 +57,7 @@ pub enum Edit {
     SetPosture {
         pose: Id,
         side: Side,
-        posture: AuthoredPose,
+        hand_pose: AuthoredPose,
     },
     /// Replaces the other side, and links it. The plane matters only to a grip.
     Mirror {
@@ -201,8 +201,8 @@ impl Edit {
             Self::AddGrip { placed, .. } | Self::SetPlaced { placed, .. } => {
                 ("the hand's place or shape", placed.is_valid())
             }
-            Self::AddPose { posture, .. } | Self::SetPosture { posture, .. } => {
-                ("the hand's shape", posture.is_valid())
+            Self::AddPose { hand_pose, .. } | Self::SetPosture { hand_pose, .. } => {
+                ("the hand's shape", hand_pose.is_valid())
             }
             Self::Mirror { plane: Some(plane), .. } | Self::SetPlane { plane, .. } => {
                 let is_unit = (plane.normal.length() - 1.0).abs() < 5e-4;

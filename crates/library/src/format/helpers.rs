@@ -24,10 +24,10 @@ pub fn deserialize<'de, D: Deserializer<'de>>(input: D) -> Result<Vec<Helper>, D
         let helper =
             Joint::from_name(&joint).map(|joint| Helper { bone: bone.clone(), joint, weight });
         helper.filter(Helper::is_valid).ok_or_else(|| {
-            let (least, most) = Helper::WEIGHTS.into_inner();
+            let (least, max) = Helper::WEIGHTS.into_inner();
             D::Error::custom(format!(
                 "the helper bone {bone:?} follows {joint:?} by {weight}, but it needs a finger's \
-                 joint other than the tip, and a weight from {least} to {most}"
+                 joint other than the tip, and a weight from {least} to {max}"
             ))
         })
     };

@@ -31,14 +31,14 @@ impl ParseError {
         // A value is checked once it has been read, by when the reader may be on a later line.
         let reached = (error.line(), error.column());
         let [start, end] = mistake.span(text);
-        mistake.told(if start < reached && reached < end { reached } else { start })
+        mistake.message_at(if start < reached && reached < end { reached } else { start })
     }
 
     pub fn in_text(&self, text: &str) -> String {
-        self.told(self.span(text)[0])
+        self.message_at(self.span(text)[0])
     }
 
-    fn told(&self, (line, column): (usize, usize)) -> String {
+    fn message_at(&self, (line, column): (usize, usize)) -> String {
         format!("{} at line {line} column {column}", self.cause)
     }
 

@@ -68,12 +68,12 @@ fn contacts<'de, D: Deserializer<'de>>(input: D) -> Result<Table<Finger, Triple>
 }
 
 impl HandRecord {
-    fn of_posture(posture: &AuthoredPose) -> Self {
+    fn of_pose(hand_pose: &AuthoredPose) -> Self {
         let joints = HandPose::joints()
-            .map(|joint| (Turned(joint), posture.shape.angles(joint).map(Number)));
+            .map(|joint| (Turned(joint), hand_pose.shape.angles(joint).map(Number)));
         let contacts = Finger::ALL
             .into_iter()
-            .zip(posture.contacts)
+            .zip(hand_pose.contacts)
             .filter_map(|(f, c)| Some((f, triple(c?))));
         Self {
             position_m: None,
@@ -88,8 +88,8 @@ impl HandRecord {
     }
 
     /// Only the fingers that a layer moves.
-    pub fn of_layer(posture: &AuthoredPose, fingers: [bool; 5]) -> Self {
-        let mut record = Self::of_posture(posture);
+    pub fn of_layer(hand_pose: &AuthoredPose, fingers: [bool; 5]) -> Self {
+        let mut record = Self::of_pose(hand_pose);
         record.joints_deg.0.retain(|(Turned(joint), _)| {
             joint.finger().is_some_and(|finger| fingers[finger as usize])
         });
@@ -107,19 +107,19 @@ impl HandRecord {
             anchor_m: Some(triple(placed.anchor)),
             opposed: placed.opposed,
             on_prop: finger_names(placed.on_prop),
-            ..Self::of_posture(&placed.posture)
+            ..Self::of_pose(&placed.hand_pose)
         }
     }
 
-    pub fn posture(self) -> AuthoredPose {
-        let mut posture = AuthoredPose::from(JointAngles::default());
+    pub fn hand_pose(self) -> AuthoredPose {
+        let mut hand_pose = AuthoredPose::from(JointAngles::default());
         for (Turned(joint), angles) in self.joints_deg.0 {
-            posture.shape.set_angles(joint, vector(angles).into());
+            hand_pose.shape.set_angles(joint, vector(angles).into());
         }
         for (finger, contact) in self.contacts.0 {
-            posture.contacts[finger as usize] = Some(vector(contact));
+            hand_pose.contacts[finger as usize] = Some(vector(contact));
         }
-        posture
+        hand_pose
     }
 
     /// It has no layers yet.
@@ -135,7 +135,7 @@ impl HandRecord {
             on_prop: finger_flags(&self.on_prop),
             prop_from_palm: Rigid::new(vector(position), rotation.0),
             anchor: vector(anchor),
-            posture: self.posture(),
+            hand_pose: self.hand_pose(),
         };
         Ok(GripSide { placed, surface, layers: Vec::new() })
     }
@@ -235,7 +235,7 @@ pub struct PoseRecord {
 
 impl From<FreePose> for PoseRecord {
     fn from(FreePose { id, name, sides }: FreePose) -> Self {
-        let [left, right] = side_records(&sides, HandRecord::of_posture);
+        let [left, right] = side_records(&sides, HandRecord::of_pose);
         Self { id, name, left, right }
     }
 }
@@ -244,7 +244,7 @@ impl TryFrom<PoseRecord> for FreePose {
     type Error = String;
 
     fn try_from(PoseRecord { id, name, left, right }: PoseRecord) -> Result<Self, String> {
-        let sides = sides([left, right], |hand| Ok(hand.posture()))
+        let sides = sides([left, right], |hand| Ok(hand.hand_pose()))
             .map_err(|cause| format!("in the pose {name:?}, {cause}"))?;
         Ok(Self { id, name, sides })
     }
@@ -366,7 +366,7 @@ impl LayerRecord {
         for (side, record) in Side::ALL.into_iter().zip([left, right]) {
             match (grip.sides.source_mut(side).filter(|(_, is_image)| !is_image), record) {
                 (Some((hand, _)), Some(record)) => {
-                    hand.layers.push(only_fingers(&record.posture(), fingers))
+                    hand.layers.push(only_fingers(&record.hand_pose(), fingers))
                 }
                 (None, None) => {}
                 _ => {

@@ -96,7 +96,8 @@ impl VersionRecord {
                 let hand = hand.ok_or_else(|| {
                     format!("the version for \"{rig}\" can have the layer {name:?} once for each of its hands")
                 })?;
-                hand.layers.push((layer.id, only_fingers(&record.posture(), layer.layer.fingers)));
+                hand.layers
+                    .push((layer.id, only_fingers(&record.hand_pose(), layer.layer.fingers)));
             }
         }
         let sources = [self.source.left, self.source.right].map(|source| source.map(|sum| sum.0));

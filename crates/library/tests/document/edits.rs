@@ -52,7 +52,7 @@ fn a_linked_side_follows_edits_from_either_hand_and_a_detached_one_does_not() {
             centre(&library, id, side.other()).distance(plane.reflect(placed.hold().centre(side)))
                 < 1e-5
         );
-        assert_eq!(grip(&library, id).placed(side.other()).unwrap().posture, placed.posture);
+        assert_eq!(grip(&library, id).placed(side.other()).unwrap().hand_pose, placed.hand_pose);
     }
     let left = grip(&library, id).placed(Side::Left);
     library.apply(Edit::Detach(id)).unwrap();

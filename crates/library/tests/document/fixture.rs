@@ -21,13 +21,13 @@ pub fn vector(random: &mut Rng) -> Vec3 {
 }
 
 pub fn placed(random: &mut Rng) -> AuthoredHold {
-    let mut posture =
+    let mut hand_pose =
         gripwright_library::AuthoredPose::from(PRESETS[random.usize(..PRESETS.len())].shape());
-    posture.contacts[1] = random.bool().then(|| vector(random));
+    hand_pose.contacts[1] = random.bool().then(|| vector(random));
     let prop_from_palm =
         Rigid::new(vector(random) * 0.1, Quat::from_scaled_axis(vector(random) * 1.8));
     AuthoredHold {
-        posture,
+        hand_pose,
         prop_from_palm,
         anchor: Vec3::new(0.002, -0.03, -0.02),
         on_prop: [true, false, true, false, false],

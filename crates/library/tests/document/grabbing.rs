@@ -47,7 +47,7 @@ pub fn pistol() -> (Library, Id, Id) {
         },
         Edit::SetPart(prop, trigger()),
         Edit::Grip(id, GripEdit::AddLayer(fire())),
-        Edit::Grip(id, GripEdit::layer_posture(0, Side::Right, Preset::FIST.shape().into())),
+        Edit::Grip(id, GripEdit::layer_pose(0, Side::Right, Preset::FIST.shape().into())),
         Edit::Grip(id, GripEdit::Surface(Side::Right, Some(line(0.05)))),
     ] {
         library.apply(edit).expect("an edit that fits");
@@ -71,7 +71,7 @@ fn a_linked_surface_is_mirrored_whichever_side_is_edited_and_stays_put_when_deta
 fn a_layer_keeps_its_own_fingers_and_takes_the_rest_from_the_grip_as_that_changes() {
     let (mut library, _, id) = pistol();
     let flat = gripwright_library::AuthoredHold {
-        posture: Preset::FLAT.shape().into(),
+        hand_pose: Preset::FLAT.shape().into(),
         ..grip(&library, id).placed(Side::Left).unwrap()
     };
     library.apply(Edit::SetPlaced { grip: id, side: Side::Left, placed: flat }).unwrap();
@@ -81,7 +81,7 @@ fn a_layer_keeps_its_own_fingers_and_takes_the_rest_from_the_grip_as_that_change
     };
     library.apply(Edit::Grip(id, GripEdit::SetLayer(0, wider))).unwrap();
     for side in Side::ALL {
-        let shape = grip(&library, id).layer_posture(side, 0).unwrap().shape;
+        let shape = grip(&library, id).layer_pose(side, 0).unwrap().shape;
         for (joint, preset) in [
             (Joint::IndexDistal, Preset::FIST),
             (Joint::MiddleProximal, Preset::FLAT),
@@ -95,7 +95,7 @@ fn a_layer_keeps_its_own_fingers_and_takes_the_rest_from_the_grip_as_that_change
 #[test]
 fn a_layer_keeps_its_id_and_its_pose_when_it_is_renamed_or_moved() {
     let (mut library, _, id) = pistol();
-    let posture = grip(&library, id).layer_posture(Side::Left, 0);
+    let hand_pose = grip(&library, id).layer_pose(Side::Left, 0);
     for edit in [
         GripEdit::SetLayer(0, GripLayer::new("pull", fire().layer)),
         GripEdit::AddLayer(fire()),
@@ -106,8 +106,8 @@ fn a_layer_keeps_its_id_and_its_pose_when_it_is_renamed_or_moved() {
     let [new, old] = &grip(&library, id).layers[..] else { panic!() };
     assert_eq!((old.name.as_str(), old.id), ("pull", fire().id));
     assert_ne!(new.id, old.id);
-    assert_eq!(grip(&library, id).layer_posture(Side::Left, 1), posture);
-    assert_ne!(grip(&library, id).layer_posture(Side::Left, 0), posture);
+    assert_eq!(grip(&library, id).layer_pose(Side::Left, 1), hand_pose);
+    assert_ne!(grip(&library, id).layer_pose(Side::Left, 0), hand_pose);
     assert_eq!(library.apply(Edit::Grip(id, GripEdit::SwapLayers(1, 2))), Err(EditError::NoLayer));
 }
 

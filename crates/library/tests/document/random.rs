@@ -21,13 +21,13 @@ use gripwright_runtime::{
 use crate::{fixture::*, styles::STYLES};
 
 /// Makes the fields of edits. Most suit the library, and some do not.
-struct Dice<'a> {
+struct Generator<'a> {
     random: &'a mut Rng,
     library: &'a Library,
     folder: PathBuf,
 }
 
-impl Dice<'_> {
+impl Generator<'_> {
     fn pick<T: Clone>(&mut self, among: &[T]) -> T {
         among[self.random.usize(..among.len())].clone()
     }
@@ -60,7 +60,7 @@ impl Dice<'_> {
     }
 
     fn aim(&mut self) -> Option<AimAxes> {
-        self.maybe(|dice| AimAxes::new(dice.point(), dice.direction())).flatten()
+        self.maybe(|generator| AimAxes::new(generator.point(), generator.direction())).flatten()
     }
 
     fn side(&mut self) -> Side {
@@ -259,7 +259,7 @@ impl Dice<'_> {
 /// Each kind of edit, and how one is made. It does not compile while a kind is left out.
 macro_rules! kinds {
     ($d:ident; $($kind:pat => $make:expr,)*) => {
-        const KINDS: &[(&str, fn(&mut Dice<'_>) -> Edit)] = &[$((stringify!($kind), |$d| $make)),*];
+        const KINDS: &[(&str, fn(&mut Generator<'_>) -> Edit)] = &[$((stringify!($kind), |$d| $make)),*];
 
         fn kind_of(edit: &Edit) -> &'static str {
             match edit { $($kind => stringify!($kind)),* }
@@ -272,17 +272,17 @@ kinds! { d;
     Edit::AddGrip { .. } =>
         Edit::AddGrip { prop: d.prop(), name: d.name(), side: d.side(), placed: d.placed() },
     Edit::AddPose { .. } =>
-        Edit::AddPose { name: d.name(), side: d.side(), posture: d.placed().posture },
+        Edit::AddPose { name: d.name(), side: d.side(), hand_pose: d.placed().hand_pose },
     Edit::AddRig(_) => Edit::AddRig(d.rig()),
     Edit::AddBehavior(_) => Edit::AddBehavior(d.behavior()),
     Edit::AddCharacter(_) => Edit::AddCharacter(d.character()),
-    Edit::Duplicate { .. } => Edit::Duplicate { item: d.anything(), prop: d.maybe(Dice::prop) },
+    Edit::Duplicate { .. } => Edit::Duplicate { item: d.anything(), prop: d.maybe(Generator::prop) },
     Edit::Rename(..) => Edit::Rename(d.anything(), d.name()),
     Edit::Remove(_) => Edit::Remove(d.anything()),
     Edit::SetPlaced { .. } => Edit::SetPlaced { grip: d.grip(), side: d.side(), placed: d.placed() },
     Edit::SetPosture { .. } =>
-        Edit::SetPosture { pose: d.pose(), side: d.side(), posture: d.placed().posture },
-    Edit::Mirror { .. } => Edit::Mirror { item: d.item(), from: d.side(), plane: d.maybe(Dice::plane) },
+        Edit::SetPosture { pose: d.pose(), side: d.side(), hand_pose: d.placed().hand_pose },
+    Edit::Mirror { .. } => Edit::Mirror { item: d.item(), from: d.side(), plane: d.maybe(Generator::plane) },
     Edit::MirrorInOwnPlane { .. } =>
         Edit::MirrorInOwnPlane { grip: d.item(), from: d.side(), plane: d.plane() },
     Edit::Detach(_) => Edit::Detach(d.item()),
@@ -290,7 +290,7 @@ kinds! { d;
     Edit::SetTransition(..) =>
         Edit::SetTransition(d.grip(), Transition::new(d.number(), d.pick(&EASINGS))),
     Edit::SetApproved(..) => Edit::SetApproved(d.grip(), d.flag()),
-    Edit::SetGripTolerances(..) => Edit::SetGripTolerances(d.grip(), d.maybe(Dice::tolerances)),
+    Edit::SetGripTolerances(..) => Edit::SetGripTolerances(d.grip(), d.maybe(Generator::tolerances)),
     Edit::SetTolerances(_) => Edit::SetTolerances(d.tolerances()),
     Edit::SetInput(..) => Edit::SetInput(d.pick(&InputRole::ALL), d.pose()),
     Edit::SetLocomotion(_) => Edit::SetLocomotion(d.locomotion()),
@@ -298,8 +298,8 @@ kinds! { d;
     Edit::SetPropModel(..) => Edit::SetPropModel(d.prop(), d.model()),
     Edit::ChooseParts { .. } => Edit::ChooseParts {
         prop: d.prop(),
-        left_out: d.maybe(Dice::name).into_iter().collect(),
-        taken_back: d.maybe(Dice::name).into_iter().collect(),
+        left_out: d.maybe(Generator::name).into_iter().collect(),
+        taken_back: d.maybe(Generator::name).into_iter().collect(),
     },
     Edit::SetHandling(..) =>
         Edit::SetHandling(d.prop(), PropSettings { fixed: d.flag(), two_hands: d.flag(), ray: d.flag() }),
@@ -313,13 +313,13 @@ kinds! { d;
     Edit::SetPointing(_) => Edit::SetPointing(d.look()),
     Edit::Relink(_) => Edit::Relink(vec![Move { from: d.path(), to: d.path() }]),
     Edit::Grip(_, GripEdit::GrabSettings(_)) => Edit::Grip(d.grip(), GripEdit::GrabSettings(d.grab_settings())),
-    Edit::Grip(_, GripEdit::Part(_)) => Edit::Grip(d.grip(), GripEdit::Part(d.maybe(Dice::node))),
+    Edit::Grip(_, GripEdit::Part(_)) => Edit::Grip(d.grip(), GripEdit::Part(d.maybe(Generator::node))),
     Edit::Grip(_, GripEdit::Surface(..)) =>
-        Edit::Grip(d.grip(), GripEdit::Surface(d.side(), d.maybe(Dice::surface))),
+        Edit::Grip(d.grip(), GripEdit::Surface(d.side(), d.maybe(Generator::surface))),
     Edit::Grip(_, GripEdit::Aim(..)) => Edit::Grip(d.grip(), GripEdit::Aim(d.side(), d.aim())),
     Edit::Grip(_, GripEdit::Aims(_)) =>
         Edit::Grip(d.grip(), GripEdit::Aims(Aims { sides: [d.aim(), d.aim()], is_authored: d.flag() })),
-    Edit::Grip(_, GripEdit::Partner(_)) => Edit::Grip(d.grip(), GripEdit::Partner(d.maybe(Dice::grip))),
+    Edit::Grip(_, GripEdit::Partner(_)) => Edit::Grip(d.grip(), GripEdit::Partner(d.maybe(Generator::grip))),
     Edit::Grip(_, GripEdit::ResetVersion(_)) => Edit::Grip(d.grip(), GripEdit::ResetVersion(d.library.rigs[d.library.rigs.len() - 1].id)),
     Edit::Grip(_, GripEdit::AddLayer(_)) => Edit::Grip(d.grip(), GripEdit::AddLayer(d.layer())),
     Edit::Grip(_, GripEdit::SetLayer(..)) =>
@@ -328,8 +328,8 @@ kinds! { d;
     Edit::Grip(_, GripEdit::SwapLayers(..)) =>
         Edit::Grip(d.grip(), GripEdit::SwapLayers(d.index(), d.index())),
     Edit::Grip(_, GripEdit::LayerPosture { .. }) => {
-        let (index, side, posture) = (d.index(), d.side(), d.placed().posture.into());
-        Edit::Grip(d.grip(), GripEdit::LayerPosture { index, side, posture, also: d.flags() })
+        let (index, side, hand_pose) = (d.index(), d.side(), d.placed().hand_pose.into());
+        Edit::Grip(d.grip(), GripEdit::LayerPosture { index, side, hand_pose, also: d.flags() })
     },
 }
 
@@ -368,8 +368,8 @@ fn thousands_of_edits_of_every_kind_are_saved_exactly_and_all_undone_and_redone(
         let mut states = vec![history.library().clone()];
         for count in 1..=800 {
             let before = history.library().clone();
-            let mut dice = Dice { random, library: &before, folder: folder.clone() };
-            let edit = dice.pick(KINDS).1(&mut dice);
+            let mut generator = Generator { random, library: &before, folder: folder.clone() };
+            let edit = generator.pick(KINDS).1(&mut generator);
             // The history edits a copy, which would hide an edit that fails half way.
             let mut alone = Library::clone(&before);
             assert!(alone.apply(edit.clone()).is_ok() || alone == *before, "{edit:?}");

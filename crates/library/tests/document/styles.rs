@@ -135,7 +135,7 @@ fn what_is_added_or_removed_is_laid_out_as_the_tool_that_wrote_the_file_would() 
         Edit::AddPose {
             name: "new".into(),
             side: Side::Left,
-            posture: before.poses[1].posture(Side::Left),
+            hand_pose: before.poses[1].hand_pose(Side::Left),
         },
         Edit::SetInput(gripwright_library::InputRole::Rest, before.input[1]),
         Edit::Remove(before.input[0]),

@@ -16,8 +16,8 @@ use gripwright_runtime::{
 pub const DT: f32 = 1.0 / 90.0;
 pub const MM: f32 = 1e-3;
 
-pub fn within(random: &mut Rng, most: f32) -> f32 {
-    (random.f32() * 2.0 - 1.0) * most
+pub fn within(random: &mut Rng, max: f32) -> f32 {
+    (random.f32() * 2.0 - 1.0) * max
 }
 
 pub fn vector(random: &mut Rng) -> Vec3 {
@@ -63,7 +63,7 @@ pub fn data() -> PackData {
         PropEntry::new(Id(id), name, vec![GripEntry::new(Id(id + 1), "main", [Some(hold); 2])])
     };
     let mut props = vec![prop(10, "hold"), prop(20, "ball")];
-    props[0].handling.fixed = true;
+    props[0].prop_settings.fixed = true;
     let poses = vec![PoseEntry { id: Id(1), name: "rest".into(), sides: [pose; 2] }];
     PackData { poses, props, ..PackData::default() }
 }

@@ -311,13 +311,13 @@ fn upright(limbs: impl Iterator<Item = (Vec3, Vec3)> + Clone) -> Quat {
     if error(&best) < 0.6 * error(&Quat::IDENTITY) { best } else { Quat::IDENTITY }
 }
 
-/// Every time at which the animation has a key, from the first to the last, thinned to about `most`.
-fn key_times(animation: &Animation, most: usize) -> Vec<f32> {
+/// Every time at which the animation has a key, from the first to the last, thinned to about `max`.
+fn key_times(animation: &Animation, max: usize) -> Vec<f32> {
     let mut times: Vec<f32> =
         animation.channels.iter().flat_map(|channel| channel.times.clone()).collect();
     times.sort_by(f32::total_cmp);
     let end = animation.duration();
-    let closest = animation.duration() / most as f32;
+    let closest = animation.duration() / max as f32;
     times.dedup_by(|next, kept| *next - *kept < CLOSEST_KEYS.max(closest));
     if let Some(last) = times.last_mut() {
         *last = end;

@@ -60,8 +60,8 @@ pub(crate) fn read(
     if !scene.nurbs_surfaces.is_empty() {
         warn(&mut model.warnings, "NURBS surfaces are left out; convert them to polygons.".into());
     }
-    let mended = |kind| matches!(kind, WarningType::IndexClamped | WarningType::TruncatedArray);
-    if scene.metadata.warnings.iter().any(|warning| mended(warning.type_)) {
+    let refitted = |kind| matches!(kind, WarningType::IndexClamped | WarningType::TruncatedArray);
+    if scene.metadata.warnings.iter().any(|warning| refitted(warning.type_)) {
         warn(&mut model.warnings, "A mesh's data is damaged, so it may look wrong.".into());
     }
     model.check()?;
@@ -79,7 +79,7 @@ impl Memory {
                 .len()
                 .saturating_mul(256)
                 .saturating_add(64 << 20)
-                .min(MODEL_BYTES.most.saturating_mul(4)),
+                .min(MODEL_BYTES.max.saturating_mul(4)),
         )
     }
 
@@ -102,7 +102,7 @@ fn options(memory: Memory) -> LoadOpts<'static> {
         geometry_transform_handling: ufbx::GeometryTransformHandling::ModifyGeometry,
         // The fallback would put nodes between bones.
         inherit_mode_handling: ufbx::InheritModeHandling::CompensateNoFallback,
-        node_depth_limit: NESTING.most as u32,
+        node_depth_limit: NESTING.max as u32,
         generate_missing_normals: true,
         clean_skin_weights: true,
         use_blender_pbr_material: true,

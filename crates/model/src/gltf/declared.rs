@@ -37,7 +37,7 @@ impl Source<'_> {
                 WIDTHS.map(|(name, width)| {
                     let count = self.declared_count(primitive.get("attributes").get(name));
                     // One that is too long by itself is refused as soon as it is read, with a better reason.
-                    count.filter(|&count| count <= VERTICES.most).unwrap_or(0) * width
+                    count.filter(|&count| count <= VERTICES.max).unwrap_or(0) * width
                 })
             });
         Ok(NUMBERS.check_sum(numbers)?)

@@ -24,9 +24,9 @@ impl<'a> Draco<'a> {
         let view = extension.required("bufferView")?;
         let allowance = source.numbers_left.get();
         let limits = DecodeLimits::default()
-            .with_max_points((allowance / 3).min(VERTICES.most) as u64)
-            .with_max_faces((allowance / 3).min(TRIANGLES.most) as u64)
-            .with_max_decoded_bytes(allowance.saturating_mul(4).min(MODEL_BYTES.most) as u64);
+            .with_max_points((allowance / 3).min(VERTICES.max) as u64)
+            .with_max_faces((allowance / 3).min(TRIANGLES.max) as u64)
+            .with_max_decoded_bytes(allowance.saturating_mul(4).min(MODEL_BYTES.max) as u64);
         let packed = source.view(view)?.0;
         let packed = packed.read()?;
         let mut buffer = DecoderBuffer::new(&packed).with_limits(limits);

@@ -263,12 +263,12 @@ impl Placement {
         while let Some((option, after)) = first_word(rest).filter(|(word, _)| word.starts_with('-'))
         {
             rest = after;
-            let most = match option {
+            let max = match option {
                 "-s" | "-o" | "-t" => 3,
                 "-mm" => 2,
                 _ => 1,
             };
-            for place in 0..most {
+            for place in 0..max {
                 let Some((word, after)) = first_word(rest) else { break };
                 match (option, text::number(word)) {
                     ("-s", Some(number)) if place < 2 => placement.scale[place] = number,

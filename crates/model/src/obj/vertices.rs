@@ -47,7 +47,7 @@ impl Vertices {
                     vertices.normals.items.push(normal.and_then(unit));
                 }
                 "f" | "fo" => {
-                    let corners = statement.words().take(FACE_CORNERS.most + 1).count();
+                    let corners = statement.words().take(FACE_CORNERS.max + 1).count();
                     FACE_CORNERS.check(corners)?;
                     triangles.add(corners.saturating_sub(2))?;
                 }

@@ -82,13 +82,13 @@ impl TextRasterizer {
         line.chars().map(|letter| self.advance(letter)).sum()
     }
 
-    /// Breaks `text` into at most `most` lines, each `room` times as wide as it is high. What does not
+    /// Breaks `text` into at most `max` lines, each `room` times as wide as it is high. What does not
     /// fit becomes an ellipsis.
-    pub fn wrap(&self, text: &str, room: f32, most: usize) -> Vec<String> {
+    pub fn wrap(&self, text: &str, room: f32, max: usize) -> Vec<String> {
         let mut rest = text.trim();
         let mut lines = Vec::new();
-        while !rest.is_empty() && lines.len() < most {
-            let is_last = lines.len() + 1 == most;
+        while !rest.is_empty() && lines.len() < max {
+            let is_last = lines.len() + 1 == max;
             let overflow = |room: f32| {
                 let mut width = 0.0;
                 let beyond = rest.char_indices().find(|&(at, letter)| {
@@ -157,29 +157,31 @@ mod tests {
 
     #[test]
     fn text_breaks_between_words_and_never_leaves_its_room() {
-        let mut lettering = TextRasterizer::new();
-        assert_eq!(lettering.wrap("Captured the pistol", 6.5, 2), ["Captured the", "pistol"]);
-        assert!(lettering.wrap(" ", 6.0, 2).is_empty());
+        let mut text_rasterizer = TextRasterizer::new();
+        assert_eq!(text_rasterizer.wrap("Captured the pistol", 6.5, 2), ["Captured the", "pistol"]);
+        assert!(text_rasterizer.wrap(" ", 6.0, 2).is_empty());
         for text in ["ü".repeat(900), "a\nb ".repeat(90), "刀".repeat(50)] {
-            let lines = lettering.wrap(&text, 6.0, 2);
+            let lines = text_rasterizer.wrap(&text, 6.0, 2);
             assert!(lines.len() == 2 && lines[1].ends_with('…'), "{lines:?}");
             for line in lines {
-                assert!(lettering.mask(&line).width() as f32 <= 6.0 * HEIGHT + 2.0 * MARGIN + 1.0);
+                assert!(
+                    text_rasterizer.mask(&line).width() as f32 <= 6.0 * HEIGHT + 2.0 * MARGIN + 1.0
+                );
             }
         }
-        assert!(lettering.mask("Undo").iter().filter(|&&ink| ink == 255).count() > 500);
+        assert!(text_rasterizer.mask("Undo").iter().filter(|&&ink| ink == 255).count() > 500);
     }
 
     #[test]
     #[ignore = "needs a CJK font"]
     fn a_sign_takes_up_a_cjk_font_without_waiting_for_it() {
-        let mut lettering = TextRasterizer::new();
+        let mut text_rasterizer = TextRasterizer::new();
         for pair in [["剑", "杯"], ["け", "ん"], ["검", "컵"]] {
             // Until then both are the same box.
             let differ = (0..6000).any(|_| {
                 std::thread::sleep(std::time::Duration::from_millis(10));
-                lettering.learn_aside(&pair.concat());
-                lettering.mask(pair[0]) != lettering.mask(pair[1])
+                text_rasterizer.learn_aside(&pair.concat());
+                text_rasterizer.mask(pair[0]) != text_rasterizer.mask(pair[1])
             });
             assert!(differ, "{pair:?}");
         }

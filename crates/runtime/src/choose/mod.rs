@@ -80,7 +80,7 @@ fn ray_miss((origin, along): (Vec3, Vec3), query: &GrabQuery, prop: &Prop) -> Op
         return None;
     }
     let targets = prop.pack.targets(prop.index);
-    let is_loose = prop.entry().handling.ray
+    let is_loose = prop.entry().prop_settings.ray
         && !prop.is_fixed()
         && query.shared.is_none_or(|(key, _)| key != prop.key());
     let offered = targets.sides[side_in_prop(query.side, prop) as usize]

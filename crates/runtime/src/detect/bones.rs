@@ -165,7 +165,7 @@ impl<'a> Bones<'a> {
 
     /// Ends a chain at a named tip, and keeps one of the bones that share a place: the inner one
     /// of an offset group, but not a leaf with no length.
-    pub fn tidy(&self, chain: &mut Vec<usize>) {
+    pub fn trim_chain(&self, chain: &mut Vec<usize>) {
         if let Some(tip) = chain.iter().position(|&bone| self.labels[bone].role == Role::Tip) {
             chain.truncate(tip + 1);
         }

@@ -54,7 +54,7 @@ fn chains_under(bones: &Bones, hub: usize) -> Vec<Vec<usize>> {
     let mut chains: Vec<Vec<usize>> = Vec::new();
     for first in firsts.into_iter().filter(|&b| (2..=LONGEST).contains(&bones.reach[b].bones)) {
         let mut chain: Vec<usize> = successors(Some(first), |&bone| bones.heir(bone)).collect();
-        bones.tidy(&mut chain);
+        bones.trim_chain(&mut chain);
         let near = 0.02 * bones.length(&chain);
         let is_copy = |other: &Vec<usize>| {
             other.iter().zip(&chain).all(|(&a, &b)| bones.distance(a, b) <= near)

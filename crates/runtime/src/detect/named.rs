@@ -21,7 +21,7 @@ pub(super) fn find(bones: &Bones) -> Vec<Found> {
     let mut chains = join_siblings(bones, chains(bones));
     for chain in &mut chains {
         extend(bones, chain);
-        bones.tidy(chain);
+        bones.trim_chain(chain);
     }
     // Still in the order of their parents, so that the hands which are kept have all their fingers.
     chains.sort_by_key(|chain| chain.len() == 1);

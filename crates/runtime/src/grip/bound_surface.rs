@@ -143,9 +143,9 @@ fn best_turn(axis: Vec3, rotation: Quat, [from, to]: [Vec3; 2]) -> f32 {
 }
 
 /// The angle in a range that is nearest, going either way round.
-fn within(angle: f32, [least, most]: [f32; 2]) -> f32 {
-    let middle = (least + most) / 2.0;
-    let half = (most - least) / 2.0;
+fn within(angle: f32, [least, limit]: [f32; 2]) -> f32 {
+    let middle = (least + limit) / 2.0;
+    let half = (limit - least) / 2.0;
     let off = angle - middle;
     let off = if off.abs() > PI { off - TAU.copysign(off) } else { off };
     middle + off.clamp(-half, half)

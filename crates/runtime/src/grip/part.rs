@@ -116,12 +116,12 @@ impl Parts {
     }
 
     /// Where two hands want one part, the greater value wins.
-    pub fn follow(&mut self, seconds: f32, wishes: impl Iterator<Item = PartTarget>) {
+    pub fn follow(&mut self, seconds: f32, part_targets: impl Iterator<Item = PartTarget>) {
         let mut goals = [0.0f32; MAX_PARTS];
         let mut moving = self.springing;
         let pinned = core::mem::take(&mut self.pinned);
         for PartTarget { part, value, springs } in
-            wishes.filter(|wish| pinned >> wish.part & 1 == 0)
+            part_targets.filter(|part_target| pinned >> part_target.part & 1 == 0)
         {
             goals[part] = goals[part].max(value);
             moving |= 1 << part;

@@ -87,8 +87,8 @@ impl SurfaceShape {
 impl Surface {
     /// Whether every number is within its range.
     pub fn is_valid(&self) -> bool {
-        let [least, most] = self.turn;
-        (-180.0..=0.0).contains(&least) && (0.0..=180.0).contains(&most) && self.form.is_valid()
+        let [least, max] = self.turn;
+        (-180.0..=0.0).contains(&least) && (0.0..=180.0).contains(&max) && self.form.is_valid()
     }
 
     /// The other hand's surface: this one reflected in the plane `normal · p = offset`.

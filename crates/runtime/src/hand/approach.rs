@@ -92,8 +92,8 @@ impl Hand {
             choice.and_then(|(prop, found)| self.chosen(seconds, prop, found, earlier));
         let nearness =
             choice.map_or(0.0, |(_, found)| if found.is_far { POINTING } else { found.nearness });
-        let most = MAX_SHARE + (MAX_TRACKED_SHARE - MAX_SHARE) * self.live.bareness;
-        self.approach.settle(seconds, most * ramp(nearness, 0.0, 0.6));
+        let max = MAX_SHARE + (MAX_TRACKED_SHARE - MAX_SHARE) * self.live.bareness;
+        self.approach.settle(seconds, max * ramp(nearness, 0.0, 0.6));
         self.approach.chosen.as_ref().map(|chosen| chosen.world_from_palm * chosen.bound.pivot)
     }
 

@@ -195,7 +195,7 @@ impl Hand {
         self.restart(transition);
         let Some(holding) = &mut self.holding else { return };
 
-        let way = if carries { &mut holding.arrival } else { &mut self.glide };
+        let way = if carries { &mut holding.arrival } else { &mut self.offset_blend };
         let (metres, radians) = way.length();
         let travel = ramp(metres + 0.05 * radians, 0.005, 0.025);
         let mut whole = transition;
@@ -224,9 +224,9 @@ impl Hand {
         if let Some(holding) = &mut self.holding {
             holding.restart(tracked);
         }
-        self.glide =
+        self.offset_blend =
             OffsetBlend::between(self.world_from_palm, self.goal_palm(), pivot, transition);
-        self.world_from_palm = self.glide.apply(self.goal_palm());
+        self.world_from_palm = self.offset_blend.apply(self.goal_palm());
         if let Some(holding) = &mut self.holding {
             holding.call_prop(self.world_from_palm, transition);
             holding.carry(self.world_from_palm);
@@ -235,8 +235,8 @@ impl Hand {
 
     /// Hides a skip in the tracked palm. A prop goes on with its own way into the hand.
     pub(super) fn catch_up(&mut self) {
-        let seconds = CATCHING_UP.max(self.glide.seconds_left());
-        self.glide = OffsetBlend::between(
+        let seconds = CATCHING_UP.max(self.offset_blend.seconds_left());
+        self.offset_blend = OffsetBlend::between(
             self.world_from_palm,
             self.goal_palm(),
             self.fist(),
@@ -309,8 +309,8 @@ impl Hand {
         }
     }
 
-    pub(crate) fn wishes(&self) -> impl Iterator<Item = PartTarget> {
-        self.holding.iter().flat_map(|holding| holding.wishes(self.live.world_from_palm))
+    pub(crate) fn part_targets(&self) -> impl Iterator<Item = PartTarget> {
+        self.holding.iter().flat_map(|holding| holding.part_targets(self.live.world_from_palm))
     }
 
     /// Its pull, as a second hand.

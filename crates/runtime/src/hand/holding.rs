@@ -157,7 +157,7 @@ impl Holding {
     }
 
     /// Where its layers want the prop's parts, and where it pulls the part that it sits on.
-    pub fn wishes(&self, tracked: Rigid) -> impl Iterator<Item = PartTarget> {
+    pub fn part_targets(&self, tracked: Rigid) -> impl Iterator<Item = PartTarget> {
         let grip = self.bound.grip();
         let pulled = grip.entry.part.filter(|&part| !self.carries && grip.prop.parts[part].by_hand);
         let pulled = pulled.map(|part| {

@@ -69,7 +69,7 @@ pub struct Hand {
     /// The one that its grip or pose came by.
     transition: Transition,
     change: PoseBlend,
-    glide: OffsetBlend,
+    offset_blend: OffsetBlend,
     swing: VelocityEstimator,
     shown: Shown,
     /// The tracked palm in the last frame, if it was reported then.
@@ -124,7 +124,7 @@ impl Hand {
             overlay: None,
             transition: Transition::INSTANT,
             change: PoseBlend::new(HandPose::default(), Transition::INSTANT),
-            glide: OffsetBlend::ARRIVED,
+            offset_blend: OffsetBlend::ARRIVED,
             swing: VelocityEstimator::default(),
             shown: Shown::default(),
             last_tracked: None,
@@ -217,12 +217,12 @@ impl Hand {
             self.swing = VelocityEstimator::default();
         }
         self.change.advance(seconds);
-        self.glide.advance(seconds);
+        self.offset_blend.advance(seconds);
         if let Some(holding) = &mut self.holding {
             holding.sense(seconds, &self.live.controls);
             if holding.key.is_none() {
                 let mut parts = holding.parts;
-                parts.follow(seconds, holding.wishes(self.live.world_from_palm));
+                parts.follow(seconds, holding.part_targets(self.live.world_from_palm));
                 holding.parts = parts;
             }
         }
@@ -235,14 +235,14 @@ impl Hand {
         if let Some(holding) = &mut self.holding {
             holding.follow(seconds, tracked, support);
         }
-        self.world_from_palm = self.glide.apply(self.goal_palm());
+        self.world_from_palm = self.offset_blend.apply(self.goal_palm());
         let Some(holding) = &mut self.holding else {
             return self.record(seconds, None);
         };
         holding.carry(self.world_from_palm);
         self.arm = holding.body_from_palm.position.length();
         let is_shared = (holding.is_steered || !holding.carries) && self.change.is_done();
-        self.record(seconds, (is_shared && self.glide.weight() == 1.0).then_some(before));
+        self.record(seconds, (is_shared && self.offset_blend.weight() == 1.0).then_some(before));
     }
 
     /// A throw goes by the player's hand, so that no transition flings a prop. Only a prop in two hands

@@ -69,7 +69,7 @@ pub(super) struct Shown {
 
 impl Holding {
     /// Where the layers alone want a part, and whether any of them moves it.
-    fn wish(&self, part: usize) -> PartTarget {
+    fn part_target(&self, part: usize) -> PartTarget {
         let layers = self.bound.grip().entry.layers.iter().zip(self.weights);
         let value =
             layers.filter(|layer| layer.0.part == Some(part)).map(|layer| layer.1).reduce(f32::max);
@@ -95,7 +95,9 @@ impl Holding {
             carries: self.carries,
             mark,
             weights: self.weights,
-            parts: core::array::from_fn(|part| self.parts.value(part) - self.wish(part).value),
+            parts: core::array::from_fn(|part| {
+                self.parts.value(part) - self.part_target(part).value
+            }),
             palm_from_body: (!is_seated).then_some(palm_from_body),
         })
     }
@@ -196,12 +198,12 @@ impl Hand {
         self.shown.was_seated = is_seated;
 
         holding.weights = grasp.weights.map(smoothing::unit);
-        let wishes = grasp.parts.iter().enumerate().take(prop.entry().parts.len());
-        let wishes = wishes.map(|(part, more)| {
-            let wish = holding.wish(part);
-            PartTarget { value: smoothing::unit(wish.value + more), ..wish }
+        let part_targets = grasp.parts.iter().enumerate().take(prop.entry().parts.len());
+        let part_targets = part_targets.map(|(part, more)| {
+            let part_target = holding.part_target(part);
+            PartTarget { value: smoothing::unit(part_target.value + more), ..part_target }
         });
-        prop.parts.follow(1.0, wishes);
+        prop.parts.follow(1.0, part_targets);
         holding.parts = prop.parts;
         holding.body_from_palm = holding.seat(grasp.mark, &prop.parts);
         self.arm = holding.body_from_palm.position.length();

@@ -162,7 +162,7 @@ impl Hands {
             if held.contains(&Some(index)) || (!prop.parts.is_still() && was_held()) {
                 let holders =
                     self.hands.iter().zip(held).filter(|(_, parent)| *parent == Some(index));
-                prop.parts.follow(seconds, holders.flat_map(|(hand, _)| hand.wishes()));
+                prop.parts.follow(seconds, holders.flat_map(|(hand, _)| hand.part_targets()));
             }
         }
         for (_, left) in &mut self.let_go {
@@ -270,7 +270,7 @@ impl Hands {
                 let is_crowded = !supports
                     && !prop.is_fixed()
                     && centre.distance(plan.centre()) < MIN_HAND_SPACING;
-                is_crowded || !grip.prop.handling.two_hands
+                is_crowded || !grip.prop.prop_settings.two_hands
             });
         let joins = rival.is_some() && !passes && self.hands[other].carries();
         if passes {

@@ -68,7 +68,7 @@ pub struct PropEntry {
     pub name: String,
     /// Metres of prop space in one unit of the prop's file.
     pub scale: f32,
-    pub handling: PropSettings,
+    pub prop_settings: PropSettings,
     pub parts: Vec<PartEntry>,
     pub grips: CowVec<GripEntry>,
 }
@@ -80,7 +80,7 @@ impl PropEntry {
             id,
             name: name.into(),
             scale: 1.0,
-            handling: PropSettings::default(),
+            prop_settings: PropSettings::default(),
             parts: Vec::new(),
             grips: grips.into(),
         }

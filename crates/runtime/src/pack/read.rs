@@ -262,7 +262,7 @@ impl Reader<'_> {
             id,
             name,
             scale,
-            handling: PropSettings { fixed, two_hands, ray },
+            prop_settings: PropSettings { fixed, two_hands, ray },
             parts,
             grips: grips.into(),
         })

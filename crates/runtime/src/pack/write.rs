@@ -190,7 +190,11 @@ impl Writer {
     fn prop(&mut self, prop: &PropEntry) {
         self.named(prop.id.0, &prop.name);
         self.floats(&[prop.scale]);
-        self.flags(&[prop.handling.fixed, prop.handling.two_hands, prop.handling.ray]);
+        self.flags(&[
+            prop.prop_settings.fixed,
+            prop.prop_settings.two_hands,
+            prop.prop_settings.ray,
+        ]);
         self.list(&prop.parts, |out, part| {
             out.sized(part.node.as_bytes());
             out.flags(&[part.by_hand]);

@@ -160,7 +160,7 @@ fn a_handover_ends_on_the_other_controllers_aim() {
     let mut world = gun();
     world.take(Right, 0, Rigid::IDENTITY);
     world.take(Left, 0, turn(Vec3::Y, 30.0));
-    assert_eq!(world.told(), ["right grabs 1", "right leaves 1", "left grabs 1"]);
+    assert_eq!(world.events_text(), ["right grabs 1", "right leaves 1", "left grabs 1"]);
     assert!(miss(&world, Left, ControllerKind::Touch) < 0.01);
     assert!(world.longest_step < 0.04, "{}", world.longest_step);
 }
@@ -226,7 +226,7 @@ fn one_lost_sample_after_a_long_frame_drops_nothing() {
     world.inputs[Right as usize] = Input::default();
     world.step(0.3);
     world.step(0.2);
-    assert_eq!(world.told(), ["right grabs 1"]);
+    assert_eq!(world.events_text(), ["right grabs 1"]);
     world.step(0.1);
-    assert_eq!(world.told(), ["right drops 1"]);
+    assert_eq!(world.events_text(), ["right drops 1"]);
 }

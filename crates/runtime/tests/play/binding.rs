@@ -308,9 +308,9 @@ fn a_pinch_still_closes_on_a_hand_with_a_short_thumb_and_is_untouched_on_its_own
     let [own, other] =
         [Model::plain(Side::Right), Build { reshape: short, ..Build::of(Side::Right) }.model()]
             .map(|model| model.rig(BindOptions::default()).anatomy().clone());
-    let mut wish = curled([15.0, 45.0, 10.0, 10.0, 10.0]);
-    wish.contacts[1] = Some(Vec3::new(0.0, 0.6, -0.8));
-    let mut pinch = own.adapt(&wish);
+    let mut part_target = curled([15.0, 45.0, 10.0, 10.0, 10.0]);
+    part_target.contacts[1] = Some(Vec3::new(0.0, 0.6, -0.8));
+    let mut pinch = own.adapt(&part_target);
     own.find_contacts(&mut pinch);
     assert_eq!(pinch.contacts.map(|contact| contact.is_some()), [false, true, false, false, false]);
     assert_eq!(own.adapt(&pinch), pinch);
@@ -320,9 +320,14 @@ fn a_pinch_still_closes_on_a_hand_with_a_short_thumb_and_is_untouched_on_its_own
             .map(|finger| other.pad(&other.solve(pose), finger).unwrap());
         a.0.distance(b.0) - a.1 - b.1
     };
-    let mended = other.adapt(&pinch);
-    assert!(gap(&pinch) > 0.003 && gap(&mended).abs() < 0.002, "{} {}", gap(&pinch), gap(&mended));
-    assert_eq!(mended.rotation(Joint::MiddleProximal), pinch.rotation(Joint::MiddleProximal));
+    let refitted = other.adapt(&pinch);
+    assert!(
+        gap(&pinch) > 0.003 && gap(&refitted).abs() < 0.002,
+        "{} {}",
+        gap(&pinch),
+        gap(&refitted)
+    );
+    assert_eq!(refitted.rotation(Joint::MiddleProximal), pinch.rotation(Joint::MiddleProximal));
 }
 
 #[test]

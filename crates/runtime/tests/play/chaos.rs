@@ -151,7 +151,7 @@ fn play(seed: u64) -> [u32; 2] {
     });
     world.step(1.0);
     let mut counts = [0; 2];
-    let mut told = [None; 2];
+    let mut events_text = [None; 2];
     let mut lag = [0.0f32; 2];
     for frame in 0..2500 {
         if random.u8(..60) == 0 {
@@ -182,10 +182,10 @@ fn play(seed: u64) -> [u32; 2] {
             match event {
                 Event::Grab { side, prop, .. } => {
                     counts[0] += 1;
-                    assert_eq!(told[side as usize].replace(prop), None);
+                    assert_eq!(events_text[side as usize].replace(prop), None);
                 }
                 Event::Release { side, prop, throw, .. } => {
-                    assert_eq!(told[side as usize].take(), Some(prop));
+                    assert_eq!(events_text[side as usize].take(), Some(prop));
                     assert!(throw.is_none_or(|throw| {
                         throw.linear.iter().chain(&throw.angular).all(|speed| speed.abs() < 100.0)
                     }));
@@ -193,8 +193,8 @@ fn play(seed: u64) -> [u32; 2] {
                 _ => unreachable!(),
             }
         }
-        assert_eq!(told, Side::ALL.map(|side| world.hands.held(side)));
-        counts[1] += u32::from(told[0].is_some() && told[0] == told[1]);
+        assert_eq!(events_text, Side::ALL.map(|side| world.hands.held(side)));
+        counts[1] += u32::from(events_text[0].is_some() && events_text[0] == events_text[1]);
         for hand in Side::ALL.map(|side| world.hands.hand(side)) {
             let bones = hand
                 .bones()

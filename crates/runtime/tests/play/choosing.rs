@@ -35,7 +35,7 @@ fn the_nearest_grip_within_reach_is_chosen_and_taken() {
         assert_eq!(chosen_at(&mut world, shift(0.0, height, 0.0)), chosen, "{height}");
     }
     world.take(Right, 1, Rigid::IDENTITY);
-    assert_eq!(world.told(), ["right grabs 2"]);
+    assert_eq!(world.events_text(), ["right grabs 2"]);
     assert_same(world.palm_on_prop(Right), world.hold(1, Right).prop_from_palm);
 }
 
@@ -141,7 +141,7 @@ fn a_ray_from_the_aim_pose_pulls_in_the_prop_that_it_points_at() {
     world.longest_step = 0.0;
     world.squeeze(Right, 1.0);
     world.wait(0.8);
-    assert_eq!(world.told(), ["right grabs 1"]);
+    assert_eq!(world.events_text(), ["right grabs 1"]);
     assert!(world.longest_step < 0.12, "{}", world.longest_step);
     assert_same(world.palm_on_prop(Right), world.hold(0, Right).prop_from_palm);
     assert!(world.prop(0).position.z > 2.8);
@@ -151,8 +151,8 @@ fn a_ray_from_the_aim_pose_pulls_in_the_prop_that_it_points_at() {
 fn a_ray_leaves_alone_what_is_fixed_barred_or_behind_and_yields_to_what_is_within_reach() {
     let plain = data_with(vec![grip_at(1, Vec3::ZERO)]);
     let [mut fixed, mut barred] = [plain.clone(), plain.clone()];
-    fixed.props[0].handling.fixed = true;
-    barred.props[0].handling.ray = false;
+    fixed.props[0].prop_settings.fixed = true;
+    barred.props[0].prop_settings.ray = false;
     for (data, point) in
         [(fixed, Vec3::ZERO), (barred, Vec3::ZERO), (plain.clone(), Vec3::new(0.6, 0.4, 6.0))]
     {
@@ -193,7 +193,10 @@ fn a_game_can_put_a_prop_in_a_hand_and_decide_itself_when_it_lets_go() {
         .grab(Left, &world.props[0], pack.grip_by_id(Id(2)).expect("a grip"), Transition::INSTANT)
         .expect("a grab");
     world.wait(0.5);
-    assert_eq!((world.told(), world.hands.held(Left)), (vec!["left grabs 2".into()], Some(0)));
+    assert_eq!(
+        (world.events_text(), world.hands.held(Left)),
+        (vec!["left grabs 2".into()], Some(0))
+    );
     assert!(world.prop(0).position.distance(AWAY) < 0.3);
 
     world.inputs[Left as usize].grab = Some(true);
@@ -201,10 +204,10 @@ fn a_game_can_put_a_prop_in_a_hand_and_decide_itself_when_it_lets_go() {
         world.squeeze(Left, squeeze);
         world.wait(0.1);
     }
-    assert!(world.told().is_empty());
+    assert!(world.events_text().is_empty());
     world.inputs[Left as usize].grab = Some(false);
     world.step(FRAME);
-    assert_eq!(world.told(), ["left drops 2"]);
+    assert_eq!(world.events_text(), ["left drops 2"]);
 }
 
 #[test]
@@ -214,11 +217,11 @@ fn a_prop_that_is_left_out_is_let_go_and_one_that_only_changes_its_index_is_not(
     world.take(Right, 0, Rigid::IDENTITY);
     world.props.swap(0, 1);
     world.wait(0.1);
-    assert_eq!(world.told(), ["right grabs 1"]);
+    assert_eq!(world.events_text(), ["right grabs 1"]);
     world.props.pop();
     world.wait(0.1);
     assert_eq!(
-        (world.told(), world.hands.hand(Right).held()),
+        (world.events_text(), world.hands.hand(Right).held()),
         (vec!["right leaves 1".into()], None)
     );
 }

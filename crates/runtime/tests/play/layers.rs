@@ -112,7 +112,7 @@ fn a_hand_that_sits_on_a_part_moves_with_it() {
     data.props[0].grips[0].part = Some(0);
     data.props[0].parts[0].motion.degrees = 30.0;
     for fixed in [false, true] {
-        data.props[0].handling.fixed = fixed;
+        data.props[0].prop_settings.fixed = fixed;
         let mut world = holding(data.clone());
         world.controls(Right).trigger = 1.0;
         world.wait(0.2);
@@ -129,7 +129,7 @@ fn a_hand_pulls_a_lever_as_far_as_it_goes_and_finds_it_there_again() {
     let mut data = data_with(vec![grip_at(1, Vec3::ZERO)]);
     let motion = PartMotion { degrees: 60.0, ..PartMotion::about(pivot) };
     data.props[0].parts.push(PartEntry { node: "lever".into(), motion, by_hand: true });
-    data.props[0].handling.fixed = true;
+    data.props[0].prop_settings.fixed = true;
     data.props[0].grips[0].part = Some(0);
     let pulled = |degrees| Rigid::IDENTITY.turned_about(pivot, turn(Vec3::X, degrees).rotation);
     let mut world = holding(data);

@@ -62,14 +62,14 @@ fn a_cupping_hand_does_not_steer_and_takes_the_grip_when_the_first_lets_go() {
     let mut world = World::new(pair(CUP));
     world.take(Right, 0, Rigid::IDENTITY);
     world.take(Left, 1, shift(-0.07, 0.0, 0.0));
-    assert_eq!(world.told(), ["right grabs 1", "left grabs 2"]);
+    assert_eq!(world.events_text(), ["right grabs 1", "left grabs 2"]);
     assert!(miss(&world, Right, ControllerKind::Touch) < 0.01);
     assert_same(world.palm_on_prop(Left), world.hold(1, Left).prop_from_palm);
 
     world.longest_step = 0.0;
     world.squeeze(Right, 0.0);
     world.wait(1.0);
-    assert_eq!(world.told(), ["left leaves 2", "right leaves 1", "left grabs 1"]);
+    assert_eq!(world.events_text(), ["left leaves 2", "right leaves 1", "left grabs 1"]);
     assert!(miss(&world, Left, ControllerKind::Touch) < 0.01);
     assert!(world.longest_step < 0.04, "{}", world.longest_step);
 }
@@ -82,7 +82,7 @@ fn a_hand_on_the_fore_end_keeps_its_grip_when_the_first_lets_go() {
     let before = world.prop(0);
     world.squeeze(Right, 0.0);
     world.wait(1.0);
-    assert_eq!(world.told(), ["right grabs 1", "left grabs 2", "right leaves 1"]);
+    assert_eq!(world.events_text(), ["right grabs 1", "left grabs 2", "right leaves 1"]);
     assert_same(world.prop(0), before);
 }
 

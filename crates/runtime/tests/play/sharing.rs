@@ -22,7 +22,7 @@ fn in_both_hands() -> World {
     let mut world = pole();
     world.take(Right, 0, Rigid::IDENTITY);
     world.take(Left, 1, Rigid::IDENTITY);
-    assert_eq!(world.told(), ["right grabs 1", "left grabs 2"]);
+    assert_eq!(world.events_text(), ["right grabs 1", "left grabs 2"]);
     world
 }
 
@@ -56,7 +56,7 @@ fn the_hand_goes_to_a_fixed_prop_stays_on_it_and_is_torn_off_when_the_player_lea
     assert_on_grip(&world, Right, 0);
     world.put_on(Right, 0, shift(0.6, 0.0, 0.0));
     world.wait(0.3);
-    assert_eq!(world.told(), ["right grabs 1", "right leaves 1"]);
+    assert_eq!(world.events_text(), ["right grabs 1", "right leaves 1"]);
     assert_same(
         world.palm_on_prop(Right),
         world.prop(0).inverse()
@@ -75,7 +75,7 @@ fn the_wrist_and_the_root_can_each_be_left_to_tracking() {
         (Tracking::new(1.0, false, false), shift(0.06, 0.0, 0.0) * turn(Vec3::X, 40.0)),
     ] {
         let mut data = pole().data;
-        data.props[0].handling.fixed = true;
+        data.props[0].prop_settings.fixed = true;
         data.props[0].grips[0].grab_settings.tracking = tracking;
         let mut world = World::new(data);
         world.take(Right, 0, shift(0.06, 0.0, 0.0) * turn(Vec3::X, 40.0));
@@ -105,7 +105,7 @@ fn either_hand_can_let_go_of_a_steered_prop_and_it_settles_in_the_other_with_no_
             world.step(FRAME);
             assert_on_grip(&world, staying, grip);
         }
-        assert_eq!(world.told(), [format!("{leaving} leaves {}", 2 - grip)]);
+        assert_eq!(world.events_text(), [format!("{leaving} leaves {}", 2 - grip)]);
         assert!(world.longest_step < NO_JUMP, "{}", world.longest_step);
         assert!(world.prop(0).rotation.angle_between(Quat::IDENTITY) < 2e-3);
     }
@@ -140,7 +140,10 @@ fn a_supporting_grip_is_offered_only_to_a_second_hand_and_never_leads() {
     world.squeeze(Right, 0.0);
     world.wait(0.3);
     world.take(Right, 0, shift(0.04, 0.0, 0.0));
-    assert_eq!(world.told(), ["right grabs 1", "left grabs 2", "right leaves 1", "right grabs 1"]);
+    assert_eq!(
+        world.events_text(),
+        ["right grabs 1", "left grabs 2", "right leaves 1", "right grabs 1"]
+    );
     assert!(world.prop(0).position.distance(Vec3::X * 0.04) < 1e-4, "{:?}", world.prop(0));
     assert!(world.longest_step < NO_JUMP, "{}", world.longest_step);
 }
@@ -165,7 +168,7 @@ fn watch(world: &mut World, watched: Side) -> ([f32; 2], f32) {
 #[test]
 fn a_prop_is_passed_with_no_jump_and_both_hands_are_open_while_it_moves() {
     let mut one_handed = pole().data;
-    one_handed.props[0].handling.two_hands = false;
+    one_handed.props[0].prop_settings.two_hands = false;
     for (data, grip) in [(pole().data, 0), (one_handed, 1)] {
         let mut world = World::new(data);
         world.take(Right, 0, Rigid::IDENTITY);
@@ -176,7 +179,7 @@ fn a_prop_is_passed_with_no_jump_and_both_hands_are_open_while_it_moves() {
         world.squeeze(Left, 1.0);
         let (_, tightest) = watch(&mut world, Right);
         assert_eq!(
-            world.told()[1..],
+            world.events_text()[1..],
             ["right leaves 1".into(), format!("left grabs {}", grip + 1)]
         );
         assert!(world.longest_step < NO_JUMP && tightest > closed + 0.02, "{tightest} {closed}");
@@ -200,7 +203,7 @@ fn the_fingers_open_before_the_prop_moves_to_another_grip() {
         )
         .expect("a grab");
     let (_, tightest) = watch(&mut world, Right);
-    assert_eq!(world.told()[1..], ["right leaves 1", "right grabs 2"]);
+    assert_eq!(world.events_text()[1..], ["right leaves 1", "right grabs 2"]);
     assert!(world.longest_step < NO_JUMP && tightest > closed + 0.02, "{tightest} {closed}");
     assert_on_grip(&world, Right, 1);
 }

@@ -19,7 +19,7 @@ fn world_with(centre: Vec3, form: SurfaceShape, turn: [f32; 2], slides: bool) ->
 /// How a hand that came to the grip moved by `motion` ends up moved from the authored place.
 fn taken(mut world: World, side: Side, motion: Rigid) -> Rigid {
     world.take(side, 0, motion);
-    assert_eq!(world.told(), [format!("{side} grabs 1")]);
+    assert_eq!(world.events_text(), [format!("{side} grabs 1")]);
     world.palm_on_prop(side) * world.hold(0, side).prop_from_palm.inverse()
 }
 

@@ -68,13 +68,16 @@ fn one_pack_gives_the_same_held_pose_by_closing_by_pinching_and_by_a_controller(
             let mut world = World::new(controller.data.clone());
             let palm = world.hold(0, side).prop_from_palm;
             let relaxed = curled([0.0, 20.0, 20.0, 20.0, 20.0]);
-            for (pose, told) in
+            for (pose, events_text) in
                 [(relaxed, None), (grabbing, Some("grabs")), (relaxed, Some("drops"))]
             {
                 world.inputs[side as usize] = Input::tracked(joints(side, &pose, palm));
                 world.wait(0.8);
-                assert_eq!(world.told().pop(), told.map(|verb| format!("{side} {verb} 1")));
-                if told == Some("grabs") {
+                assert_eq!(
+                    world.events_text().pop(),
+                    events_text.map(|verb| format!("{side} {verb} 1"))
+                );
+                if events_text == Some("grabs") {
                     assert!(apart(&world.points(), &controller.points()) < TENTH_MM);
                 }
             }
@@ -113,7 +116,7 @@ fn a_blink_of_hand_tracking_drops_nothing_and_putting_a_controller_down_makes_no
         world.inputs[1] = input;
         world.wait(seconds);
     }
-    assert_eq!(world.told(), ["right grabs 1"]);
+    assert_eq!(world.events_text(), ["right grabs 1"]);
     assert!(world.longest_step < 0.01);
     assert_same(world.palm(side), palm);
 }

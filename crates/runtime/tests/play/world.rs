@@ -152,7 +152,7 @@ impl World {
     }
 
     /// The events since the last call, in words.
-    pub fn told(&mut self) -> Vec<String> {
+    pub fn events_text(&mut self) -> Vec<String> {
         let words = self.events.drain(..).map(|event| match event {
             Event::Grab { side, grip, .. } => format!("{side} grabs {}", grip.0),
             Event::Release { side, grip, throw: None, .. } => format!("{side} leaves {}", grip.0),

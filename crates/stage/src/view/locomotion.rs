@@ -11,7 +11,7 @@ use gripwright_model::{
     draw::{Color, Ground, Object, Scene, Sheet},
 };
 
-use super::scene::line;
+use super::line::line;
 use crate::Stage;
 
 const LANDS: Color = [110, 220, 170, 220];

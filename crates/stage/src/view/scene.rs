@@ -3,10 +3,10 @@
 use glam::{Mat4, Vec3};
 use gripwright_model::{
     Posed,
-    draw::{Color, Object, Scene, Sheet},
+    draw::{Object, Scene},
 };
 
-use super::{locomotion, objects::posed_prop};
+use super::{line::line, locomotion, objects::posed_prop};
 use crate::{Stage, layout::IN_FRONT};
 
 const RAY_COLOR: [u8; 4] = [120, 200, 255, 150];
@@ -58,12 +58,4 @@ fn scene_around(stage: &Stage, props_and_hands: Vec<Posed>) -> Scene {
         scene.sheets.extend(hint.ray.into_iter().flat_map(|ends| line(ends, radius, RAY_COLOR)));
     }
     scene
-}
-
-/// Two crossed strips, which show from every side.
-pub fn line([from, to]: [Vec3; 2], radius: f32, color: Color) -> [Sheet; 2] {
-    let across: [Vec3; 2] = (to - from).normalize_or(Vec3::Z).any_orthonormal_pair().into();
-    across
-        .map(|side| side * radius)
-        .map(|side| Sheet { corners: [from - side, from + side, to + side, to - side], color })
 }

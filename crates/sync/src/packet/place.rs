@@ -25,7 +25,7 @@ pub fn write(out: &mut Writer<'_>, place: Rigid, origin: Vec3, bits: u32) -> Vec
     out.bits(largest as u32, 2);
     for index in (0..4).filter(|&index| index != largest) {
         let number = steps(rotation[index] * rotation[largest].signum(), turn_step(bits));
-        out.bits(zigzag(number.clamp(-most(bits), most(bits))), bits);
+        out.bits(zigzag(number.clamp(-limit(bits), limit(bits))), bits);
     }
     position(origin, numbers)
 }
@@ -46,10 +46,10 @@ fn position(origin: Vec3, numbers: [i32; 3]) -> Vec3 {
     origin + vector_of(numbers) * STEP
 }
 
-fn most(bits: u32) -> i32 {
+fn limit(bits: u32) -> i32 {
     (1 << (bits - 1)) - 1
 }
 
 fn turn_step(bits: u32) -> f32 {
-    FRAC_1_SQRT_2 / most(bits) as f32
+    FRAC_1_SQRT_2 / limit(bits) as f32
 }

@@ -4,7 +4,7 @@ use gripwright_runtime::{Id, Side, Transform, internal::Rigid};
 
 use super::{Placement, PlayerState};
 
-const STANCE: u8 = b'p';
+const PLAYER_STATE: u8 = b'p';
 const SETTING: u8 = b's';
 const PLACEMENT: u8 = b'o';
 const CUE: u8 = b'c';
@@ -40,7 +40,7 @@ impl TakeEvent {
             }
             Self::Stand(ref player_state) => {
                 player_state.write(out);
-                return STANCE;
+                return PLAYER_STATE;
             }
             Self::Place(ref placement) => {
                 placement.write(out);
@@ -59,7 +59,7 @@ impl TakeEvent {
 
     /// `None` for a record that this version does not know.
     pub(super) fn read(tag: u8, body: &[u8]) -> Option<Self> {
-        if tag == STANCE {
+        if tag == PLAYER_STATE {
             return PlayerState::read(body).map(Self::Stand);
         }
         if tag == PLACEMENT {

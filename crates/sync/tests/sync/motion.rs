@@ -35,7 +35,7 @@ pub fn shape_of(pose: &HandPose) -> Shape {
 /// Stands in for the corpus.
 pub fn own_shapes() -> Vec<Shape> {
     let random = &mut Rng::with_seed(5);
-    let curls = |_| curled([40.0, 75.0, 75.0, 75.0, 75.0].map(|most| random.f32() * most));
+    let curls = |_| curled([40.0, 75.0, 75.0, 75.0, 75.0].map(|max| random.f32() * max));
     (0..7).map(curls).map(|pose| shape_of(&pose)).collect()
 }
 

@@ -127,9 +127,9 @@ fn a_take_cut_or_damaged_anywhere_opens_up_to_its_last_whole_frame() {
         // A power cut can leave a file its length, with zeros at the end.
         let zeroed = [&bytes[..cut], &[0; 300]].concat();
         for broken in [bytes[..cut].to_vec(), flipped, zeroed] {
-            let is_mended = broken.starts_with(&bytes[..ends[whole]]);
+            let is_refitted = broken.starts_with(&bytes[..ends[whole]]);
             let take = Take::from_bytes(broken).unwrap();
-            assert!(take.samples(0).eq(all[..whole + usize::from(is_mended)].iter().copied()));
+            assert!(take.samples(0).eq(all[..whole + usize::from(is_refitted)].iter().copied()));
         }
     }
     assert_eq!(Take::from_bytes(bytes[..ends[2] + 5].to_vec()).unwrap().unread_bytes(), 5);

@@ -42,12 +42,12 @@ pub(super) fn read(source: &ModelRef) -> Result<Option<PoseFile>, ResolveError> 
         return Ok(None);
     }
     let mut file =
-        PoseFile { source: source.clone(), standing: None, clips: Vec::new(), remarks: Vec::new() };
-    file.remarks.extend(is_cut.then(|| "Its last line is cut off, and is left out.".into()));
+        PoseFile { source: source.clone(), standing: None, clips: Vec::new(), notes: Vec::new() };
+    file.notes.extend(is_cut.then(|| "Its last line is cut off, and is left out.".into()));
     let mut faults = Vec::new();
     for take in search(&document) {
         let name = take.names.last().cloned().unwrap_or_else(|| source.stem());
-        match take.clip(name.clone(), &mut file.remarks) {
+        match take.clip(name.clone(), &mut file.notes) {
             Ok(clip) => file.clips.push(clip),
             Err(why) => faults.push((name, why)),
         }
@@ -57,7 +57,7 @@ pub(super) fn read(source: &ModelRef) -> Result<Option<PoseFile>, ResolveError> 
             "it holds no hand: expected the 25 WebXR or 26 OpenXR joints, by name or in order";
         return Err(ResolveError::of(source, faults.first().map_or(NONE, |fault| &fault.1)));
     }
-    file.remarks.extend(faults.iter().map(|(name, why)| format!("{name:?} is left out: {why}.")));
+    file.notes.extend(faults.iter().map(|(name, why)| format!("{name:?} is left out: {why}.")));
     Ok(Some(file))
 }
 
@@ -73,7 +73,7 @@ fn parse(path: &Path) -> Result<(Value, bool), String> {
     check_json(&text).map_err(|why| why.to_string())?;
     let values = |text: &str| {
         let values = serde_json::Deserializer::from_str(text).into_iter::<Value>();
-        values.take(JSON_VALUES.most).collect::<Result<Value, _>>()
+        values.take(JSON_VALUES.max).collect::<Result<Value, _>>()
     };
     let read = |text: &str| values(text).or_else(|e| values(&without_nan(text)).map_err(|_| e));
     read(&text).map(|whole| (whole, false)).or_else(|error| {
@@ -157,10 +157,10 @@ fn search_in<'a>(value: &'a Value, mut context: Context, takes: &mut Vec<Take<'a
 
 impl Take<'_> {
     /// The last usable frame of each hand: tracking is often lost as a recording is stopped.
-    fn clip(&self, name: String, remarks: &mut Vec<String>) -> Result<Clip, String> {
+    fn clip(&self, name: String, notes: &mut Vec<String>) -> Result<Clip, String> {
         let mut hands = [None; 2];
         let mut fault = None;
-        let mut remark = |text: String| remarks.extend((!remarks.contains(&text)).then_some(text));
+        let mut note = |text: String| notes.extend((!notes.contains(&text)).then_some(text));
         for &(side, value) in self.hands.iter().rev() {
             if hands.iter().all(Option::is_some)
                 || side.is_some_and(|it| hands[it as usize].is_some())
@@ -170,8 +170,8 @@ impl Take<'_> {
             match Captured::read(value).and_then(|captured| shape::read(&captured, side)) {
                 Ok(read) if hands[read.side as usize].is_none() => {
                     hands[read.side as usize] = Some(read.placed);
-                    if let Some(text) = read.remark {
-                        remark(text.into());
+                    if let Some(text) = read.note {
+                        note(text.into());
                     }
                 }
                 Ok(_) => {}
@@ -181,10 +181,10 @@ impl Take<'_> {
         match (hands.iter().flatten().count(), fault) {
             (0, Some(why)) => return Err(why),
             (used, Some(why)) if self.hands.len() == 2 && used == 1 => {
-                remark(format!("A hand of {name:?} is left out: {why}."));
+                note(format!("A hand of {name:?} is left out: {why}."));
             }
             (used, _) if used < self.hands.len() => {
-                remark(format!(
+                note(format!(
                     "{name:?} holds several frames; each hand's last usable one is read."
                 ));
             }

@@ -23,15 +23,14 @@ const OTHER_SIDE: &str = "A hand is the mirror image of the side that it is list
 pub(super) struct Read {
     pub side: Side,
     pub placed: AuthoredHold,
-    pub remark: Option<&'static str>,
+    pub note: Option<&'static str>,
 }
 
 /// `label` is the side that the file gives. Otherwise the joints say.
 pub(super) fn read(captured: &Captured, label: Option<Side>) -> Result<Read, String> {
     let readings = [*captured, captured.chained()].map(|hand| [hand, hand.unflipped()]);
     let mut readings = readings.into_iter().flatten().filter(|_| captured.has_rotations);
-    let (side, placed, remark) = match readings.find(|hand| is_hand(hand) && has_openxr_axes(hand))
-    {
+    let (side, placed, note) = match readings.find(|hand| is_hand(hand) && has_openxr_axes(hand)) {
         Some(hand) => {
             let side = side_by_axes(&hand);
             (side, placed(&hand, side), label.filter(|&label| label != side).map(|_| OTHER_SIDE))
@@ -48,7 +47,7 @@ pub(super) fn read(captured: &Captured, label: Option<Side>) -> Result<Read, Str
         }
         None => return Err(NO_HAND.into()),
     };
-    Ok(Read { side: label.unwrap_or(side), placed: placed.ok_or(NO_HAND)?, remark })
+    Ok(Read { side: label.unwrap_or(side), placed: placed.ok_or(NO_HAND)?, note })
 }
 
 /// Each phalanx's joint, and the way from it to the next.
@@ -95,7 +94,7 @@ fn side_by_axes(hand: &Captured) -> Side {
 fn side_by_strain(hand: &Captured, label: Option<Side>) -> Side {
     let backwards = |side| {
         let shape =
-            placed(hand, side).map_or(JointAngles::default(), |placed| placed.posture.shape);
+            placed(hand, side).map_or(JointAngles::default(), |placed| placed.hand_pose.shape);
         let fingers = Finger::ALL[1..].iter().flat_map(|finger| finger.phalanges());
         let bends = fingers.chain([Joint::ThumbMetacarpal]).map(|joint| shape.angles(joint)[0]);
         -bends.sum::<f32>() - if label == Some(side) { 100.0 } else { 0.0 }
@@ -106,16 +105,17 @@ fn side_by_strain(hand: &Captured, label: Option<Side>) -> Side {
 /// The capture is also bound as a rig of its own. That tells which of its fingertips touch, and gives
 /// bare positions the twist that a rig would have.
 fn placed(hand: &Captured, side: Side) -> Option<AuthoredHold> {
-    let misfit = |unit: &f32| (unit * palm_length(hand) / PALM).ln().abs();
-    let scale = [1.0, 0.01, 0.001].into_iter().min_by(|a, b| misfit(a).total_cmp(&misfit(b)))?;
+    let size_error = |unit: &f32| (unit * palm_length(hand) / PALM).ln().abs();
+    let scale =
+        [1.0, 0.01, 0.001].into_iter().min_by(|a, b| size_error(a).total_cmp(&size_error(b)))?;
     let joints = hand.joints.map(|joint| Rigid::new(joint.position * scale, joint.rotation));
     let rig = rig_of(&joints, side, TIP_RADIUS * scale * palm_length(hand) / PALM)?;
     let tracked = TrackedHand::read(side, &joints.map(Rigid::transform))?;
     let mut pose = if hand.has_rotations { tracked.pose } else { rig.bind_pose() };
     rig.anatomy().find_contacts(&mut pose);
-    let posture = AuthoredPose::from_pose(&pose);
-    let placed = AuthoredHold::capture(posture.shape, tracked.world_from_palm, rig.anatomy());
-    Some(AuthoredHold { posture, ..placed }).filter(AuthoredHold::is_valid)
+    let hand_pose = AuthoredPose::from_pose(&pose);
+    let placed = AuthoredHold::capture(hand_pose.shape, tracked.world_from_palm, rig.anatomy());
+    Some(AuthoredHold { hand_pose, ..placed }).filter(AuthoredHold::is_valid)
 }
 
 fn rig_of(joints: &[Rigid; Joint::COUNT], side: Side, radius: f32) -> Option<Rig> {

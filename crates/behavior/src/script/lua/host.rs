@@ -16,7 +16,7 @@ const LONGEST_EVENT: usize = 200;
 #[derive(Default)]
 struct HostState {
     blackboard: Blackboard,
-    is_lent: bool,
+    is_in_callback: bool,
 }
 
 /// The state of `math.random`, which starts the same in every run.
@@ -35,10 +35,10 @@ impl Rng {
 
 /// Lets the script use the blackboard during `call`.
 pub fn lend<T>(lua: &Lua, blackboard: &mut Blackboard, call: impl FnOnce() -> T) -> T {
-    let mut swap = |is_lent| {
-        if let Some(mut loan) = lua.app_data_mut::<HostState>() {
-            std::mem::swap(&mut loan.blackboard, blackboard);
-            loan.is_lent = is_lent;
+    let mut swap = |is_in_callback| {
+        if let Some(mut host_state) = lua.app_data_mut::<HostState>() {
+            std::mem::swap(&mut host_state.blackboard, blackboard);
+            host_state.is_in_callback = is_in_callback;
         }
     };
     swap(true);
@@ -59,7 +59,9 @@ fn add<A: FromLuaMulti, R: IntoLuaMulti>(
 ) -> Result<()> {
     let function =
         lua.create_function(move |lua, arguments| match lua.app_data_mut::<HostState>() {
-            Some(mut loan) if loan.is_lent => body(&mut loan.blackboard, arguments),
+            Some(mut host_state) if host_state.is_in_callback => {
+                body(&mut host_state.blackboard, arguments)
+            }
             _ => Err(Error::runtime(format!("{name} works only in a callback"))),
         })?;
     globals.raw_set(name, function)
@@ -73,11 +75,11 @@ pub fn define(lua: &Lua, globals: &Table) -> Result<()> {
     lua.set_app_data(HostState::default());
     define_graph((lua, globals))?;
     define_spaces((lua, globals))?;
-    define_dice(lua, &globals.raw_get("math")?)?;
+    define_random(lua, &globals.raw_get("math")?)?;
     let print = lua.create_function(|lua, values: Variadic<Value>| {
         let words: Vec<_> = values.iter().take(16).map(|value| one_line(&word(value))).collect();
-        if let Some(mut loan) = lua.app_data_mut::<HostState>() {
-            loan.blackboard.printed = Some(words.join(" "));
+        if let Some(mut host_state) = lua.app_data_mut::<HostState>() {
+            host_state.blackboard.printed = Some(words.join(" "));
         }
         Ok(())
     })?;
@@ -156,10 +158,10 @@ fn define_spaces(to: (&Lua, &Table)) -> Result<()> {
     add(to, "camera_forward", |blackboard, ()| Ok(Vector(blackboard.camera_forward)))
 }
 
-fn define_dice(lua: &Lua, math: &Table) -> Result<()> {
+fn define_random(lua: &Lua, math: &Table) -> Result<()> {
     lua.set_app_data(Rng::default());
     let random = lua.create_function(|lua, bounds: (Option<i64>, Option<i64>)| {
-        let share = lua.app_data_mut::<Rng>().map_or(0.0, |mut dice| dice.roll());
+        let share = lua.app_data_mut::<Rng>().map_or(0.0, |mut rng| rng.roll());
         let (low, high) = match bounds {
             (None, _) => return Ok(Value::Number(share)),
             (Some(high), None) => (1, high),

@@ -17,7 +17,7 @@ pub struct Snapshot {
     /// Whether it holds every global, or only what an edited script takes over.
     is_whole: bool,
     code_bytes: usize,
-    dice: Rng,
+    rng: Rng,
 }
 
 #[derive(Clone, Copy)]
@@ -144,15 +144,15 @@ impl Snapshot {
         while objects.len() < reader.found.len() {
             objects.push(reader.object(objects.len())?);
         }
-        let dice = sandbox.lua.app_data_ref::<Rng>().map(|random| *random).unwrap_or_default();
-        Ok(Self { objects, is_whole: kept.is_none(), code_bytes: reader.code_bytes, dice })
+        let rng = sandbox.lua.app_data_ref::<Rng>().map(|random| *random).unwrap_or_default();
+        Ok(Self { objects, is_whole: kept.is_none(), code_bytes: reader.code_bytes, rng })
     }
 
     /// Fills a new sandbox.
     pub fn restore(&self, sandbox: &Sandbox) -> Result<()> {
         let lua = &sandbox.lua;
         lua.set_memory_limit(0)?;
-        lua.set_app_data(self.dice);
+        lua.set_app_data(self.rng);
         if self.is_whole {
             sandbox.globals.clear()?;
         }

@@ -107,7 +107,7 @@ impl Canvas {
             .iter()
             .enumerate()
             .for_each(|(index, node_box)| frame.node_box(index, node_box));
-        frame.painter.remark(level);
+        frame.painter.caption(level);
         frame.background(&back, pointed);
         if was_connecting {
             frame.continue_connecting();

@@ -61,7 +61,7 @@ impl GraphPainter<'_> {
     }
 
     /// What there is to say about the level as a whole.
-    pub fn remark(&self, level: &Node) {
+    pub fn caption(&self, level: &Node) {
         let text = match &level.plays {
             _ if tree::has_inside(level) && level.children().is_empty() => {
                 "Nothing is here yet. Right-click, or choose Add state.".into()

@@ -6,12 +6,12 @@ use gripwright_runtime::Id;
 
 pub const ANY_STATE: &str = "Any state";
 
-pub fn shortened(text: &str, most: usize) -> String {
+pub fn shortened(text: &str, max: usize) -> String {
     let text = text.replace('\n', " ");
-    if text.chars().count() <= most {
+    if text.chars().count() <= max {
         return text;
     }
-    text.chars().take(most - 1).chain(['…']).collect()
+    text.chars().take(max - 1).chain(['…']).collect()
 }
 
 pub fn item_name(library: &Library, id: Id) -> String {
