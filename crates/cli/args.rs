@@ -52,7 +52,7 @@ pub enum Command {
     Mirror(Mirror),
     /// Make a grasp on a prop, or refit an existing grip
     Fit(Fit),
-    /// Mend every grip that fails its check and is not approved
+    /// Refit every grip that fails its check and is not approved
     Refit(Refit),
     /// Find the aim of every grip, or find, set or clear that of one
     Aim(Aim),
@@ -74,7 +74,7 @@ pub enum Command {
     Xr(Xr),
     /// Play a take with no headset or window, and list its grabs
     Replay(Replay),
-    /// Check OpenGL and OpenXR, and say how to mend them
+    /// Check OpenGL and OpenXR, and say how to fix them
     Doctor,
     /// Print a script that completes these commands in a shell
     Completions { shell: clap_complete::Shell },
@@ -322,7 +322,7 @@ pub struct Bake {
     /// The library's rig to play it on
     #[arg(long, value_name = "NAME", conflicts_with = "hand")]
     pub rig: Option<String>,
-    /// Mend the grip for this hand first
+    /// Refit the grip for this hand first
     #[arg(long)]
     pub refit: bool,
     /// Hold it on this controller, and write the scene in the controller's aim space

@@ -164,7 +164,7 @@ pub fn line(name: &ItemName, report: &Report) -> String {
                 .zip(metrics.fingers_mm)
                 .filter_map(|(f, gap)| Some(format!("{} {:.1}", f.name(), gap?)));
             let summary = format!(
-                "sinks {:.1} mm; gaps in mm: {}",
+                "penetration {:.1} mm; gaps in mm: {}",
                 metrics.sunk_mm,
                 gaps.collect::<Vec<_>>().join(", ")
             );

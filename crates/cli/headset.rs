@@ -67,7 +67,7 @@ fn play(args: &args::Xr, recorder: Option<&Arc<Recorder>>) -> Result<()> {
     let live = LiveOptions {
         recorder: recorder.map(Arc::downgrade).unwrap_or_default(),
         review: review_session.link(),
-        clone: None,
+        loopback: None,
     };
     let (sender, events) = mpsc::channel();
     let preview = HeadsetPreview::start(client.snapshot().clone(), live, move |event| {

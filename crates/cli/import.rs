@@ -36,7 +36,7 @@ pub fn run(args: &args::Import) -> Result<()> {
     // The touch is only a note, so a prop that cannot be read does not stop the import.
     let context =
         prop.and_then(|prop| session.tools().context(session.library().rig(), prop, side).ok());
-    let placed = context.map_or(placed, |context| context.noted(&placed));
+    let placed = context.map_or(placed, |context| context.with_contacts(&placed));
 
     let before = session.library().clone();
     let existing = session.library().item_named(item);

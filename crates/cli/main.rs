@@ -41,7 +41,7 @@ fn say(text: impl std::fmt::Display) {
     writeln!(std::io::stdout(), "{text}").ok();
 }
 
-/// Prints progress or a remark.
+/// Prints progress or a note.
 fn note(text: impl std::fmt::Display) {
     writeln!(std::io::stderr(), "{text}").ok();
 }

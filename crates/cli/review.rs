@@ -60,7 +60,7 @@ impl ReviewSession {
         }
     }
 
-    /// Prints the news. Says whether to go on, which is until the host ends the review.
+    /// Prints the review's events. Gives `false` once the host has ended the review.
     pub fn report(&self) -> Result<bool> {
         let Some(review) = &self.review else { return Ok(true) };
         for news in review.take_events() {

@@ -227,7 +227,7 @@ fn a_new_grasp_takes_its_layers_and_its_surface_along() {
 #[test]
 fn a_check_fails_a_surface_that_leads_into_the_prop_and_a_part_that_is_missing_or_left_behind() {
     for (right, wrong, said) in [
-        ("[0.0, 0.2, 0.0]", "[0.0, 0.06, 0.0]", "at a limit of its surface, skin sinks"),
+        ("[0.0, 0.2, 0.0]", "[0.0, 0.06, 0.0]", "at a limit of its surface, skin penetrates"),
         (
             "\"node\": \"ball\"",
             "\"node\": \"lid\", \"pivot_m\": [0, 0, 0] }, { \"node\": \"ball\"",

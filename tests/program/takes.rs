@@ -221,7 +221,11 @@ fn a_prop_is_with_whoever_the_host_names_and_goes_home_when_they_vanish() {
         let mut events: Vec<Event> = Vec::new();
         for _ in 0..100 {
             events.extend(own.step(&Sample::new(DT, None, squeezing(point, squeeze))));
-            own.meet(DT, frames, &Vec::from_iter(owner.map(|owner| (pistol.0.into(), owner))));
+            own.show_remote_players(
+                DT,
+                frames,
+                &Vec::from_iter(owner.map(|owner| (pistol.0.into(), owner))),
+            );
         }
         let holds = own.hands().held(Side::Right) == Some(pistol.0.into());
         (holds, own.world_from_prop(pistol).unwrap().position, events.len())
@@ -278,7 +282,7 @@ fn a_prop_that_a_visitor_drops_goes_home_while_the_stage_is_paused() {
     other.step(&Sample::new(DT, None, squeezing(point, 1.0)));
     other.step(&Sample::new(1.0, None, squeezing(point + Vec3::Y * 0.3, 1.0)));
     let mut away_after = |frames: &[_]| {
-        (0..100).for_each(|_| drop(own.meet(DT, frames, &[])));
+        (0..100).for_each(|_| drop(own.show_remote_players(DT, frames, &[])));
         own.world_from_prop(pistol).unwrap().position.distance(home)
     };
     assert!(away_after(&[(7, Frame::capture(None, other.hands()))]) > 0.2);

@@ -1,4 +1,4 @@
-//! What comes of a command.
+//! The result of a command.
 
 use std::sync::Arc;
 
@@ -9,7 +9,7 @@ use crate::{GripError, PropModel, ResolveError};
 
 #[derive(Debug, Default)]
 pub struct Outcome {
-    /// What was done, as a sentence. It is empty where the result speaks for itself.
+    /// What was done, as a sentence. It is empty if no message is needed.
     pub status: String,
     pub warnings: Vec<String>,
     /// What was added or worked on, and with which hand.

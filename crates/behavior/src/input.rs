@@ -138,8 +138,8 @@ impl Input {
         self.keys.iter().any(|key| key.eq_ignore_ascii_case(name)).into()
     }
 
-    /// How far a binding's control is from rest, and the share of its variable's range that this
-    /// stands for. With no `side` of its own, a behaviour hears both controllers.
+    /// How far a binding's control is from rest, and the share of its variable's range that this stands
+    /// for. With no `side` of its own, a behaviour reads both controllers.
     pub(crate) fn read(&self, binding: &Binding, side: Option<Side>) -> (f32, f32) {
         let (value, is_axis) = match binding.source {
             Source::Hand(control) => {

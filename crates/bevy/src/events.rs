@@ -55,7 +55,7 @@ pub struct Throw {
 }
 
 /// A hold that the game has been told of.
-pub(crate) struct Told {
+pub(crate) struct ReportedHold {
     grabbed: Grabbed,
     is_fixed: bool,
 }
@@ -67,7 +67,7 @@ pub(crate) fn report(
     players: Res<Players>,
     props: Res<Props>,
     tree: Tree,
-    mut told: Local<Vec<Told>>,
+    mut told: Local<Vec<ReportedHold>>,
 ) {
     let holds = || {
         players.bound().filter_map(|(seat, hands)| {
@@ -75,13 +75,13 @@ pub(crate) fn report(
             Some((seat.entity, entity_of(hands.held(side)?), hands.hand(side).held()?))
         })
     };
-    let hold_of = |told: &Told| (told.grabbed.hand, told.grabbed.prop, told.grabbed.grip);
+    let hold_of = |told: &ReportedHold| (told.grabbed.hand, told.grabbed.prop, told.grabbed.grip);
     for told in told.iter_mut() {
         told.is_fixed = props.get(told.grabbed.prop).map_or(told.is_fixed, |prop| prop.is_fixed());
     }
 
     while let Some(index) = told.iter().position(|told| holds().all(|hold| hold != hold_of(told))) {
-        let Told { grabbed: Grabbed { prop, hand, grip, grip_name }, is_fixed } =
+        let ReportedHold { grabbed: Grabbed { prop, hand, grip, grip_name }, is_fixed } =
             told.remove(index);
         let is_loose = tree.contains(prop)
             && holds().all(|(_, held, _)| held != prop)
@@ -111,7 +111,7 @@ pub(crate) fn report(
             };
             commands.entity(prop).try_insert(Held);
             commands.trigger(grabbed.clone());
-            told.push(Told { grabbed, is_fixed: props.is_fixed(prop) });
+            told.push(ReportedHold { grabbed, is_fixed: props.is_fixed(prop) });
         }
     }
 }

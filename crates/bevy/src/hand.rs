@@ -15,10 +15,10 @@ use crate::{HandInput, HandState, NameOrId};
 /// A left and a right hand with the same parent, or with none, are one player's: they can share a prop.
 /// A hand takes a prop away from any other player, unless the prop is fixed.
 ///
-/// Orders are carried out in the next [`GripwrightSystems`](crate::GripwrightSystems) in which the hand
-/// is bound, so they can be given before anything has loaded. One that cannot be is logged.
+/// Commands are carried out in the next [`GripwrightSystems`](crate::GripwrightSystems) in which the
+/// hand is bound, so they can be given before anything has loaded. One that cannot be is logged.
 ///
-/// A scene saves its side, body and rig, but not its orders or what it holds.
+/// A scene saves its side, body and rig, but not its commands or what it holds.
 #[derive(Component, Reflect, Clone, Debug)]
 #[reflect(Component, Clone, Debug)]
 #[type_path = "gripwright_bevy"]
@@ -137,7 +137,7 @@ impl Hand {
         Setup { side: self.side(), body: self.body, rig: self.rig.map(Id) }
     }
 
-    /// An act ends the hold that any earlier order was for.
+    /// A new command ends the hold that an earlier one asked for.
     fn order(&mut self, act: Act) {
         self.orders = Orders { act: Some(act), ..default() };
     }

@@ -1,4 +1,4 @@
-//! One `Hand` entity's place in a player's pair: binding it, and carrying out its orders.
+//! One `Hand` entity's place in a player's pair: binding it, and carrying out its commands.
 
 use bevy::prelude::*;
 use gripwright_runtime::{self as runtime, BindError, Hands, Id, Pack, Side, Transition};

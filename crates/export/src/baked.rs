@@ -107,7 +107,7 @@ impl BakedHand {
     }
 
     /// The model with only this hand's triangles, and none of its own animations.
-    pub fn still_model(&self) -> Model {
+    pub fn model_without_animations(&self) -> Model {
         Model { animations: Vec::new(), ..Model::clone(&self.model.skin.cropped) }
     }
 

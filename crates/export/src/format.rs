@@ -82,7 +82,7 @@ pub(crate) fn has_extension(path: &Path, extension: &str) -> bool {
     path.extension().is_some_and(|other| other.eq_ignore_ascii_case(extension))
 }
 
-/// Whoever gives such a name expects one file of that kind.
+/// A name with such an extension asks for one file, and not a folder.
 pub(crate) fn is_named_as_a_model(path: &Path) -> bool {
     const OTHERS: &[&str] =
         &["blend", "dae", "usd", "usda", "usdc", "usdz", "gripack", "tscn", "tres", "unitypackage"];

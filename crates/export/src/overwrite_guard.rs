@@ -35,7 +35,7 @@ pub(crate) fn may_replace(
     models: &AssetCache,
     path: &Path,
 ) -> Result<(), ExportError> {
-    spare(path, &inputs(library, library_path))?;
+    ensure_not_input(path, &inputs(library, library_path))?;
     let is_named =
         |path: &Path| path.to_string_lossy().to_lowercase().ends_with(&format!(".{EXTENSION}"));
     if is_named(path) || path.canonicalize().is_ok_and(|real| is_named(&real)) {
@@ -49,7 +49,7 @@ pub(crate) fn may_replace(
         return Err(ExportError::Library(path.into()));
     }
     let files = library.models().flat_map(|model| models.files(model));
-    spare(path, &files.filter_map(|file| file.canonicalize().ok()).collect())
+    ensure_not_input(path, &files.filter_map(|file| file.canonicalize().ok()).collect())
 }
 
 fn is_pack_or_glb(path: &Path) -> bool {
@@ -68,7 +68,7 @@ pub(crate) fn inputs(library: &Library, path: Option<&Path>) -> Inputs {
 }
 
 /// Fails if `path` is one of the `inputs`.
-pub(crate) fn spare(path: &Path, inputs: &Inputs) -> Result<(), ExportError> {
+pub(crate) fn ensure_not_input(path: &Path, inputs: &Inputs) -> Result<(), ExportError> {
     match path.canonicalize() {
         Ok(real) if inputs.contains(&real) => Err(ExportError::Needed(path.into())),
         _ => Ok(()),

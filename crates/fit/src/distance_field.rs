@@ -127,8 +127,8 @@ impl<'a> DistanceField<'a> {
         Gap { distance: sign * hit.distance, outwards }
     }
 
-    /// As [`Self::gap`], for skin that has flesh as far as `inwards`. Skin that has gone through a
-    /// thin wall is in the open again, but the wall is in its flesh.
+    /// As [`Self::gap`], for skin with the hand's volume behind it as far as `inwards`. Skin that has
+    /// passed through a thin wall is outside the prop again, but the wall is inside the hand.
     #[inline]
     pub fn skin_gap(&self, point: Vec3, inwards: Vec3, detail: Detail) -> Gap {
         self.through_wall(point, inwards, self.gap(point, detail))

@@ -22,16 +22,17 @@ pub const FAR: f32 = 0.02;
 /// The cosine of 120°: normals at least this far apart press against each other.
 pub(crate) const OPPOSED: f32 = -0.5;
 
-/// Signed distances in metres, negative where skin has sunk into the prop.
+/// Signed distances in metres, negative for penetration.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Contact {
     /// One for each vertex of the posed hand's soup, within ±[`FAR`].
     pub skin: Vec<f32>,
-    /// Each digit's least, between its vertices too, on its last two bones unless its first has sunk. A digit that the rig lacks has none.
+    /// Each digit's least distance, between its vertices too, on its last two bones unless its first
+    /// penetrates. A digit that the rig lacks has none.
     pub fingers: [Option<f32>; 5],
     /// The least of the rest of the hand, the ball of the thumb included.
     pub palm: f32,
-    /// How far the deepest skin has sunk. It is never negative.
+    /// The deepest penetration. It is never negative.
     pub deepest: f32,
     /// Whether the thumb and a finger touch faces of the prop that are at least 120° apart.
     pub opposed: bool,
@@ -50,8 +51,8 @@ struct Spot {
 }
 
 impl Spot {
-    /// Whose figure a distance here counts for: a digit's number, or five for the palm. A finger's
-    /// base can sink it, but cannot make it touch.
+    /// What a distance here counts for: a digit's index, or five for the palm. A finger's base counts
+    /// for penetration, but not for touching.
     fn part(&self, distance: f32) -> usize {
         self.digit
             .filter(|_| !self.at_base || distance < -TOUCHING)
@@ -257,7 +258,7 @@ fn spots(
     spots.collect()
 }
 
-/// The distance and the prop's normal. Skin with a wall of the prop in its flesh has sunk too.
+/// The distance and the prop's normal. A wall of the prop inside the hand counts as penetration.
 fn signed_distance(solid: &CollisionMesh, spot: &Spot, clear: (Vec3, f32)) -> (f32, Vec3) {
     let hit = solid.closest(spot.point, FAR, 1e-6);
     // Two points whose empty balls overlap are on the same side, which saves a winding number.

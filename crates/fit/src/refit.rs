@@ -239,7 +239,7 @@ impl Solver<'_> {
     }
 }
 
-/// The faults of an attempt that still sinks, or holds nothing.
+/// The faults of an attempt that still penetrates, or holds nothing.
 const USELESS: f32 = 1000.0;
 
 struct RefitFaults {

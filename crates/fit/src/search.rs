@@ -12,7 +12,7 @@ use crate::{GraspKind, parallel};
 
 /// How many seeds of a plan are solved well.
 const FINALISTS: usize = 6;
-/// The score of a grasp that leaves nothing to wish for. A later plan has to beat it.
+/// The score of a grasp with no faults. A later plan has to beat it.
 const GOOD: f32 = 70.0;
 /// A hand may turn this far to follow a controller's aim at no cost.
 const FREE_TURN_DEGREES: f32 = 20.0;
@@ -29,7 +29,7 @@ pub(crate) struct Attempt {
     pub score: f32,
 }
 
-/// A polished trial.
+/// An attempt after polishing.
 #[derive(Clone, Debug)]
 pub(crate) struct Outcome {
     pub trial: Attempt,

@@ -36,7 +36,7 @@ pub struct Authoring {
     choice: Option<Choice>,
     /// The stage's, until the panel changes it.
     steered: Option<Id>,
-    /// How many commands have been made, and the count at the last one that was an edit.
+    /// How many commands have been sent, and the count at the last one that was an edit.
     commands_sent: u64,
     edited: u64,
     /// The hand that gets the chosen grip, once no edit is on its way.

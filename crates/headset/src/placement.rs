@@ -91,7 +91,8 @@ impl Placement {
             let (metres, degrees) = gap(*start, head);
             let is_steady = metres < MAX_STEADY_METRES && degrees < MAX_STEADY_DEGREES;
             let sways = metres > MIN_SWAY_METRES || degrees > MIN_SWAY_DEGREES;
-            // Only the sway tells a head from a shelf. Either is better than a misplaced stage.
+            // Only the sway of a head distinguishes it from a shelf. Either is better than a misplaced
+            // stage.
             let is_worn = is_steady && (sways || self.is_misplaced == Some(true));
             self.worn_intervals = if is_worn { self.worn_intervals + 1 } else { 0 };
             self.interval = Some((head, 0.0));

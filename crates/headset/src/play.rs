@@ -55,7 +55,8 @@ impl HeadsetPlay {
         }
     }
 
-    /// Records, shares and clones as this says. Says whether a new seat has moved the props.
+    /// Sets recording, the review and the network loopback. Says whether a new seat has moved the
+    /// props.
     pub fn set_live_options(&mut self, live: LiveOptions) -> bool {
         self.stage_link.live = live;
         self.stage_link.take_seat(&mut self.stage)
@@ -101,7 +102,7 @@ impl HeadsetPlay {
             if let Some(profile) = controller.profile {
                 stage.set_controller(side, profile);
             }
-            // The secondary button stands in for a game.
+            // The secondary button supplies the value that a game would.
             stage.set_game_value(side, stage.hand(side).controls().secondary.into());
         }
         let inputs = authoring.step(stage, snapshot, frame);
@@ -203,7 +204,7 @@ impl HeadsetPreview {
         );
     }
 
-    /// Records, shares and clones as this says, from the next frame on.
+    /// Sets recording, the review and the network loopback, from the next frame on.
     pub fn set_live_options(&self, live: LiveOptions) {
         *self.live.lock().unwrap_or_else(PoisonError::into_inner) = live;
     }

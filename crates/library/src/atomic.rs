@@ -65,7 +65,7 @@ impl Target {
             fs::create_dir_all(self.folder())?;
             let (mut file, path) = self.temporary_file()?;
             if let Some(existing) = &self.existing {
-                take_after(&file, existing);
+                copy_permissions(&file, existing);
             }
             file.write_all(bytes)?;
             file.sync_all()?;
@@ -178,8 +178,9 @@ pub(crate) fn followed(path: &Path) -> io::Result<PathBuf> {
     Err(io::Error::other("it is a link that leads back to itself"))
 }
 
-/// As far as the system allows: a memory stick or a share may have no owners or permissions.
-fn take_after(file: &File, existing: &Metadata) {
+/// Copies the owner and permissions, as far as the system allows: a memory stick or a share may have
+/// none.
+fn copy_permissions(file: &File, existing: &Metadata) {
     #[cfg(unix)]
     {
         use std::os::unix::fs::{MetadataExt, fchown};

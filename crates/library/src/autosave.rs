@@ -102,7 +102,7 @@ pub struct Autosave {
 }
 
 impl Autosave {
-    /// `report` hears of the first of each run of failures.
+    /// `report` is called for the first of each run of failures.
     pub fn start(folder: PathBuf, report: impl Fn(LibraryError) + Send + 'static) -> Self {
         let (sender, messages) = mpsc::channel();
         let within = folder.clone();
@@ -130,7 +130,7 @@ impl Autosave {
         }
     }
 
-    /// Goes on with an orphan's copy, which holds `library`, so that there is never a moment with none.
+    /// Takes over a recovery file, which holds `library`, so that there is never a moment with no copy.
     pub fn adopt(&mut self, recovery_file: RecoveryFile, library: &Arc<Library>) {
         self.discard();
         self.kept = Some(library.clone());

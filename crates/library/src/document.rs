@@ -84,7 +84,7 @@ impl InputRole {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Tolerances {
-    /// How far skin may sink into the prop.
+    /// How far skin may penetrate the prop.
     #[serde(deserialize_with = "fields::not_negative")]
     pub sink_mm: f32,
     /// How far from the prop a digit still touches it.

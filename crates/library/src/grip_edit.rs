@@ -39,7 +39,7 @@ pub enum GripEdit {
     SwapLayers(usize, usize),
     RemoveLayer(usize),
     /// Only the fingers that the layer moves are taken, and it moves those in `also` from now on.
-    LayerPosture {
+    LayerPose {
         index: usize,
         side: Side,
         hand_pose: Box<AuthoredPose>,
@@ -50,7 +50,7 @@ pub enum GripEdit {
 impl GripEdit {
     /// A new pose for the fingers that a layer moves already.
     pub fn layer_pose(index: usize, side: Side, hand_pose: AuthoredPose) -> Self {
-        Self::LayerPosture { index, side, hand_pose: Box::new(hand_pose), also: [false; 5] }
+        Self::LayerPose { index, side, hand_pose: Box::new(hand_pose), also: [false; 5] }
     }
 
     pub(crate) fn label(&self) -> &'static str {
@@ -64,7 +64,7 @@ impl GripEdit {
             Self::SetLayer(..) => "layer setting",
             Self::SwapLayers(..) => "layer order",
             Self::RemoveLayer(_) => "delete layer",
-            Self::LayerPosture { .. } => "layer pose",
+            Self::LayerPose { .. } => "layer pose",
         }
     }
 
@@ -76,14 +76,12 @@ impl GripEdit {
             Some(node) if prop.part(node).is_none() => Err(EditError::NoPart(node.clone())),
             _ => Ok(()),
         };
-        if let Self::SetLayer(index, _)
-        | Self::RemoveLayer(index)
-        | Self::LayerPosture { index, .. } = self
+        if let Self::SetLayer(index, _) | Self::RemoveLayer(index) | Self::LayerPose { index, .. } =
+            self
         {
             grip.layers.get(*index).ok_or(EditError::NoLayer)?;
         }
-        if let Self::Surface(side, _) | Self::Aim(side, _) | Self::LayerPosture { side, .. } = self
-        {
+        if let Self::Surface(side, _) | Self::Aim(side, _) | Self::LayerPose { side, .. } = self {
             grip.sides.has(*side).then_some(()).ok_or(EditError::NoHand(*side))?;
         }
         let is_partner = prop.supports_of(grip.id).next().is_some();
@@ -127,9 +125,7 @@ impl GripEdit {
                 grip.layers.get(*a.max(b)).map(drop).ok_or(EditError::NoLayer)
             }
             Self::RemoveLayer(_) => Ok(()),
-            Self::LayerPosture { hand_pose, .. } => {
-                usable("the hand's shape", hand_pose.is_valid())
-            }
+            Self::LayerPose { hand_pose, .. } => usable("the hand's shape", hand_pose.is_valid()),
         }
     }
 }
@@ -155,7 +151,7 @@ impl Grip {
     }
 
     /// The edit must have passed its check.
-    pub(crate) fn tune(&mut self, edit: GripEdit) {
+    pub(crate) fn apply_grip_edit(&mut self, edit: GripEdit) {
         match edit {
             GripEdit::GrabSettings(grab_settings) => {
                 self.grab_settings = grab_settings;
@@ -221,12 +217,12 @@ impl Grip {
                 grip.hands_mut().for_each(|hand| _ = hand.layers.remove(index));
                 grip.update_version_layers(removed.id, removed.layer.fingers);
             }),
-            GripEdit::LayerPosture { index, side, hand_pose, also } => {
+            GripEdit::LayerPose { index, side, hand_pose, also } => {
                 self.relink_from(side);
                 let mut wider = self.layers[index].clone();
                 wider.layer.fingers =
                     std::array::from_fn(|finger| wider.layer.fingers[finger] || also[finger]);
-                self.tune(GripEdit::SetLayer(index, wider));
+                self.apply_grip_edit(GripEdit::SetLayer(index, wider));
                 let hand_pose = only_fingers(&hand_pose, self.layers[index].layer.fingers);
                 if let Some((hand, _)) = self.sides.source_mut(side) {
                     self.approved &=
@@ -237,7 +233,7 @@ impl Grip {
     }
 
     /// Forgets what belongs to the prop that it was made on.
-    pub(crate) fn leave_for(&mut self, prop: &Prop) {
+    pub(crate) fn move_to_prop(&mut self, prop: &Prop) {
         self.hands_mut().for_each(|hand| hand.surface = None);
         self.aims = Aims::default();
         self.partner = None;

@@ -74,9 +74,9 @@ pub(crate) struct Climb {
     holds: [Option<Hold>; 2],
     /// The index of the hand that took hold last.
     newest: usize,
-    /// Whether the game has put the play space elsewhere since the last frame. It may have moved the
-    /// holds too, so only the next frame can anchor the fists.
-    pub is_adrift: bool,
+    /// Whether the game has moved the play space since the last frame. It may have moved the holds too,
+    /// so only the next frame can anchor the fists.
+    pub was_moved: bool,
 }
 
 /// The key and the place of the prop that a hand climbs on.
@@ -122,13 +122,13 @@ impl Climb {
         hands: &Hands,
         props: &[runtime::Prop],
     ) {
-        let is_adrift = std::mem::take(&mut self.is_adrift);
+        let was_moved = std::mem::take(&mut self.was_moved);
         for (side, (current, input)) in Side::ALL.into_iter().zip(self.holds.iter_mut().zip(inputs))
         {
             *current = current.zip(climbed(side, input, hands, props)).and_then(
                 |(mut hold, (key, now))| {
                     hold.world_from_prop = now;
-                    if is_adrift {
+                    if was_moved {
                         hold.anchor_at(place);
                     }
                     hold.see(seconds, Fist::of(input), place);

@@ -77,7 +77,7 @@ impl Player {
             // The feet must not snap down to whatever is a step below.
             self.fall.is_airborne = true;
             self.fall.stop();
-            self.climb.is_adrift = true;
+            self.climb.was_moved = true;
         }
     }
 

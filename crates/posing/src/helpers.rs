@@ -10,7 +10,7 @@ use crate::HandModel;
 
 /// In a name, these say that the bone is a helper, and what share of the turn it takes. SteamVR's
 /// `aux` bones stand for the last phalanges.
-const TELLING: [(&str, f32); 9] = [
+const HELPER_WORDS: [(&str, f32); 9] = [
     ("aux", 1.0),
     ("knuckle", HALF),
     ("help", HALF),
@@ -65,7 +65,7 @@ impl HandModel {
             let turned = HandPose::joints().filter(|&joint| anatomy.has(joint));
             let joint = turned.min_by(|&a, &b| away(a).total_cmp(&away(b)))?;
             let name = scene_node.name.to_lowercase();
-            let told = TELLING.iter().find(|(word, _)| name.contains(word)).map(|told| told.1);
+            let told = HELPER_WORDS.iter().find(|(word, _)| name.contains(word)).map(|told| told.1);
             let reach = match told {
                 Some(_) => NAMED,
                 None if scene_node.mesh.is_some() || !skinned[node] => -1.0,

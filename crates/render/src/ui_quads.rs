@@ -1,4 +1,4 @@
-//! Flat, unlit shapes and lettering that stand in the world.
+//! Flat, unlit shapes and text that stand in the world.
 
 use image::GrayImage;
 use three_d::core::{Context, CpuTexture, Texture2D, TextureData, Wrapping};
@@ -13,7 +13,7 @@ pub(crate) struct UiQuads {
     shader: Shader,
     square: Square,
     masks: Cache<GrayImage, Texture2D>,
-    /// Bound for a sign that has no mask.
+    /// Bound for a quad that has no mask.
     blank: Texture2D,
 }
 

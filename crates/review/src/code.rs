@@ -10,8 +10,8 @@ use crate::ReviewError;
 const ALPHABET: &[u8; 32] = b"0123456789ABCDEFGHJKMNPQRSTVWXYZ";
 const LENGTH: usize = 16;
 
-/// 75 random bits and a check, as in `7K3M-Q9XA-0C4T-HW2E`. A host answers nothing to a wrong code,
-/// so the check is what tells a person of a slip.
+/// 75 random bits and a check, as in `7K3M-Q9XA-0C4T-HW2E`. A host answers nothing to a wrong code, so
+/// only the check can report a typing mistake.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Code([u8; LENGTH]);
 

@@ -11,15 +11,15 @@ use renetcode::{
 };
 
 use crate::{
-    Code, NAP, PORT, PeerInfo, ReviewError, Shared,
+    Code, IDLE_SLEEP, PORT, PeerInfo, ReviewError, Shared,
     message::{Message, Refusal},
     wire::{self, HOST_NAME, PROTOCOL, TIMEOUT},
 };
 
 /// Seconds between reports of the library's fingerprint.
-const REPORT: f64 = 0.25;
+const REPORT_INTERVAL: f64 = 0.25;
 /// A request is good for as long as its code, so the two clocks need not agree.
-const FOREVER: u64 = u32::MAX as u64;
+const NO_EXPIRY: u64 = u32::MAX as u64;
 
 fn failure(error: impl ToString) -> ReviewError {
     ReviewError::Network(error.to_string())
@@ -31,7 +31,7 @@ fn find(address: &str) -> Result<SocketAddr, ReviewError> {
     found.ok_or_else(|| ReviewError::Address(address.into()))
 }
 
-/// A socket that hears only the host, and is on loopback if the host is.
+/// A socket that receives only from the host, and is on loopback if the host is.
 fn socket_to(host: SocketAddr) -> io::Result<UdpSocket> {
     let local_ip: IpAddr = match (host.is_ipv4(), host.ip().is_loopback()) {
         (true, true) => Ipv4Addr::LOCALHOST.into(),
@@ -68,7 +68,7 @@ pub fn run(
         let now = shared.now();
         guest.speak(now, now - std::mem::replace(&mut then, now), shared)?;
         if !is_busy {
-            std::thread::sleep(NAP);
+            std::thread::sleep(IDLE_SLEEP);
         }
     }
     guest.leave();
@@ -85,7 +85,7 @@ impl Guest {
         let connect_token = ConnectToken::generate(
             start,
             PROTOCOL,
-            FOREVER,
+            NO_EXPIRY,
             id,
             TIMEOUT,
             names,
@@ -147,7 +147,7 @@ impl Guest {
             self.frames = self.frames.wrapping_add(1);
             self.send(&Message::Frame(self.frames, &packet).to_bytes());
         }
-        if now - self.reported > REPORT {
+        if now - self.reported > REPORT_INTERVAL {
             self.reported = now;
             self.send(&Message::Fingerprint(fingerprint).to_bytes());
         }
@@ -192,7 +192,7 @@ mod tests {
         while other.as_ref().is_none_or(|other: &Review| other.members().len() < 2) {
             assert!(deadline.elapsed().as_secs() < 60, "{:?}", other.map(|other| other.status()));
             wire::drain(&rogue.socket, |_, datagram| _ = rogue.client.process_packet(datagram));
-            if let Some((datagram, _)) = rogue.client.update(NAP) {
+            if let Some((datagram, _)) = rogue.client.update(IDLE_SLEEP) {
                 rogue.socket.send(datagram).unwrap();
             }
             for kind in 0..24 {
@@ -201,12 +201,12 @@ mod tests {
                 rogue.send(&payload);
                 rogue.send(&Message::Frame(random.u32(..), &packet).to_bytes());
             }
-            if rogue.client.current_time() > NAP * 100 && rogue.client.is_connected() {
+            if rogue.client.current_time() > IDLE_SLEEP * 100 && rogue.client.is_connected() {
                 other.get_or_insert_with(|| {
                     Review::join(&address.to_string(), code, peer_info.clone())
                 });
             }
-            sleep(NAP);
+            sleep(IDLE_SLEEP);
         }
         assert_eq!(host.members().len(), 2);
     }

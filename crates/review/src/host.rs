@@ -13,7 +13,7 @@ use renetcode::{
 };
 
 use crate::{
-    Code, MAX_MEMBERS, Member, NAP, PeerInfo, ReviewEvent, Shared,
+    Code, IDLE_SLEEP, MAX_MEMBERS, Member, PeerInfo, ReviewEvent, Shared,
     message::{Message, Refusal, Roster},
     ownership::PropOwnership,
     room::Room,
@@ -22,19 +22,19 @@ use crate::{
 
 const HOST: u32 = 0;
 /// Seconds between repeats of the roster or a refusal, and for which a refusal is repeated.
-const REPEAT: f64 = 0.1;
+const REPEAT_INTERVAL: f64 = 0.1;
 const REFUSING: f64 = 2.0;
 /// Frames are gathered for so many seconds, so that a guest gets one datagram for several.
-const GATHER: f64 = 0.005;
+const BATCH_INTERVAL: f64 = 0.005;
 /// Messages a second from one guest. An honest one sends at most 140.
-const MESSAGES: RateLimiter = RateLimiter::new(200.0);
+const MAX_MESSAGES_PER_SECOND: RateLimiter = RateLimiter::new(200.0);
 /// Requests to join a second, from everybody. Each costs a decryption, whoever sends it.
-const REQUESTS: RateLimiter = RateLimiter::new(2000.0);
+const MAX_REQUESTS_PER_SECOND: RateLimiter = RateLimiter::new(2000.0);
 
 struct Connection {
     /// netcode's id.
     client: u64,
-    /// The member's id, or why they are none and since when.
+    /// The member's id, or why and when they were refused.
     welcome: Result<u32, (Refusal, f64)>,
     allowance: RateLimiter,
     /// The number of their newest frame.
@@ -69,7 +69,7 @@ impl Host {
         socket.set_nonblocking(true)?;
         let server = NetcodeServer::new(ServerConfig {
             current_time: Duration::ZERO,
-            // The spare places are for those who are being told no.
+            // The extra connections are for peers that are being sent a refusal.
             max_clients: MAX_MEMBERS + 4,
             protocol_id: PROTOCOL,
             public_addresses: vec![HOST_NAME],
@@ -91,7 +91,7 @@ impl Host {
             relay: Vec::new(),
         };
         let address = socket.local_addr()?;
-        Ok((Self { socket, server, requests: REQUESTS, state }, address))
+        Ok((Self { socket, server, requests: MAX_REQUESTS_PER_SECOND, state }, address))
     }
 
     pub fn publish(&self, room: &mut Room) {
@@ -116,16 +116,16 @@ impl Host {
                 self.state.receive(self.server.update_client(client), &self.socket, shared);
             }
             self.state.receive_from_host(now, shared);
-            if std::mem::take(&mut self.state.has_changed) || now - repeated > REPEAT {
+            if std::mem::take(&mut self.state.has_changed) || now - repeated > REPEAT_INTERVAL {
                 self.announce(now, shared);
                 repeated = now;
             }
-            if now - relayed > GATHER {
+            if now - relayed > BATCH_INTERVAL {
                 self.relay();
                 relayed = now;
             }
             if !is_busy {
-                std::thread::sleep(NAP);
+                std::thread::sleep(IDLE_SLEEP);
             }
         }
         for client in self.server.clients_id() {
@@ -195,7 +195,7 @@ impl HostState {
                 self.connections.push(Connection {
                     client: client_id,
                     welcome,
-                    allowance: MESSAGES,
+                    allowance: MAX_MESSAGES_PER_SECOND,
                     newest: 0,
                 });
                 self.has_changed = true;

@@ -36,7 +36,7 @@ pub const LOOPBACK: SocketAddr = SocketAddr::new(IpAddr::V4(Ipv4Addr::LOCALHOST)
 /// The most people in a review, with the host.
 pub const MAX_MEMBERS: usize = 12;
 /// How long the thread sleeps when there is nothing to read.
-const NAP: Duration = Duration::from_millis(2);
+const IDLE_SLEEP: Duration = Duration::from_millis(2);
 
 /// The room, and the clock that its times are on.
 struct Shared {

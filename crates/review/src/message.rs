@@ -9,8 +9,8 @@ use crate::MAX_MEMBERS;
 pub const LONGEST_FRAME: usize = 800;
 const LONGEST_TEXT: usize = 32;
 
-/// What a person says of themselves. Its layout and a refusal's never change, so that any two versions
-/// can tell each other apart.
+/// A peer's name, version and fingerprint. Its layout and a refusal's never change, so that any two
+/// versions can report a mismatch.
 #[derive(Clone, Debug, PartialEq)]
 pub struct PeerInfo {
     pub version: String,
@@ -55,7 +55,7 @@ pub struct Member {
     pub fingerprint: Fingerprint,
 }
 
-/// The host's word on who is there, and on who has which prop.
+/// The host's list of members, and of who owns which prop.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Roster {
     /// A later one has a higher number.
@@ -162,7 +162,7 @@ impl<'a> Message<'a> {
     }
 }
 
-/// Short, and with nothing that would steer a terminal.
+/// Shortened, and without control characters.
 fn sanitized(text: &str) -> String {
     let text: String = text.trim().chars().filter(|letter| !letter.is_control()).collect();
     text[..text.floor_char_boundary(LONGEST_TEXT)].into()

@@ -1,7 +1,7 @@
 //! Who has which prop.
 
 /// Somebody who sends no frame for so many seconds lets go.
-const SILENCE: f64 = 1.0;
+const CLAIM_TIMEOUT: f64 = 1.0;
 
 /// The first whose frame holds a prop has it, until a frame of theirs no longer does.
 #[derive(Debug, Default)]
@@ -24,7 +24,7 @@ impl PropOwnership {
     }
 
     pub fn owners(&mut self, now: f64) -> Vec<(u64, u32)> {
-        self.claims.retain(|claim| now - claim.2 < SILENCE);
+        self.claims.retain(|claim| now - claim.2 < CLAIM_TIMEOUT);
         self.claims.iter().map(|&(key, owner, _)| (key, owner)).collect()
     }
 }

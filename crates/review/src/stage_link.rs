@@ -1,4 +1,4 @@
-//! What goes on round a stage: recording it, sharing it in a review, and showing the player's clone.
+//! Connects a stage to recording, a review and the network loopback.
 //!
 //! The headset, the mouse and a take all go through here, so each of them can do all three.
 
@@ -16,8 +16,8 @@ use crate::{Member, Review, Status};
 pub struct LiveOptions {
     pub recorder: Weak<Recorder>,
     pub review: Weak<Review>,
-    /// The network between the player and their clone.
-    pub clone: Option<NetworkConditions>,
+    /// The simulated network of the loopback.
+    pub loopback: Option<NetworkConditions>,
 }
 
 /// One stage's side of a [`LiveOptions`].
@@ -75,7 +75,7 @@ impl StageLink {
         seconds: f32,
         head: Option<Transform>,
     ) -> Vec<(String, Event)> {
-        match self.live.clone {
+        match self.live.loopback {
             Some(conditions) => {
                 self.loopback
                     .get_or_insert_with(|| Box::new(LoopbackPeer::new(stage)))
@@ -101,7 +101,7 @@ impl StageLink {
         }
         let moved = |(id, frame): (u32, Frame)| (id, frame.moved(world_from_shared.transform()));
         let frames: Vec<_> = view.frames.into_iter().map(moved).collect();
-        let events = stage.meet(seconds, &frames, &view.owners);
+        let events = stage.show_remote_players(seconds, &frames, &view.owners);
 
         // Somebody who has just left still needs a name, for the release.
         let present = review.map(|review| review.members()).unwrap_or_default();
@@ -115,12 +115,12 @@ impl StageLink {
         events.into_iter().filter_map(named).collect()
     }
 
-    /// The length of the packets that the clone gets.
+    /// The length of the loopback's packets.
     pub fn loopback_bytes(&self) -> Option<f32> {
         self.loopback.as_ref().map(|loopback| loopback.bytes)
     }
 
-    /// Adds the others' heads, and the clone.
+    /// Adds the others' heads, and the loopback's hands.
     pub fn add_to_scene(&self, scene: &mut Scene) {
         let clone = self.loopback.iter().filter_map(|loopback| Some((self.seat, loopback.head()?)));
         let heads =

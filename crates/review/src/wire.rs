@@ -15,14 +15,14 @@ pub const HOST_NAME: SocketAddr = SocketAddr::new(IpAddr::V4(Ipv4Addr::UNSPECIFI
 /// Seconds of silence that end a connection.
 pub const TIMEOUT: i32 = 5;
 /// The most datagrams that are read before anything is sent, so that a flood starves nothing.
-const MAX_DATAGRAMS_A_TURN: usize = 512;
+const MAX_DATAGRAMS_PER_TURN: usize = 512;
 /// A request to join: its prefix, version, protocol, expiry, nonce and token.
 const REQUEST_BYTES: usize = 1 + 13 + 8 + 8 + 24 + 1024;
 
 /// Gives `take` each waiting datagram that could be netcode's. Says whether there may be more.
 pub fn drain(socket: &UdpSocket, mut take: impl FnMut(SocketAddr, &mut [u8])) -> bool {
     let mut buffer = [0; NETCODE_MAX_PACKET_BYTES + 1];
-    for _ in 0..MAX_DATAGRAMS_A_TURN {
+    for _ in 0..MAX_DATAGRAMS_PER_TURN {
         match socket.recv_from(&mut buffer) {
             Ok((length, from)) if is_plausible(&buffer[..length]) => {
                 take(from, &mut buffer[..length])
@@ -55,7 +55,7 @@ pub fn may_pass(datagram: &[u8], requests: &mut RateLimiter, now: f64) -> bool {
 #[derive(Clone, Copy, Debug)]
 pub struct RateLimiter {
     rate: f64,
-    /// When all that has been let through is paid for.
+    /// The time at which all that has been let through is within the rate.
     paid: f64,
 }
 

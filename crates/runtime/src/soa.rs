@@ -176,7 +176,7 @@ impl Mul for Quats {
     }
 }
 
-/// Blends each of `rows` towards its like in `others` by normalised lerp, the short way. `weight`
+/// Blends each of `rows` towards the same row of `others` by normalised lerp, the short way. `weight`
 /// is between 0 and 1.
 #[inline(always)]
 pub(crate) fn blend<const N: usize>(rows: &mut [Quats; N], others: &[Quats; N], weight: f32) {

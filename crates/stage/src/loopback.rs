@@ -1,4 +1,4 @@
-//! The player's clone, as somebody at the far end of a bad network would see it.
+//! The player's hands, as somebody at the far end of a bad network would see them.
 
 use glam::{Mat4, Quat, Vec3};
 use gripwright_model::Posed;
@@ -10,7 +10,7 @@ use gripwright_sync::{
 
 use crate::Stage;
 
-/// Metres from the player's eyes to the clone's.
+/// Metres from the player's eyes to the loopback peer's.
 const DISTANCE: f32 = 1.5;
 
 pub struct LoopbackPeer {
@@ -64,10 +64,10 @@ impl LoopbackPeer {
         let frame = self.buffer.sample(self.now);
         self.head = frame.head();
         self.far.step(&Sample::new(seconds, None, [Input::default(); 2]));
-        self.far.meet(seconds, &[(0, frame)], &[]);
+        self.far.show_remote_players(seconds, &[(0, frame)], &[]);
     }
 
-    /// The clone stands in front of the player, and faces them.
+    /// The loopback peer stands in front of the player, and faces them.
     fn world_from_far(&self) -> Rigid {
         let world_from_origin = self.far.stage_origin().world_from_origin();
         world_from_origin

@@ -7,7 +7,7 @@ const GLIDE_SECONDS: f32 = 0.55;
 /// The longest flight before the glide. The two together are under a second.
 const FLIGHT_SECONDS: f32 = 0.35;
 /// A prop that is let go slower than the first of these metres a second is only put down, and one
-/// faster than the second is thrown in earnest.
+/// faster than the second keeps its whole velocity.
 const THROWN: [f32; 2] = [0.6, 1.8];
 /// In seconds.
 const BRAKING: f32 = 0.08;

@@ -184,7 +184,7 @@ impl Stage {
             self.drive_game_layers(side);
         }
         self.move_body(sample);
-        self.act(seconds);
+        self.step_behaviors(seconds);
         self.look(seconds);
         self.replay_state.events.clear();
         let events: Vec<_> = self.hands.events().copied().collect();
@@ -299,7 +299,7 @@ impl Stage {
         }
     }
 
-    /// Stands in for a game: the value of every layer of a hand's grip that a game would drive.
+    /// Sets the value of every layer of a hand's grip that a game would drive.
     pub fn set_game_value(&mut self, side: Side, value: f32) {
         if std::mem::replace(&mut self.game_values[side as usize], value) != value {
             self.replay_state.events.push(TakeEvent::Value(side, value));

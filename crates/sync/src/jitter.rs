@@ -46,7 +46,7 @@ pub struct JitterBuffer {
 }
 
 impl JitterBuffer {
-    /// One that has heard nothing.
+    /// An empty buffer.
     pub fn new() -> Self {
         Self::default()
     }

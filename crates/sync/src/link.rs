@@ -1,4 +1,4 @@
-//! A make-believe network, for the editor's clone and for tests.
+//! A simulated network, for the editor's loopback and for tests.
 
 /// How bad a network is.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

@@ -1,4 +1,4 @@
-//! What can be wrong with a headset, and how to mend it.
+//! What can be wrong with a headset, and how to fix it.
 
 use std::fmt;
 

@@ -129,7 +129,7 @@ impl AssetCache {
         locked(&self.entries).get(model).is_some_and(|entry| entry.model.get().is_some())
     }
 
-    /// While this stays the same, so does every model that was asked for after it.
+    /// It changes whenever a cached model is dropped, so equal values mean the same models.
     pub fn generation(&self) -> u64 {
         self.generation.load(Ordering::SeqCst)
     }
@@ -253,7 +253,7 @@ impl AssetCache {
         })
     }
 
-    /// A model's hand before it is bound, which it may not be fit for.
+    /// A model's hand skin, before binding, which may fail.
     pub fn skin(&self, hand: &RigHand, side: Side) -> Result<Arc<HandSkin>, ResolveError> {
         let choice = [hand.left_out.clone(), hand.taken_back.clone()];
         let model = self.with_parts(&hand.model, &choice)?;

@@ -133,7 +133,7 @@ impl CharacterModel {
     }
 }
 
-/// Its own, or its file's if a tool named it.
+/// The animation's name, or the file's if that is an exporter's default.
 fn clip_name(clip: &Animation, model: &Model, file: &ModelRef) -> String {
     let is_node = |name: &str| model.nodes.iter().any(|node| node.name == name);
     naming::of_animation(&clip.name, is_node).unwrap_or_else(|| naming::of_file(&file.stem()))

@@ -52,8 +52,8 @@ impl CharacterModel {
         Some(Behavior { script, ..Behavior::new(&character.name, graph) })
     }
 
-    /// Of those with a word that begins so and none of the `others`, the plainest: `run_forward` and
-    /// not `run_back`.
+    /// The clip with the shortest name that has a word with this prefix and none of `others`:
+    /// `run_forward` and not `run_back`.
     fn clip_like(&self, start: &str, others: &[&str]) -> Option<&Animation> {
         let has = |clip: &Animation, start: &str| {
             // `Runner` and `Walker` name the character.

@@ -98,7 +98,7 @@ impl CharacterModel {
             (at(node).x - at(self.trunk_of(node)).x).abs() > 0.04 * self.height() * character.scale;
         let head = self.head(character);
         let is_limb = is_aside && self.model.ancestors(node).all(|up| Some(up) != head);
-        // Towards the middle finger and not the thumb. The last bone goes on as it came.
+        // Towards the middle finger and not the thumb. The last bone keeps its parent's direction.
         let below =
             (node..places.len()).filter(|&other| self.model.ancestors(other).any(|up| up == node));
         let reach = |bone: &usize| at(*bone).distance(at(node));
@@ -166,7 +166,8 @@ impl CharacterModel {
             .or_else(|| all.clone().filter(is_bone).max_by(|a, b| height(a).total_cmp(&height(b))))
     }
 
-    /// The nearest bone below the head that is called part of the trunk, else that the arms leave.
+    /// The nearest bone below the head that is named as part of the trunk, or else the one that the
+    /// arms branch from.
     fn chest(&self, head: usize) -> Option<usize> {
         let is_branching = |&node: &usize| self.children(node).count() >= 3;
         let is_trunk = |&node: &usize| {

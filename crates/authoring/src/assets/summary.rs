@@ -132,7 +132,7 @@ impl AssetCache {
         Some(summary)
     }
 
-    /// A stand-in for a model in what [`Self::cached`] depends on. It is the same for the same shape.
+    /// The hash of a model's shape, which takes the model's place in a key of [`Self::cached`].
     pub fn by_shape(&self, model: &ModelRef) -> Result<ModelRef, ResolveError> {
         Ok(ModelRef::Builtin(self.summary(model)?.shape.clone()))
     }

@@ -23,7 +23,7 @@ pub struct SizeFix {
 impl SizeFix {
     /// For a hand that is not of human size.
     pub fn for_hand(anatomy: &Anatomy) -> Option<Self> {
-        // A rig can put its wrist up the arm, so the fingers get a say too.
+        // A rig can put its wrist up the arm, so the fingers' length counts too.
         let human =
             (0.1..=0.3).contains(&anatomy.length()) || (0.7..=1.4).contains(&anatomy.scale());
         Self::propose(anatomy.length(), 0.13..=0.26, 0.19).filter(|_| !human)

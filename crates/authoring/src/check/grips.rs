@@ -13,7 +13,7 @@ use crate::{FitContext, GripError, GripSideRef, GripTools, ResolveError, grips::
 /// hands of a pair differ by about this much.
 pub(crate) const LIFT_MM: f32 = 3.0;
 
-/// One hand on one prop, measured. Distances are in millimetres, negative where skin has sunk in.
+/// One hand on one prop, measured. Distances are in millimetres, and negative for penetration.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct ContactMetrics {
     pub sunk_mm: f32,
@@ -24,7 +24,7 @@ pub struct ContactMetrics {
     /// How many digits are within the tolerated gap.
     pub touching: usize,
     pub opposed: bool,
-    /// These two are worth a look, but fail nothing.
+    /// These two give warnings, and do not fail the check.
     #[serde(with = "cached")]
     pub strained: Vec<Joint>,
     #[serde(with = "cached")]
@@ -72,7 +72,7 @@ impl fmt::Display for Fault {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Sunk { mm, allowed } => {
-                write!(f, "skin sinks {mm:.1} mm, and {allowed} mm is allowed")
+                write!(f, "skin penetrates {mm:.1} mm, and {allowed} mm is allowed")
             }
             Self::Overlap { mm, allowed } => {
                 write!(
@@ -128,7 +128,7 @@ impl ContactMetrics {
         self.fingers_mm.map(|gap| gap.is_some_and(|gap| gap <= tolerances.gap_mm))
     }
 
-    /// What is worth a look, in words.
+    /// Warnings that do not fail the check.
     pub fn notes(&self) -> impl Iterator<Item = String> {
         let strained = self
             .strained
@@ -144,7 +144,7 @@ impl FitContext {
         self.measure(placed, tolerances).0
     }
 
-    /// The figures, with the contact that they come from.
+    /// The metrics, with the contact that they come from.
     pub fn measure(
         &self,
         placed: &AuthoredHold,
@@ -238,7 +238,7 @@ impl GripTools {
         let placed = grip.placed(side).ok_or(EditError::NoHand(side))?;
         let context = self.grip_context(rig, prop, grip, side)?;
         let mut metrics = context.metrics(&placed, &library.tolerances_for(grip));
-        // What is wrong with the grip itself would only be said again.
+        // The grip's own faults would be repeated for each layer and spot.
         if metrics.faults.is_empty() {
             metrics.faults =
                 self.moving_faults(&GripSideRef { library, rig, prop, grip, side, placed })?;

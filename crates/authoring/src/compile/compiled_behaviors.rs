@@ -33,7 +33,7 @@ pub struct CompiledBehaviors {
     pub characters: Vec<CompiledCharacter>,
     pub pointing: Option<Look>,
     pub diagnostics: Vec<Diagnostic>,
-    /// With the above, all that the diagnostics were found from.
+    /// With the fields above, everything that the diagnostics depend on.
     poses: Vec<Id>,
     props: Vec<Arc<Prop>>,
     records: Vec<Arc<library::Character>>,

@@ -25,7 +25,7 @@ pub fn capture(
     } else {
         context.fitter.fit_fingers(&context.solid, side, grasp, [true; 5])
     };
-    // Which digits touch is left open, since a hand in the air misses some that it means to use.
+    // No digit is marked as touching, since a hand in the air misses some that it means to use.
     let rough = AuthoredHold::capture(grasp.shape, grasp.prop_from_palm, context.hand.anatomy());
     // What the solver cannot clean is kept as it is, for the author to correct.
     let cleaned = context.refit(&rough, [false; 5], &library.tolerances).ok().flatten();
@@ -55,7 +55,7 @@ pub fn nudge(
     let context = tools.grip_context(library.rig(), prop, grip, side)?;
     let moved = Grasp { prop_from_palm, ..context.grasp(&before) };
     // The palm stays exactly where it was put, and the digits that were on the prop follow it.
-    let was_on = context.noted(&before).on_prop;
+    let was_on = context.with_contacts(&before).on_prop;
     let placed = context.placed(&context.fitter.fit_fingers(&context.solid, side, &moved, was_on));
     library.apply(Edit::SetPlaced { grip: id, side, placed })?;
     verdict(tools, library, "Nudged", id, side)

@@ -136,8 +136,8 @@ impl FitContext {
         Grasp { shape, prop_from_palm }
     }
 
-    /// A hand with a note of how it touches the prop now.
-    pub fn noted(&self, placed: &AuthoredHold) -> AuthoredHold {
+    /// The hand, with its present contacts recorded.
+    pub fn with_contacts(&self, placed: &AuthoredHold) -> AuthoredHold {
         let contact = self.contact(&self.grasp(placed), true);
         let on_prop = contact.fingers.map(|gap| gap.is_some_and(|gap| gap <= TOUCHING));
         AuthoredHold { on_prop, opposed: contact.opposed, ..*placed }
@@ -145,7 +145,7 @@ impl FitContext {
 
     /// A fitted hand as the library stores it.
     pub fn placed(&self, grasp: &Grasp) -> AuthoredHold {
-        let mut placed = self.noted(&AuthoredHold::capture(
+        let mut placed = self.with_contacts(&AuthoredHold::capture(
             grasp.shape,
             grasp.prop_from_palm,
             self.hand.anatomy(),

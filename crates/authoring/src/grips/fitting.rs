@@ -1,4 +1,4 @@
-//! What the author asks of the solver for one grip, and what they are told of the result.
+//! The solver's commands for one grip, and the status that each reports.
 
 use glam::{Mat3, Quat, Vec3};
 use gripwright_fit::{Grasp, Request};

@@ -151,8 +151,8 @@ impl GripTools {
         Ok(())
     }
 
-    /// Whether a grip's two hands are linked, or one is just what mirroring and mending the other gives.
-    /// Otherwise somebody has made them differ.
+    /// Whether a grip's two hands are linked, or one is just what mirroring and refitting the other
+    /// gives. Otherwise somebody has made them differ.
     pub fn has_automatic_mirror_image(&self, library: &Library, id: Id) -> Result<bool, GripError> {
         let (_, grip) = grip_in(library, id)?;
         if grip.sides.is_linked() || !Side::ALL.into_iter().all(|side| grip.sides.has(side)) {
@@ -259,7 +259,7 @@ impl GripTools {
             };
             let mut linked = library.clone();
             linked.apply(Edit::SetPlaced { grip: id, side, placed })?;
-            // One side's mending must not spoil the other, nor touch it unasked.
+            // Refitting one side must not break or change the other.
             if grip.sides.is_linked()
                 && other_passes(&grip)
                 && (only.is_some() || !other_passes(&grip_in(&linked, id)?.1))

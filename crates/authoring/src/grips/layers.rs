@@ -48,7 +48,7 @@ impl LayerFit<'_> {
         grip.layered(prop, self.index, side, placed, hand_pose, self.context.hand.anatomy())
     }
 
-    /// No skin may sink in, and a finger that was on the layer's part must follow it.
+    /// No skin may penetrate, and a finger that was on the layer's part must follow it.
     pub fn metrics(&self, hand_pose: &AuthoredPose) -> ContactMetrics {
         let placed = self.placed(hand_pose);
         let tolerances = self.grip_side.tolerances();

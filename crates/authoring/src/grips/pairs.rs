@@ -29,7 +29,7 @@ pub(crate) struct PartnerHand {
     obstacle: Arc<CollisionMesh>,
 }
 
-/// Those that were used last. Each is its own key.
+/// The most recently used ones, each keyed by itself.
 pub(crate) struct PartnerHands(Mutex<Lru<Arc<PartnerHand>, Arc<PartnerHand>>>);
 
 impl Default for PartnerHands {

@@ -133,8 +133,9 @@ impl GripTools {
         Ok(Prop { grips: grips.collect::<Result<_, _>>()?, ..prop.without_grips() })
     }
 
-    /// [`Self::played_prop`] from the refits that are made already, so that it takes no time. Also says
-    /// whether they are all current. Where one is not, the last stands in for it, or else the source.
+    /// [`Self::played_prop`] from the refits that exist already, so that it takes no time. Also says
+    /// whether they are all current. A missing one is replaced by the last refit, or else by the
+    /// source.
     pub fn played_prop_so_far(&self, library: &Library, rig: &Rig, prop: &Prop) -> (Prop, bool) {
         let mut is_current = true;
         let mut played = |grip: &Grip, partner: Option<&Grip>| {
@@ -213,11 +214,12 @@ impl GripTools {
     ) -> Result<AuthoredHold, GripError> {
         let Transfer { library, rig, prop, grip, side, partner } = *transfer;
         let context = self.context_beside(rig, prop, side, partner, None)?;
-        // A grip that was posed by hand does not say how it touches the prop, but its rig does.
+        // A grip that was posed by hand has no recorded contacts, so they are measured on its own rig.
         let first = (plain.on_prop == [false; 5])
             .then(|| self.grip_context(library.rig(), prop, grip, side));
-        let noted = first.and_then(Result::ok).map_or(plain, |first| first.noted(&plain));
-        let refitted = context.refit(&noted, [false; 5], &library.tolerances_for(grip));
+        let with_contacts =
+            first.and_then(Result::ok).map_or(plain, |first| first.with_contacts(&plain));
+        let refitted = context.refit(&with_contacts, [false; 5], &library.tolerances_for(grip));
         Ok(refitted.ok().flatten().unwrap_or(plain))
     }
 }

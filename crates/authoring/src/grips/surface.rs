@@ -86,7 +86,7 @@ fn centred(prop: &PropModel, mut point: Vec3, directions: &[Vec3]) -> Vec3 {
     point
 }
 
-/// A prop that is about as long every way is a ball as a whole. On any other the ball is a knob.
+/// A prop of about equal extents is one sphere. On any other, the sphere is the part under the hand.
 fn ball(prop: &PropModel, grasp: Vec3) -> Vec3 {
     let size = prop.max - prop.min;
     if size.min_element() > 0.85 * size.max_element() {

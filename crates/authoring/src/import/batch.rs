@@ -5,7 +5,7 @@ use gripwright_runtime::{Id, Side, internal::HandPose};
 
 use super::{Clip, PoseFile, naming::split_side};
 
-/// Postures whose angles all differ by less than this many degrees are one.
+/// Poses whose angles all differ by less than this many degrees count as equal.
 const SAME: f32 = 1.0;
 /// On a single hand, `Grip_L` and `Grip_R` this near are two sides of a pose. `ASL_L` and `ASL_R`
 /// are not.

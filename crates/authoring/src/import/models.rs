@@ -90,8 +90,8 @@ impl<'a> ModelImport<'a> {
         Ok(())
     }
 
-    /// Our own hands only stand in for the author's until there is a grip on them. Left listed, they
-    /// would be checked and refitted in every export.
+    /// The built-in hands are replaced by the author's unless a grip was made on them. Left listed,
+    /// they would be checked and refitted in every export.
     fn add_rig(&mut self, rig: Rig) -> Result<Option<Id>, EditError> {
         let shown = self.library.rig();
         let ours = Rig::builtin();

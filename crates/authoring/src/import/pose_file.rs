@@ -6,7 +6,7 @@ use gripwright_runtime::Side;
 use super::{capture, rigged};
 use crate::{AssetCache, ResolveError};
 
-/// The hands at one moment of a file: the last frame of an animation or recording, or a still.
+/// The hands at one moment of a file: the last frame of an animation or recording, or a single pose.
 #[derive(Clone, Debug)]
 pub struct Clip {
     /// As the file has it.
@@ -15,7 +15,7 @@ pub struct Clip {
     pub title: String,
     /// By `side as usize`. The file's world space is taken for prop space.
     pub(super) hands: [Option<AuthoredHold>; 2],
-    /// The hand that it is about, if the other is absent or only comes along.
+    /// The hand that the clip poses, if the other is absent or does not move.
     pub(super) about: Option<Side>,
 }
 

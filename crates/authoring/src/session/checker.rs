@@ -46,8 +46,8 @@ pub struct Focus {
     pub layer: Option<usize>,
     /// What aims are measured against.
     pub controller: ControllerKind,
-    /// For a drag in which only figures show the contact, so that they may lag a little, and leave the
-    /// layers and the surface until it ends.
+    /// For a drag that shows the contact only as numbers. They may lag a little, and layers and the
+    /// surface are not checked until it ends.
     pub can_wait: bool,
 }
 
@@ -157,7 +157,7 @@ struct CheckWorker<M> {
     checked: HashMap<Id, Arc<Prop>>,
     basis: (Vec<Rig>, Tolerances),
     failed: HashSet<Id>,
-    /// Whether all of the last library's grips are checked, and that has been told.
+    /// Whether all of the last library's grips are checked, and the session has been notified.
     is_up_to_date: bool,
 }
 
@@ -269,7 +269,7 @@ impl<M: From<CheckMessage> + From<FileChange> + Send + 'static> CheckWorker<M> {
             CheckMessage::Progress { done: total - left, total }
         };
         self.sender.send(message.into());
-        // Found now, the plane of symmetry keeps nobody waiting when the grip is mirrored.
+        // Computing the plane of symmetry now makes a later mirror instant.
         if let Some(Item::Grip(prop, _)) = focus.item.and_then(|id| library.item(id))
             && let Ok(model) = self.tools.models.prop(prop)
         {
@@ -278,7 +278,7 @@ impl<M: From<CheckMessage> + From<FileChange> + Send + 'static> CheckWorker<M> {
         true
     }
 
-    /// A grip that goes on fitting changes nothing on the screen, and is worth no frame.
+    /// A grip that still passes changes nothing on the screen, so it needs no repaint.
     fn report(&mut self, grip: &Grip, failure: Option<CheckFailure>) {
         if let Some(failure) = failure {
             self.failed.insert(grip.id);

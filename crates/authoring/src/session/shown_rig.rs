@@ -152,7 +152,7 @@ pub(super) fn edited_hand(library: &Library, edit: &Edit) -> Option<(Id, Side)> 
     let (id, side) = match *edit {
         Edit::SetPlaced { grip, side, .. }
         | Edit::MirrorInOwnPlane { grip, from: side, .. }
-        | Edit::Grip(grip, GripEdit::LayerPosture { side, .. })
+        | Edit::Grip(grip, GripEdit::LayerPose { side, .. })
         | Edit::Mirror { item: grip, from: side, .. } => (grip, side),
         // A linked version has both hands or neither.
         Edit::Detach(grip) => (grip, Side::Right),
@@ -164,7 +164,7 @@ pub(super) fn edited_hand(library: &Library, edit: &Edit) -> Option<(Id, Side)> 
 /// Keeps an edit of a rig's version from changing which fingers a layer moves, since every rig shares
 /// that. Says whether it would have.
 pub(super) fn keep_layer_fingers(library: &Library, edit: &mut Edit) -> bool {
-    let Edit::Grip(id, GripEdit::LayerPosture { index, also, .. }) = edit else { return false };
+    let Edit::Grip(id, GripEdit::LayerPose { index, also, .. }) = edit else { return false };
     let Some(Item::Grip(_, grip)) = library.item(*id) else { return false };
     let Some(layer) = grip.layers.get(*index) else { return false };
     let moved = std::mem::take(also);

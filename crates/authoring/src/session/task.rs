@@ -69,7 +69,7 @@ pub enum Task {
     /// The next rig goes on playing what it did, which becomes the source grips.
     DeleteFirstRig,
 
-    /// A controller's fingers say nothing of the prop, so unless the hand `is_bare` they are fitted.
+    /// A controller gives no finger poses, so unless the hand `is_bare` its fingers are fitted.
     Capture {
         prop: Id,
         side: Side,

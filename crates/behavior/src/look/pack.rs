@@ -40,7 +40,7 @@ impl Looks {
         serde_json::from_slice(json).ok().filter(is_sound).ok_or(PackError::Malformed)
     }
 
-    /// The section's contents, unless it would say nothing.
+    /// The section's contents, or `None` if it would be empty.
     pub fn encode(&self) -> Option<Vec<u8>> {
         let json = serde_json::to_vec(self).expect("it holds no map");
         (*self != Self::default()).then(|| [&VERSION.to_le_bytes()[..], &json].concat())

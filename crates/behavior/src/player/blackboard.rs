@@ -19,7 +19,7 @@ pub(crate) struct Blackboard {
     pub values: Vec<f32>,
     /// The active nodes, from the root down.
     pub path: FixedVec<usize, MAX_DEPTH>,
-    /// The events that no machine has heard yet, and those that were fired in this step.
+    /// The events that no machine has handled yet, and those that were fired in this step.
     pub waiting: Events,
     pub fired: Events,
     pub seconds: f32,

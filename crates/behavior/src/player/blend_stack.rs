@@ -1,4 +1,4 @@
-//! Which leaves are heard, and how much.
+//! The leaves that are playing, and their weights.
 //!
 //! Each time that the active leaf changes, a new blend entry fades in over those that the changing machine
 //! or selector was playing. Those go on as they were, so a blend can interrupt any other, and a state

@@ -87,7 +87,7 @@ impl BoundClip {
         self.clip.name()
     }
 
-    /// The turn counts from the first frame, so a stance that is askew stays so.
+    /// The turn is relative to the first frame, so a character that starts at an angle keeps it.
     fn trace(&self, character: &Character, root: usize) -> Vec<RootMotion> {
         let chain: Vec<_> = character.chain(Some(root)).collect();
         let tracks: Vec<_> = self.tracks.iter().filter(|track| chain.contains(&track.1)).collect();
@@ -201,7 +201,7 @@ impl Playing {
         Playhead { time, ..Playhead::default() }
     }
 
-    /// The event to fire if it ends within `seconds`. It is heard before the step, so that the next
+    /// The event to fire if it ends within `seconds`. It is handled before the step, so that the next
     /// clip follows with no pause.
     pub fn ending(&self, head: &mut Playhead, seconds: f32, values: &[f32]) -> Option<Arc<str>> {
         let speed = self.speed(values);

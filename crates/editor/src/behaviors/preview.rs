@@ -60,7 +60,7 @@ impl BehaviorPreview {
         }
     }
 
-    /// A stage on which the actor is in place, and `behavior` has just begun.
+    /// A stage with the hand or character in place, on which `behavior` has just begun.
     pub fn set_stage(&mut self, compiled: &Arc<CompiledLibrary>, behavior: Option<Id>) -> Stage {
         let mut stage = Stage::new(compiled.clone(), StageOrigin::default());
         self.controller = Controller::default();
@@ -225,7 +225,7 @@ impl BehaviorPreview {
             if view == View::Default {
                 orbit.look_from(place.rotation * Vec3::new(0.45, 0.25, 0.9));
             }
-            // An edit must not move the camera that the author steers by.
+            // An edit must not move the camera, since steering is relative to it.
             if view != View::KeepInSight || self.stage.is_none() {
                 orbit.frame(&posed.soup().positions, rect.aspect_ratio());
                 followed = place.position;
@@ -247,7 +247,7 @@ pub fn read_devices(cx: &EditorContext, gamepad: &Reading, camera: Option<Rigid>
     }
 }
 
-/// The camera stands for the player.
+/// The camera takes the place of the player's head.
 fn devices(cx: &EditorContext, gamepad: &Reading, orbit: &Orbit, rect: egui::Rect) -> Devices {
     let position = orbit.projection(rect).camera.world_from_camera.w_axis.truncate();
     read_devices(cx, gamepad, Some(Rigid::new(position, orbit.rotation())))

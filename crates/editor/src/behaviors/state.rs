@@ -90,7 +90,7 @@ impl Behaviors {
         }
     }
 
-    /// Keeps the preview to what is selected. It goes on running only with the same actor.
+    /// Keeps the preview to what is selected. It goes on running only for the same hand or character.
     pub fn follow_selection(&mut self, cx: &EditorContext, headset: Option<&HeadsetPreview>) {
         let actor = cx.actor().filter(|_| !cx.modes.is_on_stage());
         if self.preview.as_ref().map(|preview| preview.actor) != actor {

@@ -181,7 +181,7 @@ fn one_bone(
     !is_removed
 }
 
-/// Where `own` is put along `other`, that one takes its former place.
+/// If the edited axis becomes parallel to `other`, the two are swapped.
 fn axis(ui: &mut Ui, label: &str, axis_value: &mut [f32; 3], other: &mut [f32; 3]) {
     let now = Vec3::from(*axis_value).normalize_or_zero();
     let name =

@@ -9,7 +9,7 @@ use crate::{
     play::move_keys::SHADOWED,
 };
 
-/// Keys that other programs or other keyboards have taught.
+/// Alternative shortcuts that are usual in other programs or on other keyboards.
 const SECOND_KEYS: [(Modifiers, Key, Command); 4] = [
     (CTRL, Key::Y, Command::Redo),
     (PLAIN, Key::F3, Command::Palette),

@@ -123,7 +123,7 @@ commands! {
 }
 
 impl Command {
-    /// The label, with the word that a toolbar's or a menu's neighbours make needless.
+    /// The label as the palette shows it, without a toolbar or a menu for context.
     pub fn full_label(self) -> String {
         let kind = match self {
             Self::LeftHand | Self::RightHand => " hand",

@@ -13,13 +13,13 @@ use crate::{
 
 impl EditorContext {
     pub fn can(&self, command: Command) -> bool {
-        self.obstacle(command).is_none()
+        self.disabled_reason(command).is_none()
     }
 
     /// Why a command cannot be run now.
-    pub fn obstacle(&self, command: Command) -> Option<&'static str> {
+    pub fn disabled_reason(&self, command: Command) -> Option<&'static str> {
         use Command as C;
-        let unless = |is_met: bool, obstacle| (!is_met).then_some(obstacle);
+        let unless = |is_met: bool, disabled_reason| (!is_met).then_some(disabled_reason);
         let item = self.selected_item();
         let no_item = unless(item.is_some(), "Select a grip or a pose first");
         let no_grip = unless(matches!(item, Some(Item::Grip(..))), "Select a grip first");

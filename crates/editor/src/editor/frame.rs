@@ -73,7 +73,7 @@ impl Editor {
         self.files.update_autosave(&self.cx);
         self.takes.update(&self.cx);
         self.review.update(&mut self.cx);
-        // No panel has shown what came of these yet.
+        // The panels have not drawn the results of these yet.
         if self.update_if_asked() || has_changed {
             ui.ctx().request_repaint();
         }

@@ -158,7 +158,7 @@ impl Editor {
         LiveOptions {
             recorder: self.takes.recorder.as_ref().map(Arc::downgrade).unwrap_or_default(),
             review: self.review.review.as_ref().map(Arc::downgrade).unwrap_or_default(),
-            clone: self.review.has_loopback.then_some(self.review.conditions),
+            loopback: self.review.has_loopback.then_some(self.review.conditions),
         }
     }
 }

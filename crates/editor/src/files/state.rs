@@ -22,7 +22,7 @@ use crate::{
     },
 };
 
-/// Not a roaming or a synchronised folder, since its locks speak for this computer alone.
+/// Not a roaming or a synchronised folder, since its locks only hold on this computer.
 pub fn autosave_folder() -> Option<PathBuf> {
     Some(dirs::state_dir().or_else(dirs::data_local_dir)?.join("gripwright").join("autosave"))
 }
@@ -184,8 +184,8 @@ impl Files {
         self.saving = Some(PendingSave { then, has_moved: false, waiting: Vec::new() });
     }
 
-    /// The author has agreed to replace what is at `path`, but not to lose a change to the open file
-    /// that they have not heard of.
+    /// The author has agreed to replace what is at `path`. A change to the open file that they have not
+    /// seen still asks.
     fn save_as(&mut self, cx: &mut EditorContext, path: &Path, then: Option<Leaving>) {
         let has_moved = cx.session.file().is_some_and(LibraryFile::is_gone);
         if !has_moved && cx.session.path().is_some_and(|open| is_same_file(open, path)) {

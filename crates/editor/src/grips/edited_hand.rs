@@ -54,7 +54,7 @@ impl EditedHand {
         if let Some(index) = self.layer {
             let hand_pose = Box::new(AuthoredPose::capture(shape, anatomy));
             let also = Finger::ALL.map(|finger| !is_same(finger));
-            Edit::Grip(self.item, GripEdit::LayerPosture { index, side, hand_pose, also })
+            Edit::Grip(self.item, GripEdit::LayerPose { index, side, hand_pose, also })
         } else if self.is_grip {
             // A finger that the author has reshaped may be meant to stay off the prop.
             let (was_on, was_opposed) =

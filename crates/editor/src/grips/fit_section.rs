@@ -1,4 +1,4 @@
-//! Grasp candidates, contact figures and tolerances.
+//! Grasp candidates, contact metrics and tolerances.
 
 use egui::{ComboBox, RichText, Ui, vec2};
 use gripwright_authoring::{PosePreview, Task};

@@ -108,13 +108,13 @@ fn tabs(cx: &EditorContext, ui: &mut Ui) {
     ];
     ui.columns_const(|columns: &mut [Ui; 3]| {
         for (ui, (name, command, is_shown, hint)) in columns.iter_mut().zip(tabs) {
-            let obstacle = cx.obstacle(command);
-            if obstacle.is_some() {
+            let disabled_reason = cx.disabled_reason(command);
+            if disabled_reason.is_some() {
                 ui.disable();
             }
             let tab =
                 ui.add_sized([ui.available_width(), 22.0], Button::new(name).selected(is_shown));
-            let tab = tab.on_disabled_hover_text(obstacle.unwrap_or_default());
+            let tab = tab.on_disabled_hover_text(disabled_reason.unwrap_or_default());
             if tab.on_hover_text(hint).clicked() && !is_shown {
                 cx.run(command);
             }

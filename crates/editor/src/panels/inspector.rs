@@ -13,7 +13,7 @@ use crate::{
 
 pub fn inspector(cx: &EditorContext, ui: &mut Ui) {
     let (library, Some(id)) = (cx.library(), cx.selection.id) else { return };
-    // What is too wide scrolls, since it would otherwise widen the panel for good.
+    // Wide content scrolls, since it would otherwise widen the panel permanently.
     ScrollArea::both().id_salt(cx.graph.has_pick()).auto_shrink(false).show(ui, |ui| {
         ui.add_space(6.0);
         let shown = cx.shown_behavior().and_then(|behavior| library.behavior(behavior.id));

@@ -181,13 +181,13 @@ impl Palette {
 /// Says whether it was clicked.
 fn row(cx: &EditorContext, ui: &mut Ui, entry: &Entry, is_chosen: bool) -> bool {
     let command = if let Goal::Run(command) = entry.goal { Some(command) } else { None };
-    let obstacle = command.and_then(|command| cx.obstacle(command));
+    let disabled_reason = command.and_then(|command| cx.disabled_reason(command));
     let (rect, response) =
         ui.allocate_exact_size(vec2(ui.available_width(), ROW_HEIGHT), Sense::CLICK);
     response.widget_info(|| {
-        WidgetInfo::selected(WidgetType::Button, obstacle.is_none(), is_chosen, &entry.name)
+        WidgetInfo::selected(WidgetType::Button, disabled_reason.is_none(), is_chosen, &entry.name)
     });
-    let is_lit = is_chosen && obstacle.is_none();
+    let is_lit = is_chosen && disabled_reason.is_none();
     if is_chosen || response.hovered() {
         ui.painter().rect_filled(rect, 4, if is_lit { theme::ACCENT } else { theme::CONTROL });
     }
@@ -201,10 +201,10 @@ fn row(cx: &EditorContext, ui: &mut Ui, entry: &Entry, is_chosen: bool) -> bool 
         inside.colored_label(dim, "✔");
     }
     inside.with_layout(Layout::top_down(Align::Min), |ui| {
-        let ink = obstacle.map_or(theme::TEXT, |_| theme::TEXT_DIM);
+        let ink = disabled_reason.map_or(theme::TEXT, |_| theme::TEXT_DIM);
         ui.add(Label::new(RichText::new(&entry.name).size(14.0).color(ink)).truncate());
         let ink = if is_chosen && !is_lit { theme::CAUTION } else { dim };
-        let detail = RichText::new(obstacle.unwrap_or(entry.detail)).small().color(ink);
+        let detail = RichText::new(disabled_reason.unwrap_or(entry.detail)).small().color(ink);
         ui.add(Label::new(detail).truncate());
     });
     response.clicked()

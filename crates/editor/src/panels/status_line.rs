@@ -10,7 +10,7 @@ use crate::{
 /// How long a message stays in the status line, in seconds.
 const NOTICE_SECONDS: f64 = 6.0;
 
-/// What the features have to say there.
+/// What each feature shows in the status line.
 pub struct FeatureStatus<'a> {
     /// What the mouse will do.
     pub hint: &'a str,

@@ -135,7 +135,7 @@ impl Play {
         Some(())
     }
 
-    /// Leaves the hand that the mouse had: on its prop if it holds one, and else out of sight.
+    /// Lets go of the mouse's hand. It stays on its prop if it holds one, and is hidden otherwise.
     fn change_to(&mut self, side: Side) {
         let Some(left) = self.side.replace(side).filter(|&before| before != side) else { return };
         let holds = self.stage.hand(left).held().is_some();

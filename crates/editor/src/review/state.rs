@@ -26,8 +26,8 @@ pub struct ReviewState {
     pub conditions: NetworkConditions,
     /// The desktop's. The headset has its own.
     pub stage_link: StageLink,
-    /// The compiled library that the others were last told of.
-    told: Weak<CompiledLibrary>,
+    /// The compiled library whose fingerprint was last sent to the others.
+    announced: Weak<CompiledLibrary>,
 }
 
 impl Default for ReviewState {
@@ -44,7 +44,7 @@ impl Default for ReviewState {
             has_loopback: false,
             conditions: NetworkConditions { delay: 0.1, jitter: 0.04, loss: 0.1, doubling: 0.0 },
             stage_link: StageLink::default(),
-            told: Weak::new(),
+            announced: Weak::new(),
         }
     }
 }
@@ -91,10 +91,10 @@ impl ReviewState {
     pub fn update(&mut self, cx: &mut EditorContext) {
         let Some(review) = self.review.clone() else { return };
         if let Some(compiled) = cx.compiled()
-            && !self.told.ptr_eq(&Arc::downgrade(compiled))
+            && !self.announced.ptr_eq(&Arc::downgrade(compiled))
         {
             review.set_fingerprint(compiled.fingerprint());
-            self.told = Arc::downgrade(compiled);
+            self.announced = Arc::downgrade(compiled);
         }
         for event in review.take_events() {
             cx.set_status(event);

@@ -36,8 +36,8 @@ impl Glyphs {
     }
 }
 
-/// Shows `contents`, or while `is_cached` what they last drew. A key thaws them for its frame, and a
-/// screen reader for good, since frozen controls are only a picture.
+/// Shows `contents`, or while `is_cached` what they last drew. A key press lays them out for that
+/// frame, and a screen reader always does, since cached controls are only a picture.
 pub fn cached_ui(ui: &mut Ui, is_cached: bool, contents: impl FnOnce(&mut Ui)) {
     ui.scope(|ui| {
         let ctx = ui.ctx().clone();

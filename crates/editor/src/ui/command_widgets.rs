@@ -14,11 +14,11 @@ pub fn command_button(cx: &EditorContext, ui: &mut Ui, command: Command) {
     let keys = command
         .shortcut()
         .map_or_else(String::new, |keys| format!(" ({})", ui.ctx().format_shortcut(&keys)));
-    let obstacle = cx.obstacle(command);
+    let disabled_reason = cx.disabled_reason(command);
     if ui
-        .add_enabled(obstacle.is_none(), button)
+        .add_enabled(disabled_reason.is_none(), button)
         .on_hover_text(format!("{}{keys}", command.hint()))
-        .on_disabled_hover_text(obstacle.unwrap_or_default())
+        .on_disabled_hover_text(disabled_reason.unwrap_or_default())
         .clicked()
     {
         cx.run(command);
@@ -41,10 +41,10 @@ pub fn menu_item(cx: &EditorContext, ui: &mut Ui, command: Command) {
     let button = Button::new(cx.label(command))
         .shortcut_text(keys)
         .selected(cx.is_on(command) == Some(true));
-    let obstacle = cx.obstacle(command);
+    let disabled_reason = cx.disabled_reason(command);
     if ui
-        .add_enabled(obstacle.is_none(), button)
-        .on_disabled_hover_text(obstacle.unwrap_or_default())
+        .add_enabled(disabled_reason.is_none(), button)
+        .on_disabled_hover_text(disabled_reason.unwrap_or_default())
         .clicked()
     {
         cx.run(command);

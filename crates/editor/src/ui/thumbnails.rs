@@ -42,7 +42,7 @@ impl Graphics {
         self.pictures.clear();
     }
 
-    /// None is drawn again while a button is down, so nobody need work out what it should show.
+    /// No thumbnail is redrawn while a button is down, so its scene need not be built.
     pub fn thumbnail_in_drag(&self, ctx: &egui::Context, key: egui::Id) -> Option<TextureId> {
         let picture = self.pictures.get(&key)?;
         ctx.input(|input| input.pointer.any_down()).then(|| picture.1.id())

@@ -15,7 +15,7 @@ pub enum View {
 }
 
 pub enum CameraAction {
-    /// [`View::KeepInSight`] gives way to any other framing that is waiting.
+    /// Any other pending framing overrides [`View::KeepInSight`].
     Frame(View),
     /// Drops the framing that is waiting.
     Stay,

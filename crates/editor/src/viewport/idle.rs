@@ -4,8 +4,8 @@ use gripwright_render::{Camera, Scene};
 
 use crate::{context::editor_context::EditorContext, ui::thumbnails::digest};
 
-/// For how many of its seconds a stage is stepped after the last sign of life. Short delays, such as
-/// that of a prop on its way home, show nothing until they are over.
+/// For how many seconds a stage is stepped after it last moved. Short delays, such as that before a
+/// prop returns to its slot, show no movement.
 const TIMEOUT_S: f32 = 1.0;
 
 #[derive(Default)]

@@ -64,8 +64,11 @@ fn a_check_and_a_fit_see_the_trigger_where_its_layer_puts_it() {
     author.click("How the part moves");
     author.type_number("Turns", "0");
     let faults = author.pistol_faults();
-    assert!(faults[0].to_string().starts_with("in the layer \"fire\", skin sinks"), "{faults:?}");
-    author.wait_until("the fault", |author| author.sees("Skin sinks"));
+    assert!(
+        faults[0].to_string().starts_with("in the layer \"fire\", skin penetrates"),
+        "{faults:?}"
+    );
+    author.wait_until("the fault", |author| author.sees("Skin penetrates"));
     author.click("Fit fingers");
     assert_eq!(author.pistol_faults(), []);
 }

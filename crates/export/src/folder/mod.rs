@@ -165,7 +165,7 @@ impl Folder {
         fs::read(self.root.join(format!("{}{suffix}", self.previous.files.get(key)?.path))).ok()
     }
 
-    /// Makes the folder hold `files`, or leaves it as it was. `inputs` are spared.
+    /// Makes the folder hold `files`, or leaves it as it was. `inputs` are never replaced.
     pub fn write(&self, files: &[File], inputs: &Inputs) -> Result<Changes, ExportError> {
         let mut transaction = Transaction::begin(&self.root)?;
         let changes =
@@ -175,7 +175,7 @@ impl Folder {
     }
 }
 
-/// FNV-1a, stirred so that every bit depends on the last byte.
+/// FNV-1a with a final mix, so that every bit depends on the last byte.
 struct Hash(u64);
 
 impl Default for Hash {

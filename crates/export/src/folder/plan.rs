@@ -15,7 +15,7 @@ use super::{
 use crate::{
     ExportError,
     names::folded,
-    overwrite_guard::{Inputs, spare},
+    overwrite_guard::{Inputs, ensure_not_input},
 };
 
 /// What Unity and Godot add to a file's name for the file that holds its id and import settings.
@@ -25,11 +25,11 @@ pub struct Plan<'a> {
     folder: &'a Folder,
     files: &'a [File],
     /// Our own files that are replaced, renamed or stale.
-    going: Vec<&'a str>,
+    outgoing: Vec<&'a str>,
     /// The same, of those that someone has edited.
     edited: Vec<&'a str>,
     /// Each file that is new or changed, and where it is staged.
-    coming: Vec<(&'a File, String)>,
+    incoming: Vec<(&'a File, String)>,
     /// The next manifest's.
     entries: BTreeMap<String, Entry>,
     /// A renamed file's sidecars: from and to.
@@ -45,8 +45,8 @@ impl<'a> Plan<'a> {
         inputs: &Inputs,
         transaction: &mut Transaction,
     ) -> Result<Self, ExportError> {
-        let (going, edited, coming, entries, moving, changes) = Default::default();
-        let mut plan = Self { folder, files, going, edited, coming, entries, moving, changes };
+        let (outgoing, edited, incoming, entries, moving, changes) = Default::default();
+        let mut plan = Self { folder, files, outgoing, edited, incoming, entries, moving, changes };
         let mut taken = HashSet::new();
         for file in files {
             if !is_within(&file.path) || !taken.insert(folded(&file.path)) {
@@ -78,45 +78,45 @@ impl<'a> Plan<'a> {
             self.changes.unchanged += 1;
             return Ok(());
         }
-        self.coming.push((file, transaction.stage(&pieces)?));
+        self.incoming.push((file, transaction.stage(&pieces)?));
         self.changes.written += 1;
         Ok(())
     }
 
     fn clear_previous(&mut self, inputs: &Inputs) -> Result<(), ExportError> {
         let keys: HashSet<&String> = self.files.iter().map(|file| &file.key).collect();
-        let (coming, coming_paths): (HashSet<&String>, HashSet<&String>) =
-            self.coming.iter().map(|(file, _)| (&file.key, &file.path)).unzip();
+        let (incoming, coming_paths): (HashSet<&String>, HashSet<&String>) =
+            self.incoming.iter().map(|(file, _)| (&file.key, &file.path)).unzip();
         for (key, entry) in &self.folder.previous.files {
             let path = self.folder.root.join(&entry.path);
             let is_stale = !keys.contains(key);
-            if !(is_stale || coming.contains(key)) || !path.is_file() {
+            if !(is_stale || incoming.contains(key)) || !path.is_file() {
                 continue;
             }
             let is_as_written = digest_of_file(&path).as_ref() == Some(&entry.hash);
             if is_stale {
                 let is_replaced = coming_paths.contains(&entry.path);
-                if !is_replaced && (!is_as_written || spare(&path, inputs).is_err()) {
+                if !is_replaced && (!is_as_written || ensure_not_input(&path, inputs).is_err()) {
                     self.changes.kept.push(entry.path.clone());
                     continue;
                 }
                 self.changes.removed += usize::from(!is_replaced);
             }
-            spare(&path, inputs)?;
+            ensure_not_input(&path, inputs)?;
             // Perforce marks the files that are not checked out in this way.
             if fs::metadata(&path).is_ok_and(|file| file.permissions().readonly()) {
                 let cause =
                     io::Error::new(io::ErrorKind::PermissionDenied, "the file is read-only");
                 return Err(ExportError::Write { path, cause });
             }
-            if is_as_written { &mut self.going } else { &mut self.edited }.push(&entry.path);
+            if is_as_written { &mut self.outgoing } else { &mut self.edited }.push(&entry.path);
         }
         Ok(())
     }
 
     /// All that goes has gone before anything comes, since two items may have swapped names.
     pub fn carry_out(mut self, transaction: &mut Transaction) -> Result<Changes, ExportError> {
-        for path in &self.going {
+        for path in &self.outgoing {
             transaction.take(path)?;
         }
         for &path in &self.edited {
@@ -126,7 +126,7 @@ impl<'a> Plan<'a> {
         let sidecars = self.moving.iter().map(|(from, _)| transaction.take(from));
         let sidecars = sidecars.collect::<Result<Vec<_>, _>>()?;
 
-        for (file, staged) in &self.coming {
+        for (file, staged) in &self.incoming {
             if !self.exists(&file.path) {
                 transaction.rename(staged, &file.path)?;
             } else if !file.contents.pieces()?.are_in(&self.folder.root.join(&file.path)) {

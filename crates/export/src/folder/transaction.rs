@@ -71,7 +71,7 @@ impl Transaction {
         format!("{WORK}/{}", self.slots)
     }
 
-    /// Puts a new file out of sight, and says where.
+    /// Writes a new file into the work folder, and gives its path.
     pub(super) fn stage(&mut self, pieces: &Pieces) -> Result<String, ExportError> {
         let slot = self.slot();
         fs::File::create(self.root.join(&slot))
@@ -80,7 +80,8 @@ impl Transaction {
         Ok(slot)
     }
 
-    /// Moves a file out of sight, and says where. It is gone unless it is brought back.
+    /// Moves a file into the work folder, and gives its path. A commit deletes it, and a rollback
+    /// restores it.
     pub fn take(&mut self, path: &str) -> Result<String, ExportError> {
         let slot = self.slot();
         self.rename(path, &slot).map(|()| slot)

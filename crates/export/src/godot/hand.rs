@@ -90,7 +90,7 @@ impl<'a> GodotHand<'a> {
     /// The user's model as uncompressed glTF, which Godot reads whatever the original was, under the names
     /// that Godot would give its nodes.
     fn model(&self) -> Result<GltfDocument, ExportError> {
-        let mut model = self.hand.still_model();
+        let mut model = self.hand.model_without_animations();
         model
             .nodes
             .iter_mut()

@@ -11,7 +11,7 @@ use gripwright_runtime::{
 use crate::geometry::{least, onto_segment, ring};
 
 /// How deep under the skin a thin wall is looked for, in work units.
-const FLESH: f32 = 9.0;
+const MAX_INWARD_DEPTH: f32 = 9.0;
 
 /// Metres in one work unit.
 pub(crate) fn unit(anatomy: &Anatomy) -> f32 {
@@ -138,9 +138,9 @@ impl Vertex {
 }
 
 impl Bone {
-    /// From a point of skin into the flesh under it.
+    /// From a point of skin towards the bone under it.
     pub fn inwards(&self, position: Vec3) -> Vec3 {
-        (onto_segment(position, self.ends) - position).clamp_length_max(FLESH)
+        (onto_segment(position, self.ends) - position).clamp_length_max(MAX_INWARD_DEPTH)
     }
 }
 

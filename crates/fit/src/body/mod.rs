@@ -115,7 +115,7 @@ impl SolverHand {
         count * 0.001 / self.unit
     }
 
-    /// How far the hand's flesh moves between two stances, on average.
+    /// How far the skin moves between two configurations, on average.
     pub fn travel(&self, from: &HandConfig, to: &HandConfig) -> f32 {
         let [from, to] = [from, to].map(|config| self.frames(config));
         let moves = self.balls.iter().map(|ball| from.centre(ball).distance(to.centre(ball)));
@@ -168,7 +168,7 @@ impl Frames {
         *self.motion(*mover) * *share
     }
 
-    /// Where a sample is, and the way from there into the flesh.
+    /// A sample's position, and the direction from there into the hand.
     #[inline]
     pub fn skin(&self, sample: &Sample) -> (Vec3, Vec3) {
         let point = sample.shares.iter().fold(Vec4::ZERO, |sum, share| sum + self.share(share));

@@ -47,7 +47,7 @@ pub(crate) struct Sample {
     pub digit: Option<Finger>,
     /// Towards the bone, as deep as a thin wall is looked for.
     pub inwards: Vec3,
-    /// Square to the skin, into the flesh.
+    /// The skin's inward normal.
     pub into_skin: Vec3,
     pub patch: Option<Patch>,
     /// One on the palm's side of the bone and minus one on its back.

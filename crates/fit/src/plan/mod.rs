@@ -1,4 +1,4 @@
-//! From what a prop is like to rough hands worth solving.
+//! From a prop's features to starting hands for the solver.
 //!
 //! Where the shape leaves it open, the prop is taken to stand as glTF has it: +Y is up, and the
 //! person is on the +Z side.

@@ -23,7 +23,8 @@ const MIN_CAVITY: f32 = 0.05;
 /// An opening that faces down by more than this cosine is a base that the artist saved.
 const MAX_DOWNWARD: f32 = 0.8;
 
-/// Adds an inner face to each shell whose back is in plain sight. Says whether there was one.
+/// Adds an inner face to each shell whose back faces can be seen from outside. Says whether there was
+/// one.
 pub(super) fn thicken(shells: &mut Vec<Shell>, volume: &Volume) -> bool {
     let area =
         |shell: &Shell| shell.iter().map(|triangle| area_normal(triangle).length()).sum::<f32>();

@@ -173,7 +173,7 @@ impl Chain<'_> {
         Rigid::new(before * Vec3::new(0.0, 0.0, -length), before.rotation * turn)
     }
 
-    /// One bone's cost: for sinking, for missing the prop or its aim, and for facing away.
+    /// One bone's cost: for penetration, for missing the prop or its aim, and for facing away.
     fn cost(&self, place: usize, frame: Rigid) -> f32 {
         let mut cost = 0.0;
         let mut nearest = (f32::INFINITY, Vec3::ZERO);

@@ -1,4 +1,4 @@
-//! What is wrong with a hand configuration: sinking, gaps, fingers in each other, and straying from the goal.
+//! The cost of a hand configuration: penetration, gaps, self-collision, and distance from the goal.
 
 use glam::{Vec3, Vec4};
 use gripwright_runtime::{Finger, Joint};
@@ -71,7 +71,7 @@ impl Solver<'_> {
     }
 
     fn add_skin(&self, terms: &mut Terms, effort: Effort) -> [Gap; Patch::COUNT] {
-        // Flesh gives a little, and skin that only just touches looks as if it floats.
+        // Real skin compresses, and skin that only just touches looks as if it floats.
         let give = 0.4 * self.body.millimetres(1.0).min(1.0);
         let mut nearest: [(Gap, Option<&Sample>); Patch::COUNT] = [(Gap::FAR, None); Patch::COUNT];
         let sparse = self.body.sparse.iter().map(|sample| Watched { sample, sharp_vertex: None });

@@ -36,7 +36,7 @@ impl ContactSummary {
     }
 }
 
-/// A sample that the sparse ones did not speak for.
+/// A skin sample that the coarse pass skipped.
 #[derive(Clone, Copy)]
 pub(crate) struct Watched<'a> {
     pub sample: &'a Sample,
@@ -115,8 +115,8 @@ impl<'a> Solver<'a> {
         }
     }
 
-    /// Looks for the prop from inside the flesh, under a sample that touches it.
-    /// `firsts` is where each cluster's first sample is.
+    /// Finds a vertex of the prop that is inside the hand, under a sample that touches. `firsts` is
+    /// where each cluster's first sample is.
     fn sharp_vertex(
         &self,
         touching: &Sample,

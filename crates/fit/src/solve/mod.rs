@@ -39,7 +39,7 @@ pub(crate) struct Goal {
     pub work_from_palm: Rigid,
     /// The point of the palm frame that the hand turns about, and that should stay in place.
     pub anchor: Vec3,
-    /// How much each patch wants to touch.
+    /// The weight of each patch's contact term.
     pub pulls: [f32; Patch::COUNT],
     pub aims: [Option<Aim>; 5],
     /// How firmly the joints keep to `shape`.
@@ -76,7 +76,7 @@ pub(crate) fn patches(finger: Finger) -> impl Iterator<Item = Patch> {
 #[derive(Clone, Copy)]
 pub(crate) struct Effort<'a> {
     pub detail: Detail,
-    /// The weight of sinking, against everything else.
+    /// The weight of penetration, against all other terms.
     pub penetration_weight: f32,
     pub steps: usize,
     /// Samples to watch besides the sparse ones.

@@ -19,7 +19,7 @@ const MAX_POMMEL_SIZE: f32 = 90.0;
 /// How far a handle's centre moves sideways in one step, at most.
 const MAX_DRIFT: f32 = 2.0;
 /// The first hand covers the handle where its skin is within this of it.
-const FLESH_DEPTH: f32 = 12.0;
+const INWARD_DEPTH: f32 = 12.0;
 /// How many steps give a handle's direction.
 const DIRECTION_STEPS: usize = 10;
 /// The free handle that a hand needs at the butt, where its little finger may hang over the end.
@@ -102,7 +102,7 @@ impl Pair<'_> {
     fn stretch(&self, handle: &Handle, sign: f32) -> Stretch {
         let mut direction = handle.axis * sign;
         let covered =
-            self.first.extent(handle.centre, direction, handle.girth() / 2.0 + FLESH_DEPTH);
+            self.first.extent(handle.centre, direction, handle.girth() / 2.0 + INWARD_DEPTH);
         let max_flatness = MAX_FLATNESS.max(1.25 * handle.width / handle.thickness);
         let max_width = (1.5 * handle.width).max(handle.width + 18.0);
         let is_handle = |section: &Handle| {

@@ -85,7 +85,7 @@ impl Library {
                     let old = grip.layers[*index].name.clone();
                     self.follow_layer_name(id, &old, &new.name);
                 }
-                self.grip_mut(id)?.tune(edit);
+                self.grip_mut(id)?.apply_grip_edit(edit);
             }
             Edit::SetHandling(id, PropSettings { fixed, two_hands, ray }) => {
                 let prop = self.prop_mut(id)?;
@@ -195,7 +195,7 @@ impl Library {
             Item::Grip(prop, grip) => {
                 let mut copy = Grip { approved: false, ..grip.clone() };
                 if let Some(other) = onto.filter(|&id| id != prop.id).and_then(|id| self.prop(id)) {
-                    copy.leave_for(other);
+                    copy.move_to_prop(other);
                 }
                 self.add_grip(onto.unwrap_or(prop.id), copy)
             }

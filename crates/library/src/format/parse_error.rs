@@ -7,14 +7,14 @@ use crate::Library;
 
 /// What is wrong, and the keys and indices that lead to it.
 pub struct ParseError {
-    pub way: Vec<String>,
+    pub json_path: Vec<String>,
     pub cause: String,
 }
 
 impl ParseError {
-    /// `way` is written as in `props/2/name`.
-    pub fn at(way: &str, cause: impl Into<String>) -> Self {
-        Self { way: way.split('/').map(String::from).collect(), cause: cause.into() }
+    /// The path is written as in `props/2/name`.
+    pub fn at(json_path: &str, cause: impl Into<String>) -> Self {
+        Self { json_path: json_path.split('/').map(String::from).collect(), cause: cause.into() }
     }
 
     /// Why text that is well formed JSON gave `error`.
@@ -26,8 +26,8 @@ impl ParseError {
             Segment::Map { key } | Segment::Enum { variant: key } => Some(key.clone()),
             Segment::Unknown => None,
         };
-        let way = path.iter().flat_map(|error| error.path()).map_while(step).collect();
-        let mistake = Self { way, cause: cause_of(error) };
+        let json_path = path.iter().flat_map(|error| error.path()).map_while(step).collect();
+        let mistake = Self { json_path, cause: cause_of(error) };
         // A value is checked once it has been read, by when the reader may be on a later line.
         let reached = (error.line(), error.column());
         let [start, end] = mistake.span(text);
@@ -45,7 +45,7 @@ impl ParseError {
     /// The line and column of the first and the last character of the deepest value on the way.
     fn span(&self, text: &str) -> [(usize, usize); 2] {
         let mut value = text.trim_ascii();
-        for step in &self.way {
+        for step in &self.json_path {
             let member = match value.starts_with('[') {
                 true => step.parse().ok().and_then(|index| members(value).nth(index)),
                 false => members(value).find(|member| member.key() == *step),
@@ -74,12 +74,12 @@ pub fn in_syntax(text: &str, error: &serde_json::Error) -> String {
     }
     let line = error.line();
     let column = error.column();
-    let cause = slip(text, error).map_or_else(|| cause_of(error), String::from);
+    let cause = common_mistake(text, error).map_or_else(|| cause_of(error), String::from);
     format!("it is not a readable library: {cause} at line {line} column {column}")
 }
 
-/// What people type that JSON does not allow, for which the reader's own words are no help.
-fn slip(text: &str, error: &serde_json::Error) -> Option<&'static str> {
+/// A plainer message for common typing mistakes that JSON does not allow.
+fn common_mistake(text: &str, error: &serde_json::Error) -> Option<&'static str> {
     if text.trim_ascii().is_empty() {
         return Some("it is empty");
     }

@@ -19,7 +19,7 @@ pub fn restyled(existing: &str, new: &str) -> String {
     Writer::around(existing, |writer, root| writer.fresh(new.trim_ascii(), !root.contains('\n')))
 }
 
-/// The habits of a file, which what is added to it follows.
+/// A file's formatting, which new entries follow.
 struct Style<'a> {
     line_end: &'a str,
     indent: &'a str,

@@ -56,12 +56,12 @@ pub fn relative(model: &Path, folder: &Path) -> PathBuf {
     {
         plain = real;
     }
-    let way = plain.ancestors().skip(1).find_map(|above| {
+    let json_path = plain.ancestors().skip(1).find_map(|above| {
         let real = dunce::canonicalize(above).unwrap_or_else(|_| above.into());
         let climb = folder.strip_prefix(real).ok()?.components().map(|_| Component::ParentDir);
         Some(climb.collect::<PathBuf>().join(plain.strip_prefix(above).ok()?))
     });
-    way.unwrap_or(plain)
+    json_path.unwrap_or(plain)
 }
 
 /// The way from a folder, which need not exist, to a file.

@@ -1,4 +1,4 @@
-//! What one record alone cannot get wrong.
+//! Checks that span several records.
 
 use std::{collections::HashSet, hash::Hash};
 
@@ -15,7 +15,7 @@ pub fn validate(library: &Library) -> Result<(), ParseError> {
     }
     if let Some(id) = repeated(library.ids(), |&id| id) {
         return Err(ParseError::at(
-            &way(library, id, "id"),
+            &json_path(library, id, "id"),
             format!("two things have the id \"{id}\""),
         ));
     }
@@ -23,20 +23,20 @@ pub fn validate(library: &Library) -> Result<(), ParseError> {
     for behavior in &library.behaviors {
         behavior.check().map_err(|cause| {
             let cause = format!("in the behaviour {:?}, {cause}", behavior.name);
-            ParseError::at(&way(library, behavior.id, "graph"), cause)
+            ParseError::at(&json_path(library, behavior.id, "graph"), cause)
         })?;
     }
     for behavior in &library.characters {
         behavior.check().map_err(|cause| {
             let cause = format!("in the character {:?}, {cause}", behavior.name);
-            ParseError::at(&way(library, behavior.id, "position_m"), cause)
+            ParseError::at(&json_path(library, behavior.id, "position_m"), cause)
         })?;
     }
     for prop in &library.props {
         validate_parts(prop).and_then(|()| validate_references(library, prop)).map_err(
             |(within, cause)| {
                 let cause = format!("in the prop {:?}, {cause}", prop.name);
-                ParseError::at(&way(library, prop.id, &within), cause)
+                ParseError::at(&json_path(library, prop.id, &within), cause)
             },
         )?;
     }
@@ -65,14 +65,14 @@ fn validate_names(library: &Library) -> Result<(), ParseError> {
         .map(|character| (character.id, ("characters", None, &character.name)));
     match repeated(props.chain(items).chain(behaviors).chain(characters), |entry| entry.1) {
         Some((id, (kind, _, name))) => Err(ParseError::at(
-            &way(library, id, "name"),
+            &json_path(library, id, "name"),
             format!("two {kind} are called {name:?}"),
         )),
         None => Ok(()),
     }
 }
 
-/// Gives the way within the prop, and the cause.
+/// Gives the path within the prop, and the cause.
 fn validate_parts(prop: &Prop) -> Result<(), (String, String)> {
     if prop.parts.len() > MAX_PARTS {
         return Err(("parts".into(), format!("there can be at most {MAX_PARTS} moving parts")));
@@ -98,7 +98,8 @@ fn validate_parts(prop: &Prop) -> Result<(), (String, String)> {
     Ok(())
 }
 
-/// Each grip's partner and the rigs of its versions. Gives the way within the prop, and the cause.
+/// Checks each grip's partner and the rigs of its versions. Gives the path within the prop, and the
+/// cause.
 fn validate_references(library: &Library, prop: &Prop) -> Result<(), (String, String)> {
     for (index, grip) in prop.grips.iter().enumerate() {
         let name = &grip.name;
@@ -129,8 +130,8 @@ fn repeated<T, K: Eq + Hash>(mut all: impl Iterator<Item = T>, key: impl Fn(&T) 
     all.find(|item| !seen.insert(key(item)))
 }
 
-/// The way to a key of the last thing that has this id.
-fn way(library: &Library, id: Id, key: &str) -> String {
+/// The path to a key of the last item that has this id.
+fn json_path(library: &Library, id: Id, key: &str) -> String {
     let mut found = String::new();
     let mut search = |list: &str, ids: Vec<Id>| {
         if let Some(index) = ids.iter().rposition(|&known| known == id) {

@@ -327,9 +327,9 @@ kinds! { d;
     Edit::Grip(_, GripEdit::RemoveLayer(_)) => Edit::Grip(d.grip(), GripEdit::RemoveLayer(d.index())),
     Edit::Grip(_, GripEdit::SwapLayers(..)) =>
         Edit::Grip(d.grip(), GripEdit::SwapLayers(d.index(), d.index())),
-    Edit::Grip(_, GripEdit::LayerPosture { .. }) => {
+    Edit::Grip(_, GripEdit::LayerPose { .. }) => {
         let (index, side, hand_pose) = (d.index(), d.side(), d.placed().hand_pose.into());
-        Edit::Grip(d.grip(), GripEdit::LayerPosture { index, side, hand_pose, also: d.flags() })
+        Edit::Grip(d.grip(), GripEdit::LayerPose { index, side, hand_pose, also: d.flags() })
     },
 }
 

@@ -1,4 +1,4 @@
-//! Places, and the ways between them.
+//! Points and vectors.
 
 use std::{
     marker::PhantomData,

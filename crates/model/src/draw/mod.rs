@@ -56,7 +56,7 @@ pub struct UiQuad {
     /// The radius of its corners.
     pub rounding: f32,
     pub color: Color,
-    /// Where the colour goes, such as lettering. It is uploaded once for as long as it lives.
+    /// Where the colour goes, such as text. It is uploaded once for as long as it lives.
     pub mask: Option<Arc<GrayImage>>,
 }
 

@@ -1,4 +1,4 @@
-//! Lines of text as masks, for signs in the headset and labels on a sheet.
+//! Lines of text as masks, for the headset's panels and the labels on a sheet.
 
 pub(crate) mod fonts;
 

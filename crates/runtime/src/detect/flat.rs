@@ -157,7 +157,7 @@ fn search(points: &[Point]) -> Vec<ChainAssignment> {
                 beam.push(longer);
             }
         }
-        // A new chain costs nothing, so those who start one early must not crowd out the rest.
+        // A new chain costs nothing, so assignments that start one early must not displace the rest.
         let promise = |s: &ChainAssignment| s.cost + 0.4 * s.started().len() as f32;
         if beam.len() > BEAM {
             beam.select_nth_unstable_by(BEAM, |a, b| promise(a).total_cmp(&promise(b)));

@@ -22,7 +22,7 @@ use crate::{
     skeleton::{HandMap, Skeleton},
 };
 
-/// The search compares hands in pairs, so of a greater crowd it keeps the likeliest.
+/// The search compares hands in pairs, so beyond this many it keeps the likeliest.
 const MAX_HANDS: usize = 64;
 
 /// The bone that plays each joint.

@@ -82,12 +82,12 @@ impl PartMotion {
     }
 }
 
-/// Where a hand wants a part.
+/// The value that a hand asks of a part.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct PartTarget {
     pub part: usize,
     pub value: f32,
-    /// Whether the part returns to rest once no hand wants anything of it.
+    /// Whether the part returns to rest once no hand drives it.
     pub springs: bool,
 }
 

@@ -132,7 +132,7 @@ impl Holding {
         })
     }
 
-    /// Forgets how the player had turned the hand, before a glide takes over.
+    /// Resets how the player had turned the hand, before an offset blend takes over.
     pub fn restart(&mut self, tracked: Rigid) {
         self.steer = self.kept;
         self.is_steered = false;

@@ -46,7 +46,7 @@ impl TrackedHand {
         for finger in Finger::ALL {
             let mut before = palm.rotation;
             for joint in finger.phalanges() {
-                // Positions have the last word: some runtimes' axes do not point at the next joint.
+                // Positions override rotations: some runtimes' axes do not point at the next joint.
                 let [current, next] = [0, 1].map(|step| frames[joint as usize + step]);
                 let back = current.rotation * Vec3::Z;
                 let rotation = arc(back, (current.position - next.position).normalize_or(back))

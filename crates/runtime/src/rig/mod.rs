@@ -233,7 +233,7 @@ impl Rig {
         let points: Points =
             Joint::ALL.map(|joint| self.map.bone(joint).map(|_| frames[joint as usize].position));
         for finger in Finger::ALL {
-            // Positions have the last word: a flat rig's rotations need not point at the next joint.
+            // Positions override rotations: a flat rig's rotations need not point at the next joint.
             for joint in finger.phalanges().map(|joint| joint as usize) {
                 let next = points[joint + 1..=finger.tip() as usize].iter().flatten().next();
                 if let Some(along) = points[joint]
@@ -311,8 +311,8 @@ fn tip_point(
     let straight = origin - start;
     let carried = rotation_of(axes(last)? * axes(before)?.inverse()) * straight;
     let cosine = carried.dot(straight) / straight.length_squared();
-    // Bones with unrelated axes say nothing of each other. Where the two before run along one local
-    // vector, the last does too, however far the finger is curled.
+    // Bones with unrelated axes give no direction for each other. Where the two before run along one
+    // local vector, the last does too, however far the finger is curled.
     let shares_axes = chain.next().and_then(|(first, root)| {
         let along = rotation_of(axes(before)? * axes(first)?.inverse()) * (start - root);
         Some(along.normalize_or_zero().dot(straight.normalize_or_zero()) > 0.995)

@@ -91,7 +91,7 @@ impl Stage {
     }
 
     /// Comes after the hands' own update.
-    pub(super) fn act(&mut self, seconds: f32) {
+    pub(super) fn step_behaviors(&mut self, seconds: f32) {
         let mut deaf = Input::default();
         deaf.set_camera_forward(ahead(self.world_from_viewer()).into());
         let mut hands = deaf.clone();

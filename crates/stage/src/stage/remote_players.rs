@@ -62,9 +62,9 @@ impl Stage {
         self.remote.remote_players.iter().map(|remote| (remote.id, &remote.hands))
     }
 
-    /// After a step: shows each remote player's frame, in this stage's space. One that is left out has gone,
-    /// and lets go. `owners` is the host's word on props, with `None` for this player.
-    pub fn meet(
+    /// After a step: shows each remote player's frame, in this stage's space. One that is left out has
+    /// gone, and lets go. `owners` is the host's list of props' owners, with `None` for this player.
+    pub fn show_remote_players(
         &mut self,
         seconds: f32,
         frames: &[(u32, Frame)],
@@ -93,7 +93,7 @@ impl Stage {
             let remote = &self.remote.remote_players[index];
             let frame =
                 frames.iter().find(|frame| frame.0 == remote.id).map_or(&nobody, |frame| &frame.1);
-            // A frame is shown later than the host hears it, so its prop may have no owner by now.
+            // A frame is shown later than the host receives it, so its prop may have no owner by now.
             let may_have = |key: u64| {
                 let is_unclaimed = owner(key).is_none_or(|owner| owner == Some(remote.id));
                 let is_here = Side::ALL.into_iter().any(|side| self.hands.held(side) == Some(key));

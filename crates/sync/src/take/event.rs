@@ -24,7 +24,7 @@ pub enum TakeEvent {
     Take(Side, Id),
     /// A hand was made to let go.
     Release(Side),
-    /// The value that stands in for a game's was changed.
+    /// The value that the stage supplies in place of a game's was changed.
     Value(Side, f32),
     /// The controls were given to a character, or back to the player.
     Steer(Option<Id>),

@@ -12,7 +12,7 @@ use crate::player::Blackboard;
 
 const LONGEST_EVENT: usize = 200;
 
-/// The blackboard is the player's own while it is lent.
+/// During a callback, the blackboard here is the player's own.
 #[derive(Default)]
 struct HostState {
     blackboard: Blackboard,
@@ -47,7 +47,7 @@ pub fn lend<T>(lua: &Lua, blackboard: &mut Blackboard, call: impl FnOnce() -> T)
     result
 }
 
-/// What was printed while no blackboard was lent.
+/// What was printed outside a callback.
 pub fn take_printed(lua: &Lua) -> Option<String> {
     lua.app_data_mut::<HostState>()?.blackboard.printed.take()
 }

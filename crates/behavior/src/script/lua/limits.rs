@@ -136,7 +136,7 @@ pub fn note_line(lua: &Lua, error: Value) -> Result<Value> {
     Ok(error)
 }
 
-/// What `pcall` makes of an error. One that comes of a limit goes on.
+/// The result of `pcall` for an error. An error from a limit cannot be caught.
 pub fn caught(lua: &Lua, error: Value) -> Result<Value> {
     lua.app_data_ref::<Meter>().map_or(Ok(()), |meter| meter.check())?;
     let error = match error {

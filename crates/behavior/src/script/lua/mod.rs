@@ -17,7 +17,7 @@ use snapshot::Snapshot;
 use super::{Script, ScriptError};
 use crate::player::Blackboard;
 
-/// A clone holds only an image, and costs no interpreter until it is stepped.
+/// A clone holds only a snapshot, and costs no interpreter until it is stepped.
 pub(super) enum Session {
     /// Its top level has yet to run, perhaps with what it takes over from an earlier script.
     Fresh(Option<Arc<Snapshot>>),

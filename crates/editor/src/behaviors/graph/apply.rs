@@ -94,7 +94,7 @@ pub fn apply(cx: &mut EditorContext, canvas: &mut Canvas, action: GraphAction) {
         GraphAction::RenameVariable { old, new } => _ = graph.rename_variable(&old, &new),
         GraphAction::RemoveVariable(name) => graph.remove_variable(&name),
     }
-    // "Any state" stays where it is seen, whatever becomes of the states that it was placed by.
+    // "Any state" keeps its position when the states that it was placed by move.
     if let Plays::Machine(was) = &level.plays
         && let Some(machine) = machine_named(graph, level_name)
         && machine.any_at.is_none()
