@@ -36,8 +36,8 @@ jobs:
       - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --target "$TARGET"
       - if: contains(matrix.target, 'windows')
         run: sudo apt-get update && sudo apt-get install -y cmake g++-mingw-w64-x86-64-posix
-      - run: ${{ matrix.cargo }} build --release --locked --target "$TARGET"
-      - run: tools/archive.py "$TARGET" "target/$TARGET/release/gripwright${{ matrix.suffix }}" dist
+      - run: ${{ matrix.cargo }} build --profile dist --locked --target "$TARGET"
+      - run: tools/archive.py "$TARGET" "target/$TARGET/dist/gripwright${{ matrix.suffix }}" dist
       - uses: actions/upload-artifact@v4
         with:
           name: ${{ matrix.target }}

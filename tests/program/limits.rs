@@ -360,7 +360,7 @@ fn what_a_model_merely_declares_is_not_allocated() {
     assert_model_refused("zeros.gltf", zeros, far_more);
     let sparse = gltf(|json| {
         let indices = json!({ "bufferView": 1, "componentType": 5121 });
-        json["accessors"][0]["sparse"] = json!({ "count": 4_000_000_000_u32, "indices": indices });
+        json["accessors"][0]["sparse"] = json!({ "count": 4_000_000_000_u32, "indices": indices, "values": { "bufferView": 0 } });
     });
     assert_model_refused("sparse.gltf", sparse, "data for 300000 of");
     let meshopt = gltf(|json| {

@@ -227,7 +227,9 @@ fn a_large_library_draws_every_prop_ahead_and_shadows_only_those_in_reach() {
     author.wait(0.1);
     let stage = &author.play.stage;
     let scene = headset_scene(stage);
-    let offset = |object: &Object| object.posed.world_from_node[0].w_axis.truncate() - EYES;
+    let head_from_world = stage.world_from_head().inverse();
+    let offset =
+        |object: &Object| head_from_world * object.posed.world_from_node[0].w_axis.truncate();
     let is_ahead = |object: &&Object| offset(object).z < 0.0;
 
     let whole = stage_scene(stage);

@@ -81,10 +81,13 @@ pub(super) fn parse<T: DeserializeOwned>(entry: Json) -> Result<T> {
         let owner = parents.iter().try_fold(&mut value, |owner, key| owner.get_mut(key));
         let removed = owner.and_then(|owner| owner.as_object_mut()?.shift_remove(*key));
         if removed.is_none() || STRUCTURAL.contains(&keys[0]) {
-            return Err(damaged!(
-                "\"{key}\" cannot be {:.40}",
-                removed.unwrap_or_default().to_string()
-            ));
+            return Err(match removed.unwrap_or_default() {
+                Value::Number(number) if !number.is_u64() => {
+                    damaged!("\"{key}\" is {number}, which is not a count or an index")
+                }
+                Value::Object(_) => damaged!("\"{key}\" is incomplete: {}", error.inner()),
+                other => damaged!("\"{key}\" cannot be {:.40}", other.to_string()),
+            });
         }
     }
 }
