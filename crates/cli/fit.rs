@@ -26,11 +26,11 @@ pub fn run(args: &args::Fit) -> Result<()> {
     };
     let side = args.side.unwrap_or(partner.map_or(Side::Right, supporting_side));
     let request = Request {
-        side,
         at: args.at,
         kind: args.kind,
         flip: args.flip,
         roll: args.roll.unwrap_or_default(),
+        ..Request::new(side)
     };
     if let Some(partner) = partner.filter(|partner| !partner.sides.has(side.other())) {
         bail!(

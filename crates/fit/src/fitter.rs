@@ -6,18 +6,24 @@ use glam::Vec3;
 use gripwright_posing::HandModel;
 use gripwright_runtime::{Finger, Side, internal::reflection};
 
-use crate::aim::{self, FoundAim};
-use crate::body::{HandConfig, SolverHand};
-use crate::distance_field::DistanceField;
-use crate::geometry::{least, mean};
-use crate::plan::Plan;
-use crate::search::{Attempt, Outcome, Results};
-use crate::solve::Solver;
-use crate::space::Prop;
-use crate::{Candidate, CollisionMesh, FitError, Grasp, GraspKind, Request, parallel};
+use crate::{
+    Candidate, CollisionMesh, FitError, Grasp, GraspKind, NamedProp, Request,
+    aim::{self, FoundAim},
+    body::{HandConfig, SolverHand},
+    distance_field::DistanceField,
+    geometry::{least, mean},
+    parallel,
+    plan::{GraspStrategy, Plan},
+    search::{Attempt, Outcome, Results},
+    solve::Solver,
+    space::Prop,
+};
 
 /// Two grasps look different once the hand has moved this far on average, in work units.
 const DIFFERENT: f32 = 16.0;
+
+/// The penalty of a candidate that is not one of the whole prop's holds, where it has any.
+const OFF_HOLD_PENALTY: f32 = 100.0;
 
 /// A hand, prepared for fitting. It serves both sides.
 pub struct Fitter {
@@ -54,10 +60,16 @@ impl Fitter {
         count: usize,
     ) -> Result<Vec<Candidate>, FitError> {
         let solver = self.solver(solid, request.side);
-        let (results, plans) = search(&solver, request)?;
+        let (results, mut plans) = search(&solver, request)?;
         let mut chosen = vec![accept(&solver, &results, request)?.trial.clone()];
         if count > 1 {
             let best = &chosen[0];
+            if matches!(plans.first().map(|plan| plan.way), Some(GraspStrategy::Hold(_))) {
+                let places = place_plans(&solver, request).into_iter();
+                plans.extend(
+                    places.map(|plan| Plan { penalty: plan.penalty + OFF_HOLD_PENALTY, ..plan }),
+                );
+            }
             let mut seeds: Vec<_> =
                 plans.iter().take(4).map(|plan| solver.planner().seeds(plan)).collect();
             let turns = [(false, 70.0), (false, -70.0), (false, 180.0), (true, 0.0)];
@@ -84,6 +96,12 @@ impl Fitter {
             }
         }
         Ok(chosen.iter().take(count).map(|trial| candidate(&solver, trial)).collect())
+    }
+
+    /// How unsure a grasp with no click is of where the prop is held. It is about zero for a textbook
+    /// shape, less where a name agrees, and 3 or more where no part was recognised.
+    pub fn doubt(&self, prop: NamedProp, side: Side) -> f32 {
+        Prop::new(prop.solid, side, self.body.unit).holds(prop.category).doubt
     }
 
     /// The aim of a prop that points or is carried level, if this grasp holds it for that use.
@@ -156,7 +174,8 @@ impl Fitter {
     fn request_at(&self, solver: &Solver, side: Side, config: &HandConfig) -> Request {
         let frames = self.body.frames(config);
         let held = mean(self.body.balls.iter().map(|ball| frames.centre(ball)));
-        Request { at: held.map(|held| solver.field.prop.point_in_prop(held)), ..Request::new(side) }
+        let at = held.map(|held| solver.field.prop.point_in_prop(held));
+        Request { at, reads_whole_prop: false, ..Request::new(side) }
     }
 
     /// As [`Self::refit_if_needed`], but also for a grasp that is sound by the solver's own measure. If any
@@ -207,7 +226,7 @@ impl Fitter {
     /// [`Self::close_until_contact`] starts from when no author has placed the hand.
     pub fn rough_placement(&self, solid: &CollisionMesh, request: &Request) -> Option<Grasp> {
         let solver = self.solver(solid, request.side);
-        let seeds = solver.planner().seeds(plans(&solver, request).first()?);
+        let seeds = solver.planner().seeds(place_plans(&solver, request).first()?);
         let seed = least(seeds, |seed| seed.penalty)?;
         let mut config = seed.goal.config();
         if seed.seated {
@@ -224,7 +243,7 @@ impl Fitter {
     }
 }
 
-fn plans(solver: &Solver, request: &Request) -> Vec<Plan> {
+fn place_plans(solver: &Solver, request: &Request) -> Vec<Plan> {
     match request.at {
         Some(at) => solver.planner().plans_at(solver.field.prop.point_in_work(at), request.kind),
         None => solver.planner().plans_anywhere(request.kind, None),
@@ -237,11 +256,27 @@ fn search(solver: &Solver, request: &Request) -> Result<(Results, Vec<Plan>), Fi
         return Err(cannot_hold("the place or the roll is not a finite number"));
     }
     let prop = &solver.field.prop;
-    let plans = plans(solver, request);
     let mut results = Results::default();
+    let click = request.at.map(|at| prop.point_in_work(at));
+    let mut holds = if request.reads_whole_prop && request.kind.is_none() {
+        prop.holds(request.category).proposed
+    } else {
+        Vec::new()
+    };
+    if let Some(click) = click {
+        holds = holds.into_iter().filter_map(|hold| hold.at_click(click)).collect();
+    }
+    let mut plans = Plan::of_holds(&holds);
     solver.try_plans(&plans, &mut results);
+    if !results.best().is_some_and(|best| best.holds) {
+        plans = place_plans(solver, request);
+        solver.try_plans(&plans, &mut results);
+    }
     if request.kind.is_none() {
-        widen(solver, request.at.map(|at| prop.point_in_work(at)), &mut results);
+        widen(solver, click, &mut results);
+        if request.reads_whole_prop {
+            hold_large_prop(solver, click, &mut results);
+        }
     }
     match results.best().filter(|_| request.flip || request.roll != 0.0) {
         Some(default) => {
@@ -266,6 +301,24 @@ fn widen(solver: &Solver, click: Option<Vec3>, results: &mut Results) {
     }
     if click.is_none() && !holds(results) {
         solver.try_plans(&solver.planner().plans_anywhere(Some(GraspKind::Wrap), None), results);
+    }
+}
+
+/// What no hand closes round is taken by its rim if it has one, and else rests on an open hand.
+fn hold_large_prop(solver: &Solver, click: Option<Vec3>, results: &mut Results) {
+    let holds = |results: &Results| results.best().is_some_and(|best| best.holds);
+    let top = least(solver.field.prop.cloud(), |(point, _)| -point.y);
+    if let Some((top, _)) = top.filter(|_| click.is_none() && !holds(results)) {
+        solver.try_plans(&solver.planner().plans_at(top, None), results);
+    }
+    if !holds(results) {
+        let flat = Some(GraspKind::FlatSupport);
+        let planner = solver.planner();
+        let plans = click.map_or_else(
+            || planner.plans_anywhere(flat, None),
+            |click| planner.plans_at(click, flat),
+        );
+        solver.try_plans(&plans, results);
     }
 }
 

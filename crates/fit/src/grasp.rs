@@ -6,6 +6,8 @@ use glam::Vec3;
 use gripwright_posing::JointAngles;
 use gripwright_runtime::{Side, internal::Rigid};
 
+use crate::Category;
+
 /// A hand on a prop. It is drawn by `hand.posed(side, &shape.pose(), prop_from_palm)`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Grasp {
@@ -84,11 +86,24 @@ pub struct Request {
     pub flip: bool,
     /// Degrees about the handle from the default.
     pub roll: f32,
+    /// What the prop's name says that it is.
+    pub category: Option<Category>,
+    /// Whether the prop's parts and hints count. A refit goes by the shape at its point alone, so that
+    /// its cached result does not depend on names.
+    pub reads_whole_prop: bool,
 }
 
 impl Request {
     pub const fn new(side: Side) -> Self {
-        Self { side, at: None, kind: None, flip: false, roll: 0.0 }
+        Self {
+            side,
+            at: None,
+            kind: None,
+            flip: false,
+            roll: 0.0,
+            category: None,
+            reads_whole_prop: true,
+        }
     }
 }
 

@@ -2,17 +2,20 @@
 //!
 //! Lengths in the interface are metres, in prop space. Every result is deterministic.
 //!
-//! A click goes through three layers: `reading` says what shape the prop has there, `plan` turns
-//! that into rough hands to try, and `solve` settles each onto the surface.
+//! `features` says what shape the prop has at a place, and `holds` where a person would hold all of it,
+//! with the file's `hints`. `plan` turns either into rough hands, and `solve` settles each onto the surface.
 
 mod aim;
 mod baseline;
 mod body;
 mod distance_field;
+mod example;
 mod features;
 mod fitter;
 mod geometry;
 mod grasp;
+mod hints;
+mod holds;
 mod measure;
 pub mod parallel;
 mod plan;
@@ -24,7 +27,9 @@ mod space;
 mod support;
 
 pub use aim::FoundAim;
+pub use example::{NamedProp, Transfer};
 pub use fitter::Fitter;
 pub use grasp::{Candidate, FitError, Grasp, GraspKind, Request};
+pub use hints::Category;
 pub use measure::{Contact, FAR, TOUCHING, measure};
 pub use solid::{CollisionMesh, Partner, hand_overlap};

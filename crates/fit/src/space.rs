@@ -10,7 +10,14 @@ use gripwright_runtime::{
 };
 
 use crate::{
-    Grasp, aim::Form, body::HandConfig, geometry::mean, measure, solid::CollisionMesh,
+    Category, Grasp,
+    aim::Form,
+    body::HandConfig,
+    geometry::mean,
+    hints::Hints,
+    holds::{self, Holds},
+    measure,
+    solid::CollisionMesh,
     support::MAX_SINK,
 };
 
@@ -48,6 +55,31 @@ impl<'a> Prop<'a> {
             || read_in(self.unit).or_else(|| (!is_standard).then(as_gun_of_standard_hand)?);
         let form = self.solid.forms.get_or_read(self.unit, read)?;
         Some(form.reflected(reflection(self.side)))
+    }
+
+    /// How a person would hold the whole prop.
+    pub fn holds(&self, category: Option<Category>) -> Holds {
+        self.solid
+            .holds
+            .get_or_read((self.unit, self.side, category), || holds::propose(self, category))
+    }
+
+    /// The hints of the prop's file, in work space.
+    pub fn hints(&self) -> Hints {
+        self.solid.hints.map(|point| self.point_in_work(point))
+    }
+
+    /// The model's origin, unless it is only where a tool puts one: in the middle.
+    pub fn telling_origin(&self) -> Option<Vec3> {
+        const MIDDLE_SHARE: f32 = 0.03;
+        let (min, max) = self.solid.bounds();
+        let middles = [self.point_in_work(min.midpoint(max)), self.centroid];
+        let is_telling = |origin: &Vec3| {
+            middles
+                .iter()
+                .all(|middle| middle.distance(*origin) > MIDDLE_SHARE * self.size().max_element())
+        };
+        self.hints().origin.filter(is_telling)
     }
 
     pub fn point_in_work(&self, point: Vec3) -> Vec3 {
@@ -90,6 +122,13 @@ impl<'a> Prop<'a> {
         let reflection = reflection(self.side);
         let cloud = self.solid.cloud().iter();
         cloud.map(move |&(point, normal)| (self.point_in_work(point), normal * reflection))
+    }
+
+    /// Whether the prop has a base to stand on.
+    pub fn stands(&self) -> bool {
+        let floor = self.cloud().map(|(point, _)| point.y).fold(f32::MAX, f32::min);
+        let base = self.cloud().filter(|(point, normal)| normal.y < -0.9 && point.y < floor + 6.0);
+        base.count() * 40 > self.cloud().count()
     }
 
     pub fn contains(&self, point: Vec3) -> bool {

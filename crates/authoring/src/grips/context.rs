@@ -3,8 +3,8 @@
 use std::sync::{Arc, Mutex, OnceLock, PoisonError, Weak};
 
 use gripwright_fit::{
-    Candidate, CollisionMesh, Contact, FitError, Fitter, Grasp, Request, TOUCHING, measure,
-    parallel,
+    Candidate, Category, CollisionMesh, Contact, FitError, Fitter, Grasp, Request, TOUCHING,
+    measure, parallel,
 };
 use gripwright_library::{AuthoredHold, EditError, Part, Prop, Rig};
 use gripwright_model::Lru;
@@ -66,6 +66,8 @@ pub struct FitContext {
     /// The prop, and for a supporting grip its partner's hand too.
     pub solid: Arc<CollisionMesh>,
     pub(crate) partner: Option<Arc<PartnerHand>>,
+    /// What the prop's name, or else its file's, says that it is.
+    pub(crate) category: Option<Category>,
 }
 
 impl GripTools {
@@ -98,7 +100,9 @@ impl GripTools {
             || self.models.prop(prop),
             |(part, travel)| self.models.prop_moved(prop, part, travel),
         )?;
-        let solid = self.solids.get(&model, || CollisionMesh::new(&model.soup).map(Arc::new));
+        let solid = self.solids.get(&model, || {
+            CollisionMesh::new(&model.soup).map(|solid| Arc::new(solid.with_hints(&model.posed)))
+        });
         let fitter = self.fitters.get(&hand, || Arc::new(Fitter::new(hand.clone())));
         Ok(FitContext {
             side,
@@ -106,8 +110,13 @@ impl GripTools {
             fitter,
             solid: solid.map_err(GripError::on(prop))?,
             partner: None,
+            category: category_of(prop),
         })
     }
+}
+
+pub(crate) fn category_of(prop: &Prop) -> Option<Category> {
+    Category::of_name(&prop.name).or_else(|| Category::of_name(&prop.model.stem()))
 }
 
 impl GripError {
@@ -121,7 +130,11 @@ impl FitContext {
     pub fn candidates(&self, request: &Request, count: usize) -> Result<Vec<Candidate>, FitError> {
         match &self.partner {
             Some(partner) => partner.supporting_grasps(&self.fitter, request, count),
-            None => self.fitter.candidates(&self.solid, request, count),
+            None => self.fitter.candidates(
+                &self.solid,
+                &Request { category: self.category, ..*request },
+                count,
+            ),
         }
     }
 

@@ -76,6 +76,7 @@ pub fn grasp(
         .map_err(GripError::on(&prop))?;
     tools.follow_plane(library, grip)?;
     tools.set_grasp(library, grip, request.side, placed)?;
+    tools.refit_mirror_image(library, grip, request.side)?;
     Ok(Outcome::default())
 }
 
@@ -88,6 +89,7 @@ pub fn use_grasp(
 ) -> Result<Outcome, GripError> {
     let placed = tools.context_of(library, grip, side)?.placed(grasp);
     tools.set_grasp(library, grip, side, placed)?;
+    tools.refit_mirror_image(library, grip, side)?;
     Ok(Outcome::default())
 }
 

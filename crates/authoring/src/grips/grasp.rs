@@ -9,6 +9,7 @@ use gripwright_runtime::{
     internal::{BoundSurface, Surface},
 };
 
+use super::unasked::unlike_others;
 use crate::{GripError, GripTools, SurfaceKind};
 
 /// A grasp that is this many metres farther from its surface, or nearer, no longer belongs to it.
@@ -36,7 +37,20 @@ impl GripTools {
     ) -> Result<AuthoredHold, GripError> {
         let partner = grip.and_then(|grip| prop.partner_of(grip));
         let context = self.context_beside(library.rig(), prop, request.side, partner, None)?;
-        context.best(request).map_err(GripError::on(prop))
+        let is_open = partner.is_none() && *request == Request::new(request.side);
+        let is_first = prop.grips.first().map(|first| first.id) == grip.map(|grip| grip.id);
+        if is_open
+            && is_first
+            && let Some(placed) = self.like_example(library, prop, &context)
+        {
+            return Ok(placed);
+        }
+        if is_open && grip.is_none() {
+            unlike_others(prop, &context, request)
+        } else {
+            context.best(request)
+        }
+        .map_err(GripError::on(prop))
     }
 
     /// Gives one side of a grip a new grasp. Its layers and its supports are refitted, its aim is found

@@ -441,7 +441,8 @@ impl Session {
     /// scripts. Call it after each change to the library or to the focus.
     pub fn set_focus(&mut self, focus: Focus) {
         self.focus = Some(focus);
-        if self.compiled().is_some() && self.is_compiled() {
+        // Also after a compile has failed, or nothing would notice that its model is repaired.
+        if self.is_compiled() {
             let library = self.library().clone();
             let view = self.shown_library().clone();
             let start = || Checker::start(self.tools.clone(), self.sender.clone());

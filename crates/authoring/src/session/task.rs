@@ -10,7 +10,7 @@ use gripwright_runtime::{
 };
 
 use crate::{
-    CommandError, GripTools, Job, Outcome, PoseFile,
+    CommandError, Correction, GripTools, Job, Outcome, PoseFile,
     grips::{bulk::Bulk, capture, fitting},
     import::{characters, models, poses, relink},
 };
@@ -41,6 +41,11 @@ pub enum Task {
         grip: Id,
         side: Side,
         grasp: Grasp,
+    },
+    Correct {
+        grip: Id,
+        side: Side,
+        correction: Correction,
     },
     /// Keeps the palm of `grasp`, and closes the `free` fingers onto the prop.
     FitFingers {
@@ -142,7 +147,9 @@ impl Task {
             Self::AddGrip { .. } => ("Fitting", "add grip"),
             Self::AddSupport { .. } => ("Fitting", "add supporting hand"),
             Self::Pair { .. } => ("Fitting", "partner"),
-            Self::Grasp { .. } | Self::UseGrasp { .. } => ("Fitting", "grasp"),
+            Self::Grasp { .. } | Self::UseGrasp { .. } | Self::Correct { .. } => {
+                ("Fitting", "grasp")
+            }
             Self::FitFingers { .. } => ("Fitting", "fit fingers"),
             Self::Refit { .. } => ("Refitting", "refit"),
             Self::FindAim(_) => ("Finding the aim", "aim"),
@@ -201,6 +208,11 @@ impl Task {
             Self::UseGrasp { grip, side, grasp } => {
                 tools.on_rig(library, shown_rig, Some(grip), |view| {
                     fitting::use_grasp(tools, view, grip, side, &grasp)
+                })?
+            }
+            Self::Correct { grip, side, correction } => {
+                tools.on_rig(library, shown_rig, Some(grip), |view| {
+                    tools.correct(view, grip, side, correction)
                 })?
             }
             Self::FitFingers { grip, side, layer, grasp, free } => {

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use glam::Vec3;
+use glam::{Quat, Vec3};
 use gripwright_authoring::{AssetCache, ContactMetrics, Fault, GripTools};
 use gripwright_fit::{GraspKind, Request};
 use gripwright_library::{AuthoredHold, Edit, Item, Library, ModelRef, Tolerances};
@@ -125,4 +125,48 @@ fn a_grip_is_copied_to_another_prop_by_its_own_tolerances() {
     assert!(!is_kept(&mut library), "the library's tolerances ask for another grasp");
     library.apply(Edit::SetGripTolerances(grip, Some(usual))).unwrap();
     assert!(is_kept(&mut library), "the grip's own allow the hand as it is");
+}
+
+#[test]
+fn an_approved_grip_is_followed_on_a_like_prop_and_on_no_other() {
+    let mut bench = Bench::new("sword", 1.0, None);
+    let side = Side::Right;
+    let reversed = Request { flip: true, ..Request::new(side) };
+    let placed = bench.tools.grasp(&bench.library, &bench.library.props[0], None, &reversed);
+    bench.tools.set_grasp(&mut bench.library, bench.grip, side, placed.unwrap()).unwrap();
+    let thumb = |placed: AuthoredHold| placed.prop_from_palm.rotation * Vec3::NEG_X;
+    let example = bench.placed(side);
+
+    let turn =
+        Trs { rotation: Quat::from_rotation_x(1.0), translation: Vec3::ONE, ..Trs::default() };
+    let mut model = Model::default();
+    model.append(&Model::load(&asset("sword")).unwrap(), "root", turn);
+    let file = bench.folder.path().join("7.glb");
+    std::fs::write(&file, model.to_glb().unwrap()).unwrap();
+    let add = |library: &mut Library, file: PathBuf, scale| {
+        let edit = Edit::AddProp { name: "7".into(), model: ModelRef::File(file), scale };
+        let prop = library.apply(edit).unwrap().unwrap();
+        bench.tools.add_grip(library, prop, "main", &Request::new(side)).unwrap();
+        library.prop(prop).unwrap().grips[0].placed(side).unwrap()
+    };
+    let unturned = |placed| turn.rotation.inverse() * thumb(placed);
+    assert!(thumb(example).y < -0.7);
+
+    let mut library = bench.library.clone();
+    assert!(unturned(add(&mut library, file.clone(), 1.15)).y > 0.7);
+    let torch = add(&mut library, asset("flashlight"), 1.0);
+    library.apply(Edit::SetApproved(bench.grip, true)).unwrap();
+    assert!(unturned(add(&mut library, file, 1.15)).dot(thumb(example)) > 0.9);
+    assert_eq!(add(&mut library, asset("flashlight"), 1.0), torch);
+}
+
+#[test]
+fn a_second_grip_is_another_hold() {
+    let mut bench = Bench::new("mug", 1.0, None);
+    let prop = bench.library.props[0].id;
+    bench.tools.add_grip(&mut bench.library, prop, "second", &Request::new(Side::Right)).unwrap();
+    let [first, second] = [0, 1].map(|index| {
+        bench.library.props[0].grips[index].placed(Side::Right).unwrap().prop_from_palm
+    });
+    assert!(first.position.distance(second.position) > 0.03);
 }

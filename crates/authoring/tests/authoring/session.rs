@@ -5,13 +5,15 @@ use std::{
     sync::{Arc, mpsc},
 };
 
+use glam::Vec3;
 use gripwright_authoring::{
-    AssetCache, Command, CommandError, FileChange, GripTools, Session, SessionEvent, Task,
+    AssetCache, Command, CommandError, FileChange, Focus, GripTools, Session, SessionEvent, Task,
 };
 use gripwright_fit::Request;
 use gripwright_library::{
     Edit, Item, Library, LibraryFile, ModelRef, Rig, SaveError, VersionState,
 };
+use gripwright_model::{Model, Plane, Trs};
 use gripwright_runtime::{Id, Side};
 use tempfile::{TempDir, tempdir};
 
@@ -159,4 +161,54 @@ fn an_edit_during_a_save_stays_unsaved_and_another_writer_stops_the_next() {
     session.start_save(file(&session), false);
     assert!(matches!(session.wait()[..], [SessionEvent::Saved(Err(SaveError::ChangedOnDisk(_)))]));
     assert_eq!(fs::read_to_string(session.path().unwrap()).unwrap(), "theirs");
+}
+
+#[test]
+fn a_hand_that_could_not_be_read_is_compiled_once_its_file_is_repaired() {
+    let folder = tempdir().unwrap();
+    let file = folder.path().join("hand.glb");
+    fs::copy(asset("hand-right"), &file).unwrap();
+    let rigs = AssetCache::new(&[]).rigs_from(&[ModelRef::File(file.clone())]);
+    let library = Library::new(rigs.unwrap().remove(0));
+    fs::write(&file, "damaged").unwrap();
+    let (wake, woken) = std::sync::mpsc::channel();
+    let mut session = Session::new(GripTools::new(AssetCache::new(&[])), library, None)
+        .with_waker(move || _ = wake.send(()));
+    session.wait();
+    assert!(session.compile_error().is_some());
+
+    session.set_focus(Focus {
+        item: None,
+        side: Side::Right,
+        layer: None,
+        controller: Default::default(),
+        can_wait: false,
+    });
+    fs::copy(asset("hand-right"), &file).unwrap();
+    while session.compiled().is_none() {
+        woken.recv_timeout(std::time::Duration::from_secs(60)).unwrap();
+        session.wait();
+    }
+}
+
+#[test]
+fn a_new_grasp_for_one_hand_of_a_linked_grip_leaves_both_hands_fitting() {
+    let (folder, mut session, prop) = open();
+    // A ball with another beside it, so that the mirror image of a hand on one side is inside that.
+    let ball = Model::load(&asset("ball")).unwrap();
+    let mut model = ball.clone();
+    let beside =
+        Trs { translation: Vec3::new(0.05, 0.04, 0.03), scale: Vec3::splat(0.6), ..Trs::default() };
+    model.append(&ball, "beside", beside);
+    fs::write(folder.path().join("ball.glb"), model.to_glb().unwrap()).unwrap();
+    let grip = session.run_and_wait(add_grip(prop)).unwrap().item.unwrap();
+    let plane = Some(Plane { normal: Vec3::X, offset: 0.0 });
+    session.run_and_wait(Edit::Mirror { item: grip, from: Side::Right, plane }.into()).unwrap();
+
+    let request = Request { at: Some(Vec3::new(-0.04, 0.0, 0.0)), ..Request::new(Side::Left) };
+    session.run_and_wait(Task::Grasp { grip, request }.into()).unwrap();
+    let library = session.library();
+    let prop = library.prop(prop).unwrap();
+    assert!(!prop.grips[0].sides.is_linked());
+    assert!(!session.tools().fails(library, prop, &prop.grips[0]));
 }

@@ -22,6 +22,12 @@ impl GraspState {
     }
 
     pub fn request(&self, side: Side) -> Request {
-        Request { side, at: self.at, kind: self.kind, flip: self.flip, roll: self.roll }
+        Request {
+            at: self.at,
+            kind: self.kind,
+            flip: self.flip,
+            roll: self.roll,
+            ..Request::new(side)
+        }
     }
 }

@@ -1,6 +1,8 @@
 //! Fits each labelled prop with no click, and checks its aim. `docs/dev/benchmarks.md` has the options
 //! and the figures.
 
+#[path = "../labels.rs"]
+#[allow(dead_code, reason = "the holds benchmark uses the rest")]
 mod labels;
 mod sheet;
 mod trial;
@@ -82,7 +84,7 @@ impl Tally {
         self.within_a_degree += usize::from(trial.is_right(prop, 1.0));
         self.right += usize::from(is_right);
         self.wrong += usize::from(trial.has_aim && !is_right);
-        self.on_trigger += usize::from(prop.is_gun && trial.is_on_trigger());
+        self.on_trigger += usize::from(prop.is_gun() && trial.is_on_trigger());
         self.turns_degrees.extend(trial.has_aim.then_some(f64::from(trial.turn_degrees)));
     }
 }
@@ -146,7 +148,7 @@ fn fitter(path: &Path) -> Outcome<Fitter> {
 
 fn row(prop: &Labelled, turn: u64) -> [&'static str; 3] {
     let group = match prop.expected {
-        _ if prop.is_gun => "Guns",
+        _ if prop.is_gun() => "Guns",
         Expected::Points(_) | Expected::Shines(_) => "Torches, spray cans",
         Expected::Level => "Vessels",
         Expected::NoAim => "With no aim",

@@ -64,7 +64,7 @@ impl Trial {
             error_degrees: aim
                 .and_then(|aim| prop.error_degrees(upright(aim.forward), upright(aim.up))),
             turn_degrees: prop_from_aim.angle_between(unturned).to_degrees(),
-            hold_miss: prop.hold.map(|hold| hold.distance(fist)),
+            hold_miss: prop.holds.first().map(|hold| hold.point.distance(fist)),
             trigger_miss: prop.trigger.map(|trigger| trigger.distance(joint(Joint::IndexTip))),
         })
     }
@@ -78,7 +78,7 @@ impl Trial {
     }
 
     pub fn passes(&self, prop: &Labelled) -> bool {
-        self.is_right(prop, 1.0) && (!prop.is_gun || self.is_on_trigger())
+        self.is_right(prop, 1.0) && (!prop.is_gun() || self.is_on_trigger())
     }
 
     /// A pistol grasp with an aim, at the labelled hold and on the labelled trigger.

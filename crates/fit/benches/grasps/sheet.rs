@@ -17,13 +17,15 @@ const VIEWS: [[f32; 3]; 3] = [[-0.25, -1.0, -0.1], [-1.0, -0.15, -0.25], [-0.2, 
 pub struct Sheet {
     headless: Headless,
     size: u32,
+    /// Whether the last view takes in the whole prop.
+    pub shows_whole_prop: bool,
     pictures: Vec<RgbaImage>,
 }
 
 impl Sheet {
     /// `size` is one picture's side in pixels.
     pub fn new(size: u32) -> Result<Self, Box<dyn Error>> {
-        Ok(Self { headless: Headless::new()?, size, pictures: Vec::new() })
+        Ok(Self { headless: Headless::new()?, size, shows_whole_prop: false, pictures: Vec::new() })
     }
 
     /// Adds three views, turned so that the thumb's side of the hand is up.
@@ -44,7 +46,12 @@ impl Sheet {
             .flat_map(|axis| [axis, -axis])
             .map(|way| (middle + way * 0.095) * scale)
             .collect();
-        for view in VIEWS {
+        let mut views = VIEWS.map(|view| (view, frame.clone()));
+        if self.shows_whole_prop {
+            let whole = scene.objects.iter().flat_map(|object| object.posed.soup().positions);
+            views[2] = ([-0.2, 1.0, -0.15], whole.collect());
+        }
+        for (view, frame) in views {
             let camera = Camera::framing(
                 &frame,
                 upright.transform_vector3(Vec3::from(view) * reflection(side)),

@@ -30,7 +30,7 @@ pub(crate) fn find(body: &SolverHand, prop: &Prop, config: &HandConfig) -> Optio
 }
 
 /// Half way from the knuckles to the fingertips.
-fn fist(body: &SolverHand, config: &HandConfig) -> Option<Vec3> {
+pub(crate) fn fist(body: &SolverHand, config: &HandConfig) -> Option<Vec3> {
     let frames = body.frames(config);
     let knuckle = |finger: Finger| frames.work_from_joint[finger.phalanges()[0] as usize].position;
     let knuckles = mean(body.fingers().map(knuckle))?;

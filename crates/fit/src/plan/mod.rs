@@ -5,6 +5,7 @@
 
 mod aimed;
 mod choice;
+mod held;
 mod hooks;
 mod power;
 mod precision;
@@ -19,6 +20,7 @@ use crate::aim::Pointing;
 use crate::body::{Frames, HandConfig, SolverHand};
 use crate::features::{Lip, LoopHandle, Section, Trigger};
 use crate::geometry::{across, turn};
+use crate::holds::Hold;
 use crate::solve::{Aim, Goal};
 use crate::space::Prop;
 pub(crate) use template::{Template, pulls};
@@ -26,6 +28,7 @@ pub(crate) use template::{Template, pulls};
 /// One way of holding one part of a prop.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum GraspStrategy {
+    Hold(Hold),
     Wrap(Section),
     /// A wrap of a handle that points ahead, as a torch's or a pan's. Its axis is forward.
     Slanted(Section),
@@ -50,6 +53,16 @@ pub(crate) struct Plan {
 }
 
 impl Plan {
+    /// One for each hold, which are the surest first.
+    pub fn of_holds(holds: &[Hold]) -> Vec<Self> {
+        const PENALTY_PER_DOUBT: f32 = 100.0;
+        let plan = |hold: &Hold| Self {
+            way: GraspStrategy::Hold(*hold),
+            penalty: PENALTY_PER_DOUBT * (hold.doubt - holds[0].doubt),
+        };
+        holds.iter().map(plan).collect()
+    }
+
     /// What the plan adds to a score. The usual way of holding wins even if it fits rather worse.
     pub fn cost(&self) -> f32 {
         1.8 * self.penalty
@@ -83,6 +96,7 @@ pub(crate) struct Planner<'a> {
 impl Planner<'_> {
     pub fn seeds(&self, plan: &Plan) -> Vec<Seed> {
         let mut seeds = match &plan.way {
+            GraspStrategy::Hold(hold) => self.held(hold),
             GraspStrategy::Wrap(section) => self.wraps(section),
             GraspStrategy::Slanted(section) => self.slanted_wraps(section),
             GraspStrategy::Cradle(section) => self.cradles(section),

@@ -54,7 +54,7 @@ impl Planner<'_> {
         if let Some(headwards) = self.forward_along(section).or(upright) {
             return headwards.dot(section.axis).signum();
         }
-        if section.axis.y.abs() > 0.85 && self.stands() {
+        if section.axis.y.abs() > 0.85 && self.prop.stands() {
             return section.axis.y.signum();
         }
         let along = self.prop.cloud().map(|(point, _)| point.dot(section.axis));
@@ -72,14 +72,6 @@ impl Planner<'_> {
         let up = section.axis.y - 0.4 * section.axis.z;
         (if section.girth() < 52.0 { 1.8 * heavy + up } else { 0.6 * heavy + 1.3 * up })
             .clamp(-1.0, 1.0)
-    }
-
-    /// Whether the prop has a base to stand on.
-    fn stands(&self) -> bool {
-        let floor = self.prop.cloud().map(|(point, _)| point.y).fold(f32::MAX, f32::min);
-        let base =
-            self.prop.cloud().filter(|(point, normal)| normal.y < -0.9 && point.y < floor + 6.0);
-        base.count() * 40 > self.prop.cloud().count()
     }
 
     pub(super) fn wraps(&self, section: &Section) -> Vec<Seed> {
@@ -292,7 +284,7 @@ fn spins(outwards: Vec3, count: usize) -> impl Iterator<Item = Quat> {
 }
 
 /// The top of something too fat to close the hand round. Fingertips do not belong over it.
-fn brim(section: &Section) -> Option<(Vec3, Vec3)> {
+pub(super) fn brim(section: &Section) -> Option<(Vec3, Vec3)> {
     (section.hollow || section.thickness > 55.0)
         .then(|| (section.centre + section.axis * section.ends[1], section.axis))
 }

@@ -9,15 +9,14 @@ mod volume;
 use std::sync::Arc;
 
 use glam::Vec3;
-use gripwright_model::Soup;
-
-use crate::FitError;
-use crate::aim::FormCache;
 use gripwright_geometry::{Bvh, Hit, Triangle, area_normal};
+use gripwright_model::{Posed, Soup};
+use volume::Volume;
+
+use crate::{FitError, aim::FormCache, hints::Hints, holds::HoldCache};
+
 pub(crate) use partner::PosedHand;
 pub use partner::{Partner, hand_overlap};
-
-use volume::Volume;
 
 /// How many points stand for the whole surface.
 const CLOUD: usize = 2000;
@@ -30,6 +29,8 @@ pub struct CollisionMesh {
     cloud: Arc<[(Vec3, Vec3)]>,
     partner: Option<PosedHand>,
     pub(crate) forms: Arc<FormCache>,
+    pub(crate) hints: Hints,
+    pub(crate) holds: Arc<HoldCache>,
 }
 
 impl CollisionMesh {
@@ -48,7 +49,19 @@ impl CollisionMesh {
         if cloud.iter().any(bare) {
             cloud.retain(bare);
         }
-        Ok(Self { prop: Arc::new(prop), cloud: cloud.into(), partner: None, forms: Arc::default() })
+        Ok(Self {
+            prop: Arc::new(prop),
+            cloud: cloud.into(),
+            partner: None,
+            forms: Arc::default(),
+            hints: Hints::default(),
+            holds: Arc::default(),
+        })
+    }
+
+    /// The same, with the hints that the prop's file gives of how it is held.
+    pub fn with_hints(self, posed: &Posed) -> Self {
+        Self { hints: Hints::read(posed), ..self }
     }
 
     /// The prop and the partner's posed skin, as one obstacle and resting surface. It shares the
@@ -63,6 +76,8 @@ impl CollisionMesh {
             cloud: self.cloud.clone(),
             partner: None,
             forms: self.forms.clone(),
+            hints: self.hints,
+            holds: self.holds.clone(),
         }
     }
 

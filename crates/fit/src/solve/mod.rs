@@ -101,11 +101,11 @@ impl Solver<'_> {
         let mut damping = 0.1;
         for _ in 0..effort.steps {
             let step = current.system.solve(damping, self.unlocked(goal, config, &current));
-            let next_stance = self.stepped(goal, config, step);
-            let next = self.evaluate(goal, &next_stance, effort);
+            let next_config = self.stepped(goal, config, step);
+            let next = self.evaluate(goal, &next_config, effort);
             let gain = current.system.energy - next.system.energy;
             if gain > 0.0 {
-                *config = next_stance;
+                *config = next_config;
                 current = next;
                 if gain < 0.003 * current.system.energy && damping < 0.5 {
                     break;

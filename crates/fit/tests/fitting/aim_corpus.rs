@@ -1,7 +1,7 @@
 //! Aims on other people's props and hands. The `aims` benchmark has the figures for all of them.
 
 #[expect(dead_code, reason = "only the benchmark tells held-out props apart")]
-#[path = "../../benches/aims/labels.rs"]
+#[path = "../../benches/labels.rs"]
 mod labels;
 #[expect(dead_code, reason = "only the benchmark draws its trials")]
 #[path = "../../benches/aims/trial.rs"]
@@ -39,7 +39,7 @@ fn fit_both_ways(fitter: &Fitter, prop: &Labelled) -> [Option<Trial>; 2] {
 fn guns_are_held_on_the_trigger_and_aimed_to_a_degree_by_hands_of_usual_size() {
     let guns = ["xt_sniper", "km_blaster_a", "pp_pistol", "pp_assault_rifle", "qs_revolver_1"];
     let mut props = Labelled::all(&corpus()).unwrap();
-    props.retain(|prop| guns.contains(&prop.id.as_str()) || prop.hold.is_none());
+    props.retain(|prop| guns.contains(&prop.id.as_str()) || prop.holds.is_empty());
     assert_eq!(props.len(), 10);
     let files = ["webxr-generic/right.glb", "godot-xr-tools/Hand_Nails_L.gltf"];
     let others = files.map(|file| {

@@ -5,7 +5,7 @@ use gripwright_model::Soup;
 
 use crate::support::{joined, lathe, mapped, rod};
 
-fn all(parts: impl IntoIterator<Item = Soup>) -> Soup {
+pub fn all(parts: impl IntoIterator<Item = Soup>) -> Soup {
     parts.into_iter().fold(Soup::default(), |whole, part| joined(whole, &part))
 }
 
@@ -16,7 +16,7 @@ fn between(part: Soup, from: Vec3, to: Vec3) -> Soup {
 }
 
 /// A bar between two points (y, z) of the middle plane, `thickness` across it and `width` in it.
-fn bar(from: [f32; 2], to: [f32; 2], thickness: f32, width: f32) -> Soup {
+pub fn bar(from: [f32; 2], to: [f32; 2], thickness: f32, width: f32) -> Soup {
     let [from, to] = [from, to].map(|[y, z]| vec3(0.0, y, z));
     let oval = mapped(rod(1.0, from.distance(to)), |point| point * vec3(thickness, 1.0, width));
     between(oval, from, to)

@@ -140,18 +140,33 @@ fn candidates_start_with_the_best_and_all_differ_and_hold() {
 }
 
 #[test]
-fn a_prop_too_big_for_a_hand_cannot_be_held_but_can_be_supported() {
+fn a_prop_too_big_for_a_hand_rests_on_an_open_one() {
     let boulder = solid(&ball(600.0));
     for request in [Request::new(Side::Right), click(300.0, 0.0, 0.0)] {
-        let error = OURS.grasp(&boulder, &request).unwrap_err();
+        let best = OURS.grasp(&boulder, &request).unwrap();
+        assert_eq!(best.kind, GraspKind::FlatSupport);
         assert!(
-            matches!(&error, FitError::CannotHold(why) if why.contains("600 × 600 × 600 mm")),
-            "{error}"
+            touching(&assert_clear(&OURS, Side::Right, &best.grasp, &boulder, "supported")) >= 2
         );
-        let supported =
-            OURS.grasp(&boulder, &Request { kind: Some(GraspKind::FlatSupport), ..request });
-        assert_clear(&OURS, Side::Right, &supported.unwrap().grasp, &boulder, "supported");
     }
+}
+
+#[test]
+fn a_bucket_with_no_handle_is_taken_by_its_rim() {
+    let bucket = solid(&lathe(&[[0.0, 0.0], [110.0, 0.0], [140.0, 280.0]]));
+    let best = OURS.grasp(&bucket, &Request::new(Side::Right)).unwrap();
+    assert_clear(&OURS, Side::Right, &best.grasp, &bucket, "the bucket");
+    assert!(joint(Side::Right, &best.grasp, Joint::IndexTip).y > 220.0, "{:?}", best.kind);
+}
+
+#[test]
+fn the_shape_at_a_point_alone_refuses_what_is_too_big_and_gives_its_size() {
+    let request = Request { reads_whole_prop: false, ..click(300.0, 0.0, 0.0) };
+    let error = OURS.grasp(&solid(&ball(600.0)), &request).unwrap_err();
+    assert!(
+        matches!(&error, FitError::CannotHold(why) if why.contains("600 × 600 × 600 mm")),
+        "{error}"
+    );
 }
 
 #[test]

@@ -6,6 +6,7 @@ mod aims;
 mod clicks;
 mod contact;
 mod corpus;
+mod holds;
 mod meshes;
 mod pairs;
 mod pairs_corpus;

@@ -1,4 +1,4 @@
-//! Props whose aim is known. Those in `grasps.json` keep its credits; the rest are model-labelled.
+//! Props whose holds or aim are known. Those in `grasps.json` keep its credits; the rest are model-labelled.
 
 use std::error::Error;
 use std::f32::consts::{FRAC_PI_2, TAU};
@@ -24,15 +24,34 @@ pub enum Expected {
     NoAim,
 }
 
+/// One way in which a person holds a prop.
+#[derive(Clone, Copy, Debug)]
+pub struct LabelledHold {
+    /// The middle of the fist.
+    pub point: Vec3,
+    /// From the little knuckle to the index's.
+    pub thumb: Option<Vec3>,
+    /// From the wrist to the knuckles.
+    pub ahead: Option<Vec3>,
+    /// How far the hand may be along `thumb`, either way.
+    pub slide: f32,
+}
+
 /// Points and directions are in metres, with the prop stood up.
 pub struct Labelled {
     pub id: String,
+    /// What an artist would add it as.
+    pub name: String,
+    pub category: String,
+    /// The repository that it came from.
+    pub pack: String,
+    /// Whether it has a natural way up.
+    pub stands: bool,
     /// Every third prop of `grasps.json`. No rule or number was chosen by looking at these.
     pub held_out: bool,
     pub expected: Expected,
-    pub is_gun: bool,
-    /// The middle of the fist.
-    pub hold: Option<Vec3>,
+    /// Any one is right.
+    pub holds: Vec<LabelledHold>,
     pub trigger: Option<Vec3>,
     file: PathBuf,
     upright_from_file: Mat4,
@@ -64,8 +83,11 @@ impl Labelled {
             } else {
                 Vec3::Z
             }),
-            is_gun: true,
-            hold: None,
+            name: String::new(),
+            pack: String::new(),
+            category: "gun".to_owned(),
+            stands: false,
+            holds: Vec::new(),
             trigger: None,
             file: corpus.join("../cases").join(name),
             upright_from_file: Mat4::IDENTITY,
@@ -81,6 +103,14 @@ impl Labelled {
             let [x, y, z] = [0, 1, 2].map(|axis| value[axis].as_f64().map(|number| number as f32));
             Some(upright_from_file.transform_vector3(Vec3::new(x?, y?, z?)))
         };
+        let hold = |hold: &Value| {
+            Some(LabelledHold {
+                point: vector(&hold["point"])?,
+                thumb: vector(&hold["thumb"]).map(Vec3::normalize),
+                ahead: vector(&hold["ahead"]).map(Vec3::normalize),
+                slide: hold["slide_m"].as_f64()? as f32,
+            })
+        };
         let name = entry["name"].as_str()?;
         let expected = match vector(&entry["aim"]).map(Vec3::normalize) {
             Some(forward) if name == "flashlight" => Expected::Shines(forward),
@@ -92,12 +122,19 @@ impl Labelled {
             id: entry["id"].as_str()?.to_owned(),
             held_out,
             expected,
-            is_gun: entry["category"] == "gun",
-            hold: vector(&entry["holds"][0]["point"]),
+            name: name.to_owned(),
+            pack: entry["source"].as_str()?.to_owned(),
+            category: entry["category"].as_str()?.to_owned(),
+            stands: entry["stands"].as_bool()?,
+            holds: entry["holds"].as_array()?.iter().map(hold).collect::<Option<_>>()?,
             trigger: vector(&entry["trigger"]),
             file: folder.join(entry["file"].as_str()?),
             upright_from_file,
         })
+    }
+
+    pub fn is_gun(&self) -> bool {
+        self.category == "gun"
     }
 
     pub fn load(&self) -> Result<Arc<Model>, Box<dyn Error>> {

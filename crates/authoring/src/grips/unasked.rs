@@ -1,0 +1,87 @@
+//! The grasp for a request that says nothing of where or how: like an approved example, or else unlike
+//! the grips that the prop has.
+
+use gripwright_fit::{FitError, NamedProp, Request};
+use gripwright_library::{AuthoredHold, Grip, Library, Prop};
+
+use super::context::category_of;
+use crate::{FitContext, GripTools};
+
+/// How many approved props are compared in full, of those whose proportions are nearest.
+const MAX_EXAMPLES: usize = 4;
+/// How many grasps are looked through for one that the prop does not have.
+const CANDIDATES: usize = 8;
+/// A grasp is another one if its centre is this many metres away, or its palm is turned this many degrees.
+const DIFFERENT_METRES: f32 = 0.04;
+const DIFFERENT_DEGREES: f32 = 50.0;
+
+impl GripTools {
+    /// The first grip of the approved prop that is most like this one, refitted to it.
+    pub(super) fn like_example(
+        &self,
+        library: &Library,
+        prop: &Prop,
+        context: &FitContext,
+    ) -> Option<AuthoredHold> {
+        let side = context.side;
+        let mut examples: Vec<(f32, &Prop, AuthoredHold)> = library
+            .props
+            .iter()
+            .filter(|other| other.id != prop.id)
+            .filter(|other| category_of(other).zip(context.category).is_none_or(|(a, b)| a == b))
+            .filter_map(|other| {
+                let is_example = |grip: &&Grip| grip.approved && !grip.grab_settings.supports;
+                let placed = other.grips.first().filter(is_example)?.placed(side)?;
+                Some((self.proportions(other)?.distance(self.proportions(prop)?), &**other, placed))
+            })
+            .collect();
+        examples.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let transfers = examples.iter().take(MAX_EXAMPLES).filter_map(|(_, other, placed)| {
+            let source = self.context(library.rig(), other, side).ok()?;
+            let [from, to] =
+                [&source, context].map(|at| NamedProp { solid: &at.solid, category: at.category });
+            Some((context.fitter.transfer(from, to, side, &source.grasp(placed))?, placed))
+        });
+        let (nearest, example) =
+            transfers.min_by(|a, b| a.0.difference.total_cmp(&b.0.difference))?;
+        let start = AuthoredHold {
+            on_prop: example.on_prop,
+            opposed: example.opposed,
+            ..context.placed(&nearest.grasp)
+        };
+        let tolerances = &library.tolerances;
+        let refitted = context.refit(&start, [false; 5], tolerances).ok()?.unwrap_or(start);
+        context.passes(&refitted, tolerances).then_some(refitted)
+    }
+
+    /// The logarithms of its bounds' sides, the shortest first.
+    fn proportions(&self, prop: &Prop) -> Option<glam::Vec3> {
+        let model = self.models.prop(prop).ok()?;
+        let mut sides = (model.max - model.min).to_array().map(|side| side.max(1e-3).ln());
+        sides.sort_by(f32::total_cmp);
+        Some(sides.into())
+    }
+}
+
+/// The best grasp that is not one of the prop's grips already, or the best of all if each is.
+pub(super) fn unlike_others(
+    prop: &Prop,
+    context: &FitContext,
+    request: &Request,
+) -> Result<AuthoredHold, FitError> {
+    let side = context.side;
+    let known: Vec<AuthoredHold> = prop.grips.iter().filter_map(|grip| grip.placed(side)).collect();
+    let differs = |a: &AuthoredHold, b: &AuthoredHold| {
+        let turn = context
+            .grasp(a)
+            .prop_from_palm
+            .rotation
+            .angle_between(context.grasp(b).prop_from_palm.rotation);
+        a.hold().centre(side).distance(b.hold().centre(side)) > DIFFERENT_METRES
+            || turn.to_degrees() > DIFFERENT_DEGREES
+    };
+    let candidates = context.candidates(request, if known.is_empty() { 1 } else { CANDIDATES })?;
+    let holds = || candidates.iter().map(|candidate| context.placed(&candidate.grasp));
+    let new = holds().find(|new| known.iter().all(|old| differs(new, old)));
+    new.or_else(|| holds().next()).ok_or(FitError::NoSurface)
+}

@@ -1,0 +1,214 @@
+//! A bar with room for fingers behind it: on top of a case or a bucket, or at the back of a shield.
+
+use std::collections::BTreeMap;
+
+use glam::Vec3;
+
+use super::{Hold, HoldStyle, bar, excess};
+use crate::{
+    aim::Form,
+    features::PropFeatures,
+    geometry::{across, eigen, least, outer, ring},
+    space::Prop,
+};
+
+/// The distance between rays, and how many there are from the middle to each side.
+const PITCH: f32 = 4.0;
+const RAYS: i32 = 28;
+/// How many directions a bar is measured in, over half a turn.
+const DIRECTIONS: usize = 18;
+const MAX_THICKNESS: f32 = 60.0;
+const MAX_WIDTH: f32 = 110.0;
+/// Of a bar that is wider than this, the fingers hook round one edge.
+const MAX_WRAPPED_WIDTH: f32 = 45.0;
+const MIN_GAP: f32 = 6.0;
+/// A gap that a finger passes through.
+const FINGER_GAP: f32 = 20.0;
+/// How much of a bar is looked at, to each side of a place.
+const REACH: f32 = 60.0;
+/// A bar has room for four fingers if it is this long. One under the second is a loop for hooking.
+const FIST_LENGTH: f32 = 70.0;
+const MIN_LENGTH: f32 = 48.0;
+/// Neighbouring rays meet one bar if their heights differ by less than this.
+const MAX_STEP: f32 = 8.0;
+/// A jug is at least this thick, unlike a sword with a knuckle bow.
+const MIN_JUG_DEPTH: f32 = 70.0;
+/// A prop that is narrower than this is held round its body.
+const MIN_BULK: f32 = 120.0;
+/// A shield is at least this wide, and this many times as wide as it is deep.
+const MIN_PLATE: f32 = 250.0;
+const MIN_PLATE_ASPECT: f32 = 2.5;
+
+/// The doubt for one unit of each term.
+mod weight {
+    pub const TIGHT: f32 = 1.0;
+    /// For each unit of distance from the line through the centre of mass.
+    pub const OFF_BALANCE: f32 = 0.025;
+    /// For each unit of distance below the highest bar.
+    pub const LOW: f32 = 0.02;
+    /// For each unit by which more of the bar is on one side of the fist.
+    pub const OFF_MIDDLE: f32 = 0.01;
+    pub const SMALL: f32 = 10.0;
+    /// For a prop that does not stand on a base, where +Y says little.
+    pub const NO_BASE: f32 = 2.5;
+    pub const ON_TOP: f32 = 0.5;
+    pub const AT_SIDE: f32 = -2.5;
+    /// For a loop at the side that takes only some fingers. The rating of places knows how to hook that.
+    pub const SMALL_LOOP: f32 = 10.0;
+}
+
+/// Where a ray from outside passes through thin material, and then through a gap.
+#[derive(Clone, Copy)]
+struct Crossing {
+    middle: Vec3,
+    thickness: f32,
+    gap: f32,
+}
+
+/// A handle that the prop hangs from, with +Y up.
+pub(super) fn on_top(prop: &Prop, features: &PropFeatures) -> Option<Hold> {
+    let [low, high] = features.span(features.axes[1]);
+    let hold = find(prop, features, Vec3::Y)?;
+    Some(Hold {
+        doubt: hold.doubt
+            + weight::ON_TOP
+            + weight::SMALL * excess(MIN_BULK, high - low)
+            + weight::NO_BASE * f32::from(!prop.stands()),
+        ..hold
+    })
+}
+
+/// An upright handle that a whole fist goes through, as on a jug.
+pub(super) fn at_side(prop: &Prop, features: &PropFeatures) -> Option<Hold> {
+    let [low, high] = features.span(features.axes[2]);
+    if high - low < MIN_JUG_DEPTH || !prop.stands() || matches!(prop.form(), Some(Form::Gun(_))) {
+        return None;
+    }
+    let level = features.cloud.iter().map(|(point, _)| (*point - prop.centroid).with_y(0.0));
+    let [(_, line), ..] = eigen(level.map(|offset| outer(offset) * offset.length_squared()).sum());
+    let holds = [line, -line].into_iter().filter_map(|outwards| {
+        let hold = find(prop, features, outwards).filter(|hold| hold.handle.axis.y.abs() > 0.8)?;
+        let handle = if hold.handle.axis.y < 0.0 { hold.handle.reversed() } else { hold.handle };
+        let hole = handle.centre - outwards * (handle.thickness + FINGER_GAP) / 2.0;
+        let room =
+            |way: Vec3| prop.cast(hole, way, FIST_LENGTH).map_or(FIST_LENGTH, |hit| hit.distance);
+        let height = if prop.contains(hole) { 0.0 } else { room(handle.axis) + room(-handle.axis) };
+        let doubt = weight::AT_SIDE + weight::SMALL_LOOP * excess(FIST_LENGTH, height);
+        // A spout or a lever has more of the prop beyond it.
+        let is_outermost =
+            features.span(outwards)[1] - handle.centre.dot(outwards) < MAX_THICKNESS / 2.0;
+        is_outermost.then_some(Hold { handle, style: HoldStyle::Fist, doubt, ..hold })
+    });
+    least(holds, |hold| hold.doubt)
+}
+
+pub(super) fn behind_plate(prop: &Prop, features: &PropFeatures) -> Option<Hold> {
+    let [_, width, depth] =
+        features.axes.map(|axis| features.span(axis)).map(|[low, high]| high - low);
+    if width < MIN_PLATE || width < MIN_PLATE_ASPECT * depth {
+        return None;
+    }
+    let holds = [1.0, -1.0].map(|sign| find(prop, features, features.axes[2] * sign));
+    least(holds.into_iter().flatten(), |hold| hold.doubt)
+}
+
+/// The bar that a hand reaches by coming from `outwards`.
+fn find(prop: &Prop, features: &PropFeatures, outwards: Vec3) -> Option<Hold> {
+    let [bottom, top] = features.span(outwards);
+    let first = across(
+        features.axes[if features.axes[0].dot(outwards).abs() < 0.7 { 0 } else { 1 }],
+        outwards,
+    );
+    let second = outwards.cross(first);
+    // Thin parts have few surface points, and may reach well beyond them.
+    let reach = 2.0 * (top - bottom) + 100.0;
+    let above = prop.centroid + outwards * reach;
+    let grid = (-RAYS..=RAYS).flat_map(|row| (-RAYS..=RAYS).map(move |column| (row, column)));
+    let crossings = grid.filter_map(|(row, column)| {
+        let origin = above + (first * row as f32 + second * column as f32) * PITCH;
+        Some(((row, column), crossing(prop, origin, -outwards)?))
+    });
+    let bars = connected(crossings.collect(), outwards);
+
+    let highest = bars
+        .iter()
+        .flatten()
+        .map(|crossing| crossing.middle.dot(outwards))
+        .fold(f32::MIN, f32::max);
+    let places = bars.iter().flat_map(|bar| {
+        bar.iter().step_by((bar.len() / 30).max(1)).map(move |crossing| (bar, crossing))
+    });
+    let rated = places.filter_map(|(bar, crossing)| {
+        let hold = hold_at(prop, crossing, bar, outwards)?;
+        let offset = hold.handle.centre - prop.centroid;
+        let doubt = hold.doubt
+            + weight::OFF_BALANCE * offset.reject_from_normalized(outwards).length()
+            + weight::LOW * (highest - hold.handle.centre.dot(outwards));
+        Some(Hold { doubt, ..hold })
+    });
+    least(rated, |hold| hold.doubt)
+}
+
+fn crossing(prop: &Prop, origin: Vec3, direction: Vec3) -> Option<Crossing> {
+    let entry = prop.cast(origin, direction, f32::INFINITY)?.point;
+    let exit = prop.exit(entry + direction * 0.1, direction, MAX_THICKNESS)?;
+    let gap = prop.cast(exit.point + direction * 0.1, direction, f32::INFINITY)?.distance;
+    let middle = entry.midpoint(exit.point);
+    (gap > MIN_GAP).then_some(Crossing { middle, thickness: exit.distance, gap })
+}
+
+/// The crossings of a grid in groups, each of one piece of material.
+fn connected(mut grid: BTreeMap<(i32, i32), Crossing>, outwards: Vec3) -> Vec<Vec<Crossing>> {
+    let mut groups = Vec::new();
+    while let Some(first) = grid.pop_first() {
+        let mut pending = vec![first];
+        let mut group = Vec::new();
+        while let Some(((row, column), crossing)) = pending.pop() {
+            group.push(crossing);
+            for cell in (row - 1..=row + 1)
+                .flat_map(|row| (column - 1..=column + 1).map(move |column| (row, column)))
+            {
+                let is_level = |next: &Crossing| {
+                    (next.middle - crossing.middle).dot(outwards).abs() < MAX_STEP
+                };
+                if grid.get(&cell).is_some_and(is_level) {
+                    pending.extend(grid.remove_entry(&cell));
+                }
+            }
+        }
+        groups.push(group);
+    }
+    groups
+}
+
+/// `None` unless this is a bar that fingers can get round, and not a lid or a wall.
+fn hold_at(prop: &Prop, here: &Crossing, group: &[Crossing], outwards: Vec3) -> Option<Hold> {
+    let edges = |side: Vec3| [-side, side].map(|way| prop.depth(here.middle, way, MAX_WIDTH));
+    let side =
+        least(ring(outwards, 2 * DIRECTIONS).take(DIRECTIONS), |&side| edges(side).iter().sum())?;
+    let [left, right] = edges(side);
+    let width = left + right;
+    let under = here.middle - outwards * (here.thickness + here.gap.min(FINGER_GAP)) / 2.0;
+    let is_open = |way: &Vec3| prop.cast(under, *way, f32::INFINITY).is_none();
+    let open = [side, -side].into_iter().find(is_open).filter(|_| width < MAX_WIDTH)?;
+    let axis = outwards.cross(side);
+    let offsets = group.iter().map(|other| other.middle - here.middle);
+    let along = offsets
+        .filter(|offset| offset.dot(side).abs() < PITCH && offset.length() < REACH)
+        .map(|offset| offset.dot(axis));
+    let [back, ahead] =
+        along.fold([0.0, 0.0], |[back, ahead]: [f32; 2], at| [back.min(at), ahead.max(at)]);
+    let length = ahead - back + PITCH;
+    let wrapped = width.min(MAX_WRAPPED_WIDTH);
+    let centre = here.middle + side * (right - left) / 2.0 + open * (width - wrapped) / 2.0;
+    (length > MIN_LENGTH).then(|| Hold {
+        handle: bar(centre, axis, outwards, [here.thickness, wrapped]),
+        ahead: Some(-outwards),
+        style: HoldStyle::Carry,
+        doubt: weight::TIGHT
+            * (excess(FINGER_GAP, here.gap)
+                + excess(FIST_LENGTH, length)
+                + excess(width, MAX_WRAPPED_WIDTH))
+            + weight::OFF_MIDDLE * (ahead + back).abs(),
+    })
+}

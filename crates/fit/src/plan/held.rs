@@ -1,0 +1,108 @@
+//! Seeds for a hold that was read from the whole prop.
+
+use glam::Vec3;
+use gripwright_runtime::Finger;
+
+use super::power::{brim, within_run};
+use super::{Planner, Seed, Template};
+use crate::GraspKind;
+use crate::features::{Section, Trigger};
+use crate::geometry::{across, turn};
+use crate::holds::{Hold, HoldStyle};
+
+/// Degrees about the handle from the palm on its side, each with its penalty. The palm is a little
+/// behind a tool, so that the edge lines up with the middle knuckles.
+const FIXED_ROLLS: [(f32, f32); 3] = [(-15.0, 0.0), (5.0, 8.0), (-35.0, 8.0)];
+const FREE_ROLLS: [(f32, f32); 5] =
+    [(0.0, 0.0), (-45.0, 6.0), (45.0, 6.0), (180.0, 3.0), (90.0, 12.0)];
+/// A carried prop hangs in the fingers, with the palm beside its handle or over it.
+const CARRY_ROLLS: [(f32, f32); 3] = [(0.0, 0.0), (-25.0, 8.0), (20.0, 8.0)];
+/// Distances along the handle, and the penalty of each unit squared.
+const SLIDES: [f32; 3] = [0.0, -12.0, 12.0];
+const CARRY_SLIDES: [f32; 3] = [0.0, -24.0, 24.0];
+const SLIDE_PENALTY: f32 = 0.03;
+/// How far off square a handle crosses the palm, in degrees.
+const FIST_LEANS: [f32; 2] = [14.0, 26.0];
+const BODY_LEANS: [f32; 2] = [4.0, 16.0];
+const THUMB_ALONG_LEANS: [f32; 2] = [30.0, 42.0];
+const CARRY_LEANS: [f32; 2] = [0.0, 12.0];
+
+impl Planner<'_> {
+    pub(super) fn held(&self, hold: &Hold) -> Vec<Seed> {
+        let handle = hold.handle;
+        let wrap = Template::wrap(handle.girth());
+        let rolls: &[_] = if hold.ahead.is_some() { &FIXED_ROLLS } else { &FREE_ROLLS };
+        match hold.style {
+            HoldStyle::Fist => self.round_handle(hold, &wrap, rolls, FIST_LEANS),
+            HoldStyle::ThumbAlong => {
+                let template = wrap.slanted(THUMB_ALONG_LEANS[0] - 20.0);
+                let seeds = self.round_handle(hold, &template, rolls, THUMB_ALONG_LEANS);
+                seeds.into_iter().map(|seed| self.with_thumb_along(seed, &handle)).collect()
+            }
+            HoldStyle::Body => {
+                let hold = Hold { handle: within_run(handle), ..*hold };
+                let seeds = self.round_handle(&hold, &wrap, rolls, BODY_LEANS);
+                seeds.into_iter().map(|seed| Seed { brim: brim(&hold.handle), ..seed }).collect()
+            }
+            HoldStyle::Carry => [handle, handle.reversed()]
+                .into_iter()
+                .flat_map(|handle| {
+                    self.round_handle(&Hold { handle, ..*hold }, &wrap, &CARRY_ROLLS, CARRY_LEANS)
+                })
+                .collect(),
+            HoldStyle::Controller(trigger, control) => self.controller_grips(&trigger, control),
+        }
+    }
+
+    fn round_handle(
+        &self,
+        hold: &Hold,
+        template: &Template,
+        rolls: &[(f32, f32)],
+        leans: [f32; 2],
+    ) -> Vec<Seed> {
+        let handle = &hold.handle;
+        let side =
+            across(hold.ahead.map_or(handle.thin, |ahead| ahead.cross(handle.axis)), handle.axis);
+        let mut seeds = Vec::new();
+        for &(roll, penalty) in rolls {
+            let outwards = turn(handle.axis, roll) * side;
+            for &slide in
+                if matches!(hold.style, HoldStyle::Carry) { &CARRY_SLIDES } else { &SLIDES }
+            {
+                for lean in leans {
+                    let seed = self.handle_seed(
+                        GraspKind::Wrap,
+                        template,
+                        &handle.slid(slide),
+                        outwards,
+                        lean,
+                    );
+                    seeds.push(Seed { penalty: penalty + SLIDE_PENALTY * slide * slide, ..seed });
+                }
+            }
+        }
+        seeds
+    }
+
+    /// The thumb's pad lies on the handle's back, anywhere along it.
+    fn with_thumb_along(&self, seed: Seed, handle: &Section) -> Seed {
+        let outwards = across(seed.goal.work_from_palm.rotation * Vec3::Y, handle.axis);
+        let back = outwards.cross(handle.axis);
+        let height = self.prop.depth(handle.centre, back, handle.width);
+        let thumb = handle.centre + back * (height + self.tip_radius(Finger::Thumb));
+        seed.aiming(Finger::Thumb, thumb, handle.axis, 0.2)
+    }
+
+    fn controller_grips(&self, trigger: &Trigger, control: Vec3) -> Vec<Seed> {
+        let up = (trigger.handle.axis * 0.5 - trigger.forward).normalize();
+        let thumb = control + up * self.tip_radius(Finger::Thumb);
+        let seeds = self.pistol_grips(trigger, true).into_iter();
+        seeds
+            .map(|seed| Seed {
+                squeezes: false,
+                ..seed.aiming(Finger::Thumb, thumb, Vec3::ZERO, 0.5)
+            })
+            .collect()
+    }
+}

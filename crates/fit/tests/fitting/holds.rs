@@ -1,0 +1,195 @@
+//! Where a prop is held with no click, and which way round. The shapes are in millimetres, and have
+//! no names unless a test gives one. A tool's head is towards +Y, and its leading side towards −Z.
+#![allow(clippy::unwrap_used, reason = "the helpers are test code")]
+
+use glam::{Quat, Vec3};
+use gripwright_fit::{Category, Grasp, GraspKind, Request};
+use gripwright_model::Soup;
+use gripwright_runtime::{Finger, Joint, Side};
+
+use crate::aim_shapes::{all, bar};
+use crate::support::{
+    OURS, assert_clear, assert_holds, click, joint, lathe, mapped, our_hand_with, rod, solid,
+    starter, thumb_side,
+};
+
+/// A fist's middle, and its directions towards the thumb and from the wrist to the knuckles.
+#[derive(Debug)]
+struct Fist {
+    middle: Vec3,
+    thumb: Vec3,
+    ahead: Vec3,
+}
+
+impl Fist {
+    fn of(side: Side, grasp: &Grasp) -> Self {
+        let at = |named| joint(side, grasp, named);
+        let knuckles =
+            Finger::ALL[1..].iter().map(|finger| at(finger.phalanges()[0])).sum::<Vec3>() / 4.0;
+        let tips = Finger::ALL.map(|finger| at(finger.tip())).iter().sum::<Vec3>() / 5.0;
+        let ahead = (knuckles - at(Joint::Wrist)).normalize();
+        Self { middle: knuckles.midpoint(tips), thumb: thumb_side(side, grasp), ahead }
+    }
+}
+
+/// With each hand, and the prop moved and turned at random: about +Y alone if it `stands`.
+fn fists(soup: &Soup, stands: bool) -> Vec<Fist> {
+    let mut random = fastrand::Rng::with_seed(14);
+    let fist = |side| {
+        let any = Quat::from_array([(); 4].map(|()| random.f32() - 0.5)).normalize();
+        let turn = if stands { Quat::from_rotation_y(6.0 * random.f32()) } else { any };
+        let shift = Vec3::new(0.3, -0.2, 0.5);
+        let solid = solid(&mapped(soup.clone(), |point| turn * point + shift));
+        let grasp = OURS.grasp(&solid, &Request::new(side)).unwrap().grasp;
+        assert_clear(&OURS, side, &grasp, &solid, "the grasp");
+        let Fist { middle, thumb, ahead } = Fist::of(side, &grasp);
+        let [middle, thumb, ahead] =
+            [middle - shift * 1000.0, thumb, ahead].map(|vector| turn.inverse() * vector);
+        Fist { middle, thumb, ahead }
+    };
+    [Side::Right, Side::Left].map(fist).into()
+}
+
+/// `ahead` is zero where the roll is free.
+#[track_caller]
+fn assert_held_as_a_tool(name: &str, soup: &Soup, height: f32, ahead: Vec3) {
+    for fist in fists(soup, false) {
+        assert!(fist.middle.distance(Vec3::Y * height) < 40.0, "{name}: {fist:?}");
+        assert!(fist.thumb.y > 0.6, "{name}: {fist:?}");
+        assert!(
+            ahead == Vec3::ZERO || fist.ahead.with_y(0.0).normalize().dot(ahead) > 0.6,
+            "{name}: {fist:?}"
+        );
+    }
+}
+
+/// A flat piece between two heights, with each end's least and greatest Z, and a thickness on each side.
+fn plate(heights: [f32; 2], ends: [[f32; 2]; 2], thicknesses: [f32; 2]) -> Soup {
+    let corner = |index: usize| {
+        let [end, side, face] = [index & 1, index >> 1 & 1, index >> 2];
+        Vec3::new(thicknesses[side] * (face as f32 - 0.5), heights[end], ends[end][side]) / 1000.0
+    };
+    let faces =
+        [[0, 2, 3, 1], [4, 5, 7, 6], [0, 1, 5, 4], [2, 6, 7, 3], [0, 4, 6, 2], [1, 3, 7, 5]];
+    let triangles = faces.into_iter().flat_map(|[a, b, c, d]| [[a, b, c], [a, c, d]]);
+    Soup { positions: (0..8).map(corner).collect(), triangles: triangles.collect() }
+}
+
+fn knife() -> Soup {
+    all([
+        bar([0.0, 0.0], [110.0, 0.0], 18.0, 26.0),
+        plate([105.0, 240.0], [[-28.0, 12.0], [-26.0, 12.0]], [1.0, 3.0]),
+        plate([240.0, 300.0], [[-26.0, 12.0], [10.0, 12.0]], [1.0, 3.0]),
+    ])
+}
+
+#[test]
+fn a_tool_is_held_by_its_handle_with_its_edge_or_face_leading() {
+    let shaft = || bar([0.0, 0.0], [340.0, 0.0], 26.0, 32.0);
+    let axe = all([shaft(), plate([270.0, 335.0], [[-100.0, 30.0], [-105.0, 30.0]], [2.0, 32.0])]);
+    let face = bar([320.0, 0.0], [320.0, -50.0], 32.0, 32.0);
+    let claw = plate([314.0, 326.0], [[0.0, 75.0], [0.0, 50.0]], [28.0, 24.0]);
+    assert_held_as_a_tool("knife", &knife(), 55.0, Vec3::NEG_Z);
+    assert_held_as_a_tool("axe", &axe, 70.0, Vec3::NEG_Z);
+    assert_held_as_a_tool("hammer", &all([shaft(), face, claw]), 70.0, Vec3::NEG_Z);
+}
+
+#[test]
+fn a_round_tool_is_held_by_the_end_that_suits_a_fist() {
+    let screwdriver =
+        lathe(&[[0.0, 0.0], [14.0, 2.0], [14.0, 100.0], [3.0, 104.0], [3.0, 220.0], [0.0, 224.0]]);
+    let bat = lathe(&[
+        [0.0, 0.0],
+        [22.0, 4.0],
+        [13.0, 16.0],
+        [14.0, 260.0],
+        [33.0, 560.0],
+        [33.0, 800.0],
+        [0.0, 810.0],
+    ]);
+    assert_held_as_a_tool("screwdriver", &screwdriver, 55.0, Vec3::ZERO);
+    assert_held_as_a_tool("bat", &bat, 100.0, Vec3::ZERO);
+}
+
+#[test]
+fn a_sword_has_an_edge_leading() {
+    let sword = all([
+        bar([0.0, 0.0], [115.0, 0.0], 26.0, 30.0),
+        bar([120.0, -90.0], [120.0, 90.0], 20.0, 16.0),
+        plate([120.0, 850.0], [[-26.0, 26.0], [-12.0, 12.0]], [5.0, 5.0]),
+    ]);
+    for fist in fists(&sword, false) {
+        assert!(fist.middle.distance(Vec3::Y * 62.0) < 35.0 && fist.thumb.y > 0.7, "{fist:?}");
+        assert!(fist.ahead.z.abs() > 0.7, "{fist:?}");
+    }
+}
+
+#[test]
+fn one_fist_goes_round_both_handles_of_pliers() {
+    let lever = |side: f32| bar([0.0, 26.0 * side], [125.0, 14.0 * side], 14.0, 11.0);
+    let jaws = plate([120.0, 195.0], [[-19.0, 19.0], [-4.0, 4.0]], [10.0, 10.0]);
+    assert_held_as_a_tool("pliers", &all([lever(1.0), lever(-1.0), jaws]), 62.0, Vec3::ZERO);
+}
+
+#[test]
+fn a_case_hangs_from_the_handle_on_its_top() {
+    let post = |z| bar([190.0, z], [250.0, z], 16.0, 16.0);
+    let case = plate([0.0, 200.0], [[-200.0, 200.0]; 2], [160.0; 2]);
+    let case = all([case, post(-65.0), post(65.0), bar([250.0, -70.0], [250.0, 70.0], 22.0, 20.0)]);
+    for fist in fists(&case, true) {
+        assert!(fist.middle.distance(Vec3::Y * 250.0) < 30.0, "{fist:?}");
+        assert!(fist.thumb.z.abs() > 0.8 && fist.ahead.y < -0.7, "{fist:?}");
+    }
+}
+
+#[test]
+fn a_bottle_is_held_round_its_body_by_a_hand_of_any_size() {
+    let soup = starter("bottle");
+    let (min, max) = soup.bounds().unwrap();
+    let bottle = solid(&soup);
+    for scale in [0.9, 0.95, 1.0, 1.1] {
+        let fitter = our_hand_with(scale, |_, _| {});
+        let grasp = fitter.grasp(&bottle, &Request::new(Side::Right)).unwrap().grasp;
+        assert_holds(&fitter, Side::Right, &grasp, &bottle, "the bottle");
+        assert!(grasp.prop_from_palm.position.y < min.y.midpoint(max.y), "{scale}");
+        assert!(thumb_side(Side::Right, &grasp).y > 0.8, "{scale}");
+    }
+}
+
+#[test]
+fn a_click_on_either_side_of_a_handle_keeps_the_edge_leading_and_flip_keeps_the_type() {
+    let knife = solid(&knife());
+    for x in [-9.0, 9.0] {
+        let best = OURS.grasp(&knife, &click(x, 50.0, 0.0)).unwrap();
+        let fist = Fist::of(Side::Right, &best.grasp);
+        assert!(fist.thumb.y > 0.6 && fist.ahead.z < -0.5, "{fist:?}");
+
+        let flipped = OURS.grasp(&knife, &Request { flip: true, ..click(x, 50.0, 0.0) }).unwrap();
+        assert_eq!([best.kind, flipped.kind], [GraspKind::Wrap; 2]);
+        assert!(Fist::of(Side::Right, &flipped.grasp).thumb.y < -0.6);
+    }
+}
+
+#[test]
+fn a_name_says_what_a_prop_is_and_a_plain_shape_overrules_it() {
+    let names = [
+        ("SM_WarHammer01", Some(Category::Hammer)),
+        ("gas can", Some(Category::Carried)),
+        ("soda-can.002", Some(Category::Bottle)),
+        ("Gun_Case", Some(Category::Carried)),
+        ("candlestick", None),
+        ("杯", None),
+    ];
+    for (name, category) in names {
+        assert_eq!(Category::of_name(name), category, "{name}");
+    }
+    let request = Request { category: Some(Category::Carried), ..Request::new(Side::Right) };
+    let stick = solid(&rod(30.0, 300.0));
+    assert_holds(
+        &OURS,
+        Side::Right,
+        &OURS.grasp(&stick, &request).unwrap().grasp,
+        &stick,
+        "a stick",
+    );
+}
