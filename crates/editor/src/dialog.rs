@@ -26,6 +26,7 @@ pub enum Dialog {
         onto: Vec<Id>,
     },
     Sizes(SizeTable),
+    ContactSheet(ContactSheet),
     Export,
     Controls,
     Palette,
@@ -60,4 +61,10 @@ pub struct SizeTable {
     pub rows: Vec<PropToSize>,
     /// What became of the folder's other files.
     pub warnings: Vec<String>,
+}
+
+pub struct ContactSheet {
+    /// The order is fixed when it opens, so that no picture moves while the author goes through them.
+    pub grips: Vec<Id>,
+    pub current: usize,
 }

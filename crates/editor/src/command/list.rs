@@ -67,6 +67,7 @@ commands! {
     Refit "Refit" [SHIFT R] "Refit both hands with the least change";
     RefitAll "Refit all failing grips" "Refit every grip that fails its check and is not approved";
     FitMissing "Fit all props without a grip" "Give each prop that has no grip one for both hands";
+    ContactSheet "Contact sheet…" [SHIFT C] "Go through every grip, the least certain first, to approve or correct it";
     CopyGrip "Copy to other props…" "Copy this grip to other props, and refit it there";
     FindAim "Find aim" "Aim this grip by its prop's shape: along a barrel, or level";
     ClearAim "Clear aim" "Let the prop sit in the hand as it was fitted";

@@ -19,7 +19,7 @@ use crate::{
         action::FileAction,
         request::{FilePurpose, Leaving},
     },
-    grips::action::GripAction,
+    grips::{action::GripAction, contact_sheet::open_contact_sheet},
     headset::action::HeadsetAction,
     review::action::ReviewAction,
     rigs::reset::reset_versions,
@@ -88,6 +88,7 @@ pub fn run_command(cx: &mut EditorContext, command: Command) {
             cx.start(Task::RefitFailing(cx.library().grips().map(|(_, grip)| grip.id).collect()))
         }
         C::FitMissing => cx.start(Task::FitMissing),
+        C::ContactSheet => open_contact_sheet(cx),
         C::CopyGrip => cx.open_dialog(Dialog::CopyGrip { grip: id, onto: Vec::new() }),
         C::FindAim => cx.start(Task::FindAim(id)),
         C::ClearAim => {

@@ -45,6 +45,9 @@ impl EditorContext {
                 unless(self.session.history().redo_label().is_some(), "No edit has been undone")
                     .or(busy)
             }
+            C::ContactSheet => {
+                unless(self.library().grips().next().is_some(), "There is no grip yet").or(busy)
+            }
             C::Copy | C::PoseTool => no_hand,
             C::Loop => no_hand.filter(|_| self.selected_part().is_none()),
             C::Paste => {

@@ -4,6 +4,7 @@ pub mod action;
 pub mod aim_guide;
 pub mod aim_tab;
 pub mod apply;
+pub mod contact_sheet;
 pub mod content;
 pub mod copy_dialog;
 pub mod edited_hand;

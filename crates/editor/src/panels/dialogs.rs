@@ -9,7 +9,7 @@ use crate::{
     dialog::Dialog,
     export::{dialog::export_dialog, exports::Exports},
     files::{action::FileAction, pose_dialog::pose_dialog, questions::file_question},
-    grips::copy_dialog::copy_grip_dialog,
+    grips::{contact_sheet, copy_dialog::copy_grip_dialog},
     headset::action::HeadsetAction,
     panels::{palette::Palette, shortcuts},
     props::sizes::{self, size_dialog},
@@ -61,6 +61,7 @@ fn width(dialog: &Dialog) -> f32 {
     match dialog {
         Dialog::Controls => shortcuts::WIDTH,
         Dialog::Sizes(_) => sizes::WIDTH,
+        Dialog::ContactSheet(_) => contact_sheet::WIDTH,
         // The import's buttons take this much in a row.
         Dialog::Palette | Dialog::Import(_) => 520.0,
         _ => 460.0,
@@ -133,6 +134,7 @@ fn contents(
         Dialog::Import(choice) => pose_dialog(cx, ui, choice),
         Dialog::CopyGrip { grip, onto } => copy_grip_dialog(cx, ui, *grip, onto),
         Dialog::Sizes(table) => size_dialog(cx, ui, table),
+        Dialog::ContactSheet(sheet) => contact_sheet::contact_sheet(cx, ui, sheet),
         Dialog::Export => export_dialog(cx, exports, ui),
         Dialog::Controls => shortcuts::show(cx, ui),
         Dialog::Palette => palette.show(cx, ui),

@@ -36,7 +36,7 @@ pub const MENUS: [(&str, &[&[C]]); 7] = [
             &[C::Mirror, C::Detach],
             &[C::FitFingers, C::Refit, C::CopyGrip],
             &[C::FindAim, C::ClearAim],
-            &[C::FitMissing, C::RefitAll, C::FindAllAims],
+            &[C::ContactSheet, C::FitMissing, C::RefitAll, C::FindAllAims],
             &[C::ResetVersion, C::ResetOutdated, C::ResetVersions],
         ],
     ),

@@ -49,7 +49,7 @@ fn each_library_remembers_its_own_export() {
 }
 
 #[test]
-fn a_large_library_is_exported_with_the_misfits_that_the_shelf_shows() {
+fn a_large_library_is_exported_with_the_failures_that_the_outliner_shows() {
     let mut author = Author::new();
     let folder = tempfile::tempdir().unwrap();
     let mut library = Library::clone(&author.library());
@@ -66,14 +66,17 @@ fn a_large_library_is_exported_with_the_misfits_that_the_shelf_shows() {
     author.0.get_by_value("All").click();
     author.settle();
     author.click("Failing");
-    author.wait_until("the survey", |author| author.sees("ball/main"));
+    author.wait_until("the checks", |author| author.sees("ball/main"));
     author.press(Modifiers::COMMAND, Key::E);
     assert!(
         author.sees("ball/main does not fit"),
         "the dialog names it before anything is written"
     );
     author.click("Export");
-    assert!(folder.path().join("a.gripack").is_file() && author.sees("ball/main does not fit."));
+    assert!(
+        folder.path().join("a.gripack").is_file()
+            && author.sees("ball/main does not fit: 0 of the")
+    );
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 use egui::{Key, Modifiers, vec2};
 use egui_kittest::kittest::Queryable;
+use glam::Vec3;
 use gripwright_runtime::{Finger, Joint, Side};
 
 use crate::{Author, files::scaled, tools};
@@ -178,4 +179,44 @@ fn a_new_library_asks_for_props_and_keeps_only_the_hands_that_it_is_given() {
     author.press(Modifiers::COMMAND, Key::I);
     let beside_the_hands = folder.path().file_name().unwrap().to_string_lossy();
     assert!(author.sees("Choose") && author.sees(&beside_the_hands));
+}
+
+#[test]
+fn the_contact_sheet_approves_flips_and_changes_grips_from_the_keyboard() {
+    let mut author = Author::new();
+    let count = author.library().grips().count();
+    let approved =
+        |author: &mut Author| author.library().grips().filter(|(_, grip)| grip.approved).count();
+    let before = approved(&mut author);
+    author.press(Modifiers::SHIFT, Key::C);
+    author.key(Key::A);
+    author.key(Key::A);
+    let heading = format!("{} of {count} grips approved", approved(&mut author));
+    assert!(author.sees(&heading));
+    assert_eq!(approved(&mut author).abs_diff(before), 2);
+    author.undo();
+    assert_eq!(approved(&mut author).abs_diff(before), 1);
+
+    let thumbs = |author: &mut Author| {
+        Side::ALL.map(|side| {
+            author.grip("sword/main").placed(side).unwrap().prop_from_palm.rotation * Vec3::X
+        })
+    };
+    let first = thumbs(&mut author);
+    author.click("Picture of sword/main");
+    author.key(Key::F);
+    assert!(thumbs(&mut author).iter().zip(first).all(|(now, then)| now.dot(then) < -0.3));
+    author.key(Key::F);
+    assert!(thumbs(&mut author).iter().zip(first).all(|(now, then)| now.dot(then) > 0.3));
+
+    let mut seen = vec![author.grip("sword/main").placed(Side::Right)];
+    for _ in 0..2 {
+        author.key(Key::N);
+        let placed = author.grip("sword/main").placed(Side::Right);
+        assert!(!seen.contains(&placed));
+        seen.push(placed);
+    }
+    author.key(Key::E);
+    assert!(!author.sees("grips approved"));
+    assert_eq!(author.editor().snapshot().unwrap().selected, Some(author.grip("sword/main").id));
 }
