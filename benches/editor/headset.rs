@@ -111,7 +111,7 @@ pub fn wearing(library: Library) -> Figures {
     let [right, left] =
         [0, 1].map(|index| points[index].1).map(|at| format!("{},{},{}", at.x, at.y, at.z));
     set_controllers(&format!("right.position={right} left.position={left}"));
-    set_controllers("right.squeeze=1");
+    set_controllers("right.squeeze=1 right.squeeze_force=1");
     reports.iter().find(|report| matches!(report, HeadsetEvent::Stage(Event::Grab(..)))).unwrap();
     thread::sleep(SPELL / 3);
 
@@ -141,7 +141,9 @@ pub fn stalling(window: &mut Window) -> Figures {
         gripwright_stage::Stage::new(compiled, Default::default()).grab_points().next().unwrap().1;
     set_controllers(&format!("right.position={},{},{}", at.x, at.y, at.z));
     let grabbing = || {
-        for fields in ["right.squeeze=1", "right.squeeze=0"] {
+        for fields in
+            ["right.squeeze=1 right.squeeze_force=1", "right.squeeze=0 right.squeeze_force=0"]
+        {
             set_controllers(fields);
             wait();
         }

@@ -312,6 +312,26 @@ impl Library {
         }
     }
 
+    /// A copy with other props. It does not touch this one's, of which there may be thousands.
+    pub fn with_props(&self, props: Vec<Arc<Prop>>) -> Self {
+        Self {
+            kind: self.kind,
+            version: self.version,
+            id: self.id,
+            tolerances: self.tolerances,
+            rigs: self.rigs.clone(),
+            controllers: self.controllers.clone(),
+            locomotion: self.locomotion,
+            input: self.input,
+            poses: self.poses.clone(),
+            props,
+            behaviors: self.behaviors.clone(),
+            characters: self.characters.clone(),
+            pointing: self.pointing.clone(),
+            conflicts: self.conflicts.clone(),
+        }
+    }
+
     /// The first rig, which the source grips are authored on.
     pub fn rig(&self) -> &Rig {
         &self.rigs[0]

@@ -104,8 +104,9 @@ impl CompiledLibrary {
     ) -> Result<Self, CompileError> {
         let rig = library.rig();
         let generation = models.generation();
-        let mut bare = library.clone();
-        (bare.props, bare.behaviors, bare.characters) = Default::default();
+        let mut bare = library.with_props(Vec::new());
+        bare.behaviors.clear();
+        bare.characters.clear();
         let current = earlier.filter(|earlier| earlier.generation == generation);
         let pack = match current {
             Some(current) => current.recompile(library, &bare, models)?,
@@ -126,12 +127,15 @@ impl CompiledLibrary {
 
         let mut props = Vec::new();
         let mut absent = Vec::new();
-        for prop in &library.props {
+        for (index, prop) in library.props.iter().enumerate() {
             let anew = || {
                 let before = earlier.and_then(|earlier| earlier.prop(prop.id));
                 CompiledProp::new(prop, models, before.map(Arc::as_ref)).map(Arc::new)
             };
-            match current.and_then(|library| library.unedited(prop)).cloned().map_or_else(anew, Ok)
+            match current
+                .and_then(|library| library.unedited(index, prop))
+                .cloned()
+                .map_or_else(anew, Ok)
             {
                 Ok(prop) => props.push(prop),
                 Err(error) => absent.push(error),
@@ -180,14 +184,17 @@ impl CompiledLibrary {
 
     /// `library` without the props that this has, as they and their files still are.
     pub fn changed_since(&self, library: &Library, models: &AssetCache) -> Library {
-        let mut changed = library.clone();
         let is_current = self.generation == models.generation();
-        changed.props.retain(|prop| !is_current || self.unedited(prop).is_none());
-        changed
+        let props = library.props.iter().enumerate();
+        let changed =
+            props.filter(|(index, prop)| !is_current || self.unedited(*index, prop).is_none());
+        library.with_props(changed.map(|(_, prop)| prop.clone()).collect())
     }
 
-    fn unedited(&self, record: &Arc<Prop>) -> Option<&Arc<CompiledProp>> {
-        self.prop(record.id).filter(|prop| Arc::ptr_eq(&prop.record, record))
+    /// `index` is the prop's in its library, where it mostly still is.
+    fn unedited(&self, index: usize, record: &Arc<Prop>) -> Option<&Arc<CompiledProp>> {
+        let is_same = |prop: &&Arc<CompiledProp>| Arc::ptr_eq(&prop.record, record);
+        self.props.get(index).filter(is_same).or_else(|| self.prop(record.id).filter(is_same))
     }
 
     fn prop(&self, id: Id) -> Option<&Arc<CompiledProp>> {

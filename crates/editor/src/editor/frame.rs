@@ -26,7 +26,7 @@ use crate::{
     review::window::review_window,
     takes::{action::TakeAction, playback::REPLAY_HINT, timeline::take_timeline},
     ui::{
-        cached_ui::{Glyphs, cached_ui},
+        cached_ui::{Glyphs, cached_ui, throttled_ui},
         theme,
     },
     viewport::{
@@ -34,6 +34,9 @@ use crate::{
         orbit::ViewProjection,
     },
 };
+
+/// How often the inspector's numbers follow a drag in the viewport, in seconds.
+const INSPECTOR_INTERVAL_S: f64 = 0.06;
 
 impl Editor {
     /// Draws one frame. `register` makes a GL texture known to egui.
@@ -126,7 +129,11 @@ impl Editor {
         self.update_if_asked();
 
         let right = egui::Panel::right("inspector").default_size(316.0).size_range(300.0..=480.0);
-        right.show(ui, |ui| inspector(&self.cx, ui));
+        // A character's inspector asks for its look-at's guides in every frame.
+        let is_throttled = in_drag && self.cx.is_posing();
+        right.show(ui, |ui| {
+            throttled_ui(ui, is_throttled, Some(INSPECTOR_INTERVAL_S), |ui| inspector(&self.cx, ui))
+        });
         self.update_if_asked();
 
         egui::Panel::top("toolbar")

@@ -10,6 +10,8 @@ struct Kept {
     used: Rect,
     room: [Rect; 2],
     glyphs: Glyphs,
+    /// When it was drawn, in egui's seconds.
+    time: f64,
 }
 
 /// The texture that a mesh's text is in. egui enlarges it, and starts again when it is nearly full.
@@ -39,6 +41,16 @@ impl Glyphs {
 /// Shows `contents`, or while `is_cached` what they last drew. A key press lays them out for that
 /// frame, and a screen reader always does, since cached controls are only a picture.
 pub fn cached_ui(ui: &mut Ui, is_cached: bool, contents: impl FnOnce(&mut Ui)) {
+    throttled_ui(ui, is_cached, None, contents);
+}
+
+/// The same for contents that the drag changes: they are laid out again after `max_age` seconds.
+pub fn throttled_ui(
+    ui: &mut Ui,
+    is_cached: bool,
+    max_age: Option<f64>,
+    contents: impl FnOnce(&mut Ui),
+) {
     ui.scope(|ui| {
         let ctx = ui.ctx().clone();
         let id = ui.unique_id();
@@ -53,7 +65,13 @@ pub fn cached_ui(ui: &mut Ui, is_cached: bool, contents: impl FnOnce(&mut Ui)) {
         }
         let room = [ui.max_rect(), ui.clip_rect()];
         let kept = ctx.data(|data| data.get_temp::<Arc<Kept>>(id));
+        let time = ctx.input(|input| input.time);
+        let seconds_left = |kept: &Kept| max_age.map(|age| kept.time + age - time);
+        let kept = kept.filter(|kept| seconds_left(kept).is_none_or(|left| left > 0.0));
         if let Some(kept) = kept.filter(|kept| kept.room == room && !kept.glyphs.have_moved(&ctx)) {
+            if let Some(left) = seconds_left(&kept) {
+                ctx.request_repaint_after_secs(left as f32);
+            }
             ui.expand_to_include_rect(kept.used);
             return ctx.graphics_mut(|graphics| {
                 let list = graphics.entry(layer);
@@ -72,8 +90,13 @@ pub fn cached_ui(ui: &mut Ui, is_cached: bool, contents: impl FnOnce(&mut Ui)) {
                 let Primitive::Mesh(mesh) = clipped.primitive else { return None };
                 Some((clipped.clip_rect, Arc::new(mesh)))
             });
-        let kept =
-            Kept { meshes: meshes.collect(), used: ui.min_rect(), room, glyphs: Glyphs::of(&ctx) };
+        let kept = Kept {
+            meshes: meshes.collect(),
+            used: ui.min_rect(),
+            room,
+            glyphs: Glyphs::of(&ctx),
+            time,
+        };
         ctx.data_mut(|data| data.insert_temp(id, Arc::new(kept)));
     });
 }
@@ -100,7 +123,23 @@ mod tests {
     }
 
     #[test]
-    fn frozen_contents_look_the_same_and_run_again_only_if_they_could_have_changed() {
+    fn throttled_contents_run_again_once_they_are_old_and_ask_for_that_frame() {
+        let ctx = Context::default();
+        let frame = |time| {
+            let mut ran = false;
+            let input = RawInput { time: Some(time), ..RawInput::default() };
+            let mut output = ctx.run_ui(input, |ui| {
+                throttled_ui(ui, true, Some(0.1), |ui| ran = !ui.button("Curl").clicked())
+            });
+            output.textures_delta.clear();
+            (ran, output.viewport_output[&egui::ViewportId::ROOT].repaint_delay.as_secs_f32() < 0.1)
+        };
+        (0..4).for_each(|second| _ = frame(f64::from(second)));
+        assert_eq!([4.0, 4.05, 4.11].map(frame), [(true, false), (false, true), (true, false)]);
+    }
+
+    #[test]
+    fn cached_contents_look_the_same_and_run_again_only_if_they_could_have_changed() {
         let ctx = Context::default();
         let plain = |is_cached| frame(&ctx, is_cached, RawInput::default());
         let (_, meshes) = plain(false);

@@ -215,7 +215,7 @@ fn a_guest_who_recentres_is_at_their_seat_again() {
 }
 
 #[test]
-fn a_large_library_draws_every_prop_ahead_and_shadows_only_those_in_reach() {
+fn a_large_library_draws_the_near_props_ahead_and_shadows_only_those_in_reach() {
     let mut library = starter();
     let ball = library.props.iter().find(|prop| prop.name == "ball").unwrap().clone();
     for copy in 0..200 {
@@ -230,12 +230,12 @@ fn a_large_library_draws_every_prop_ahead_and_shadows_only_those_in_reach() {
     let head_from_world = stage.world_from_head().inverse();
     let offset =
         |object: &Object| head_from_world * object.posed.world_from_node[0].w_axis.truncate();
-    let is_ahead = |object: &&Object| offset(object).z < 0.0;
+    let is_ahead = |object: &&Object| offset(object).z < 0.0 && offset(object).length() < 1.15;
 
     let whole = stage_scene(stage);
     let drawn = || scene.objects.iter().chain(&scene.background);
     assert_eq!(drawn().filter(is_ahead).count(), whole.objects.iter().filter(is_ahead).count());
-    assert!(drawn().count() < whole.objects.len() * 2 / 3);
-    assert!(scene.background.len() > 50);
+    assert!(drawn().count() < whole.objects.len() / 3);
+    assert!(scene.background.len() > 10);
     assert!(scene.background.iter().all(|object| offset(object).length() > 0.8));
 }

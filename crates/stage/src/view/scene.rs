@@ -5,6 +5,7 @@ use gripwright_model::{
     Posed,
     draw::{Object, Scene},
 };
+use gripwright_runtime::Side;
 
 use super::{line::line, locomotion, objects::posed_prop};
 use crate::{Stage, layout::IN_FRONT};
@@ -15,21 +16,27 @@ const RAY_RADIUS: f32 = 0.0015;
 
 /// From the head to the farthest prop of the nearest arcs, in metres.
 const SHADOW_REACH: f32 = 0.8;
+/// The same for the next arcs. Those beyond are mostly hidden behind these.
+const DRAW_DISTANCE: f32 = 1.15;
 
 /// The stage over its floor, with a ghost on each grip that a hand would take.
 pub fn stage_scene(stage: &Stage) -> Scene {
     scene_around(stage, stage.posed())
 }
 
-/// The same as the player's head sees it. Of a library that fills more than the nearest arcs, the props
-/// beyond reach cast no shadow, and those behind the head are left out.
+/// The same as the player's head sees it. Of a library that fills more than the nearest arcs, only the
+/// props that are ahead and near are drawn, and those that a hand holds or would take. Only those in
+/// reach cast shadows.
 pub fn headset_scene(stage: &Stage) -> Scene {
     if stage.compiled.props.len() <= 2 * IN_FRONT {
         return stage_scene(stage);
     }
     let head = stage.world_from_head();
     let ahead = head.rotation * Vec3::NEG_Z;
-    let reach = SHADOW_REACH * stage.player().settings().scale;
+    let scale = stage.player().settings().scale.max(1.0);
+    let hands = stage.hands();
+    let in_use =
+        Side::ALL.map(|side| hands.held(side).or(hands.choice(side).map(|choice| choice.prop)));
     let mut near = Vec::new();
     let mut background = Vec::new();
     for (prop, model) in stage.prop_models() {
@@ -37,9 +44,14 @@ pub fn headset_scene(stage: &Stage) -> Scene {
             Mat4::from_cols_array(&prop.world_from_prop()).transform_point3(model.centre());
         let offset = centre - head.position;
         let radius = model.min.distance(model.max) / 2.0;
-        if offset.length() < reach + radius {
+        let distance = (offset.length() - radius) / scale;
+        let is_in_sight = offset.dot(ahead) > -radius && distance < DRAW_DISTANCE;
+        if !is_in_sight && !in_use.contains(&Some(prop.key())) {
+            continue;
+        }
+        if distance < SHADOW_REACH {
             near.push(posed_prop(prop, model));
-        } else if offset.dot(ahead) > -radius {
+        } else {
             background.push(Object::solid(posed_prop(prop, model)));
         }
     }
