@@ -172,7 +172,8 @@ fn refresh(client: &mut HeadsetClient, preview: &HeadsetPreview) {
 
 fn save_edit(client: &mut HeadsetClient, copy: &mut WorkingCopy, edit: &str, as_json: bool) {
     let snapshot = client.snapshot();
-    match copy.save(&snapshot.library) {
+    // The snapshot stays as it was while a model cannot be read.
+    match copy.save(client.session().library()) {
         Ok(file) if as_json => {
             say(json!({ "event": "edit", "edit": edit, "file": file.to_string_lossy() }));
         }

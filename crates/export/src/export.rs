@@ -135,7 +135,8 @@ impl Export<'_> {
         let files = match format {
             Format::Godot => godot::files(&played, &folder, self.settings.with_props),
             Format::Unity => unity::files(&played, &folder),
-            _ => gltf::files(&played, self.settings.with_props),
+            Format::Gltf => gltf::files(&played, self.settings.with_props),
+            Format::Pack | Format::Json => unreachable!("each is one file, and has returned above"),
         }?;
         Ok(Contents::Folder(folder, files))
     }

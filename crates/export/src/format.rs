@@ -62,7 +62,10 @@ impl Format {
 
     /// Whether it holds the bones of one rig, where a pack holds poses for any.
     pub const fn is_for_one_rig(self) -> bool {
-        !matches!(self, Self::Pack | Self::Json)
+        match self {
+            Self::Pack | Self::Json => false,
+            Self::Gltf | Self::Godot | Self::Unity => true,
+        }
     }
 
     pub fn is_folder(self, output: &Path) -> bool {
@@ -74,7 +77,10 @@ impl Format {
 
     /// Whether the props' models can go with it.
     pub fn takes_props(self, output: &Path) -> bool {
-        matches!(self, Self::Gltf | Self::Godot) && self.is_folder(output)
+        match self {
+            Self::Gltf | Self::Godot => self.is_folder(output),
+            Self::Pack | Self::Json | Self::Unity => false,
+        }
     }
 }
 

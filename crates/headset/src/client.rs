@@ -47,7 +47,11 @@ impl HeadsetClient {
             result.ok().and_then(|outcome| outcome.item).or(self.snapshot.selected);
         match compile(&mut self.session) {
             Ok(compiled) => self.snapshot.session = compiled,
-            Err(error) => self.snapshot.answers.status = error,
+            Err(error) => {
+                self.snapshot.answers.status = error;
+                self.snapshot.session.can_undo = self.session.history().undo_label().is_some();
+                self.snapshot.session.can_redo = self.session.history().redo_label().is_some();
+            }
         }
         (!Arc::ptr_eq(&before, self.session.library())).then_some(label)
     }

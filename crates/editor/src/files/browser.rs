@@ -2,7 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use egui::{Key, ScrollArea, TextEdit, Ui};
+use egui::{
+    Key, ScrollArea, TextEdit, Ui,
+    text::{CCursor, CCursorRange},
+};
 
 use crate::{
     files::request::{FileChoice, FileRequest},
@@ -78,6 +81,11 @@ impl Browser {
         confirmed |= field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
         if ui.memory(|memory| memory.focused().is_none()) {
             field.request_focus();
+            // What is typed then replaces the suggested name.
+            let mut state = TextEdit::load_state(ui.ctx(), field.id).unwrap_or_default();
+            let ends = [0, self.typed.chars().count()].map(CCursor::new);
+            state.cursor.set_char_range(Some(CCursorRange::two(ends[0], ends[1])));
+            state.store(ui.ctx(), field.id);
         }
         let path = self.request.folder.join(typed_path(&self.typed));
         let asked = self.replacing == Some(self.request.completed(path.clone()));

@@ -66,7 +66,14 @@ pub fn slider(
         ui.spacing_mut().slider_width = ui.available_width() - 66.0;
         let slider =
             Slider::new(&mut value, range).clamping(egui::SliderClamping::Never).show_value(false);
-        let slid = ui.add(slider).labelled_by(label).changed();
+        // A press also ends the typing in another field. This waits a frame for that field's edit, since
+        // an edit of a whole rig or character that was made from this frame's copy would undo it.
+        let is_press = ui.input(|input| input.pointer.any_pressed() && input.pointer.any_down());
+        let slider = ui.add(slider).labelled_by(label);
+        if slider.changed() && is_press {
+            ui.ctx().request_repaint();
+        }
+        let slid = slider.changed() && !is_press;
         let typed = ui
             .add_sized([58.0, 20.0], number(ui, &mut value, unit).speed(0.3))
             .labelled_by(label)

@@ -1,6 +1,7 @@
 //! Viewing and correcting grips on a further rig.
 
-use egui::Key;
+use egui::{Event, Key, Modifiers, accesskit::Role};
+use egui_kittest::kittest::Queryable;
 use gripwright_library::{Grip, Item, VersionState};
 use gripwright_runtime::{Id, Side};
 
@@ -80,4 +81,29 @@ fn no_tool_on_a_further_rig_changes_a_source_grip() {
         source.versions.clear();
         assert_eq!(source, *was);
     }
+}
+
+#[test]
+fn what_is_being_typed_is_kept_when_a_slider_of_the_same_rig_is_pressed() {
+    let mut author = Author::new();
+    author.drop_files(&[repository("assets/hand-right.glb")]);
+    let mut type_and_slide = |role, label, text: &str, along: f32| {
+        let before = author.library().rigs[1].clone();
+        author.0.get_by_role_and_label(role, label).click();
+        author.settle();
+        author.press(Modifiers::COMMAND, Key::A);
+        author.0.event(Event::Text(text.into()));
+        author.settle();
+        let slider = author.0.get_by_role_and_label(Role::Slider, "Thumb roll").rect();
+        author.drag(slider.lerp_inside([along, 0.5]), egui::vec2(4.0, 0.0));
+        let after = author.library().rigs[1].clone();
+        [before, after].map(|rig| (rig.name.clone(), rig.playing(Side::Right).unwrap().1.clone()))
+    };
+
+    let [before, after] = type_and_slide(Role::TextInput, "Name", "gloves", 0.7);
+    assert_eq!(after.0, "gloves");
+    assert!(after.1.thumb_roll_deg > before.1.thumb_roll_deg);
+    let [before, after] = type_and_slide(Role::SpinButton, "Length", "220", 0.3);
+    assert!(after.1.scale > 1.1 * before.1.scale);
+    assert!(after.1.thumb_roll_deg < before.1.thumb_roll_deg);
 }

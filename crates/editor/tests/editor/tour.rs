@@ -46,17 +46,23 @@ impl Tour {
             }
         }
         for node in harness.root().children_recursive() {
-            let own = node.accesskit_node();
-            let name = if own.role() == Role::Label { own.value() } else { own.label() };
+            let accessible = node.accesskit_node();
+            let name = if accessible.role() == Role::Label {
+                accessible.value()
+            } else {
+                accessible.label()
+            };
             let name = name.unwrap_or_default();
-            let is_control = own.data().supports_action(Action::Focus)
-                || matches!(own.role(), Role::Button | Role::Slider | Role::Image);
+            let is_control = accessible.data().supports_action(Action::Focus)
+                || matches!(accessible.role(), Role::Button | Role::Slider | Role::Image);
             if is_control && !name.chars().any(char::is_alphabetic) {
-                let role = own.role();
+                let role = accessible.role();
                 let rect = node.rect();
                 self.faults.insert(format!("{place}: a {role:?} at {rect:?} is named {name:?}"));
             }
-            if (is_control || own.role() == Role::Label) && node.rect().right() > window.right() {
+            if (is_control || accessible.role() == Role::Label)
+                && node.rect().right() > window.right()
+            {
                 self.faults.insert(format!("{place}: {name:?} is cut off"));
             }
         }

@@ -39,6 +39,9 @@ const STRUCTURAL: [&str; 24] = [
     "translation",
 ];
 
+/// Any value but a list counts as an empty one here.
+const INDEX_LISTS: [&str; 3] = ["children", "joints", "nodes"];
+
 /// A type that other entries refer to by its index in a top-level list.
 pub(super) trait Listed: DeserializeOwned {
     const LIST: &str;
@@ -80,7 +83,9 @@ pub(super) fn parse<T: DeserializeOwned>(entry: Json) -> Result<T> {
         };
         let owner = parents.iter().try_fold(&mut value, |owner, key| owner.get_mut(key));
         let removed = owner.and_then(|owner| owner.as_object_mut()?.shift_remove(*key));
-        if removed.is_none() || STRUCTURAL.contains(&keys[0]) {
+        let is_empty_list =
+            INDEX_LISTS.contains(key) && removed.as_ref().is_some_and(|list| !list.is_array());
+        if removed.is_none() || STRUCTURAL.contains(&keys[0]) && !is_empty_list {
             return Err(match removed.unwrap_or_default() {
                 Value::Number(number) if !number.is_u64() => {
                     damaged!("\"{key}\" is {number}, which is not a count or an index")
@@ -94,7 +99,9 @@ pub(super) fn parse<T: DeserializeOwned>(entry: Json) -> Result<T> {
 
 fn normalized_members(members: &Map<String, Value>) -> Map<String, Value> {
     let kept = members.iter().filter(|(key, member)| !member.is_null() && *key != "extras");
-    kept.map(|(key, member)| (key.clone(), normalized(member))).collect()
+    // An offset may be written `-0.0`. In a vector that keeps its sign.
+    let member = |value: &Value| Json(value).whole().map_or_else(|| normalized(value), Value::from);
+    kept.map(|(key, value)| (key.clone(), member(value))).collect()
 }
 
 /// An integer is one that fits an index: some exporters write `3.0`, and the crate would wrap a larger one.

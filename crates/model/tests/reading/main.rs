@@ -270,6 +270,17 @@ fn a_damaged_file_is_refused_with_its_name_and_the_cause() {
 }
 
 #[test]
+fn a_list_that_is_not_one_is_empty_and_a_negative_zero_is_an_offset() {
+    let positions = |file: File| file.model().meshes[0].primitives[0].positions.clone();
+    for children in [json!(""), json!(false), json!(-1), json!({})] {
+        let mut file = File::rich();
+        file.json["nodes"][0]["children"] = children;
+        file.json["accessors"][0]["byteOffset"] = json!(-0.0);
+        assert_eq!(positions(file), positions(File::rich()));
+    }
+}
+
+#[test]
 fn other_formats_are_refused_by_name() {
     for (bytes, name) in [
         ("", "empty"),
