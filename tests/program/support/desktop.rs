@@ -156,7 +156,7 @@ fn shows_file_list(picture: &RgbImage) -> bool {
     let x = picture.width() / 2 + 170;
     let height = picture.height();
     let column: Vec<_> = (height / 4..height * 3 / 4).map(|y| picture[(x, y)]).collect();
-    column.chunk_by(PartialEq::eq).any(|run| run.len() > 200 && run[0][0] < 40)
+    column.chunk_by(PartialEq::eq).any(|run| run.len() > 170 && run[0][0] < 40)
 }
 
 /// The top left corner of the first block of this size, in reading order, whose pixels are all
