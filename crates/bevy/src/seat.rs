@@ -103,7 +103,7 @@ impl Seat {
         }
         rigging.prepare(models, self.setup.body.is_some());
         self.rigging = Some(rigging);
-        self.generation = self.generation + 1;
+        self.generation += 1;
         Ok(())
     }
 
