@@ -69,7 +69,10 @@ fn a_saved_hand_ghost_and_prop_play_in_another_game() {
     let saved = [body, hand, ghost, mug];
 
     let mut game = Game::new();
-    // So that no entity comes back under its old number.
+    // So that no entity comes back under its old number, in whatever order the scene spawns them.
+    for _ in 0..1000 {
+        game.world().spawn_empty();
+    }
     game.prop("ball", Transform::from_xyz(5.0, 0.0, 0.0));
     let entities = restore(&mut game, &save(&old, &saved));
     let [body, hand, ghost, mug] = saved.map(|entity| entities[&entity]);
