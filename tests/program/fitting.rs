@@ -4,7 +4,7 @@ use gripwright_runtime::{Joint, Side};
 use serde_json::{Value, json};
 
 use crate::support::{
-    Folder, LIBRARY, PROPS,
+    Folder, LIBRARY, PROPS, corpus,
     shapes::{resized, rod},
 };
 
@@ -241,5 +241,30 @@ fn a_check_fails_a_surface_that_leads_into_the_prop_and_a_part_that_is_missing_o
         folder.write(LIBRARY, text.replace(right, wrong));
         let ran = folder.run("check LIB");
         assert!(ran.stdout.contains(said) && ran.code == Some(1), "{}{}", ran.stdout, ran.stderr);
+    }
+}
+
+#[test]
+fn a_ball_that_is_too_large_for_one_hand_gets_two_open_ones() {
+    let folder = Folder::empty();
+    folder.ok("new LIB");
+    folder.ok("add-prop LIB builtin:ball@1 --name basketball --size 0.24");
+    folder.ok("fit LIB basketball/main");
+    assert_eq!(folder.library()["props"][0]["grips"][1]["name"], "support");
+    assert_eq!(folder.ok("check LIB").stdout.lines().count(), 4);
+}
+
+#[test]
+#[ignore = "needs the corpus"]
+fn both_hands_take_a_handle_that_is_on_one_side_only() {
+    let folder = Folder::empty();
+    folder.ok("new LIB");
+    folder.write("drill.obj", std::fs::read(corpus("../cases/drill-side-handle.obj")).unwrap());
+    folder.ok("add-prop LIB drill.obj");
+    folder.ok("fit LIB drill/side --at 0.11,0.015,-0.15");
+    for side in Side::ALL {
+        let knuckle =
+            folder.bake("drill/side", side).joints(side).at(Joint::MiddleProximal).unwrap();
+        assert!(knuckle.x > 0.05, "{side}: {knuckle}");
     }
 }

@@ -133,6 +133,11 @@ impl Labelled {
         })
     }
 
+    /// The same numbers for a prop in every run.
+    pub fn random(&self) -> fastrand::Rng {
+        fastrand::Rng::with_seed(self.id.bytes().map(u64::from).sum())
+    }
+
     pub fn is_gun(&self) -> bool {
         self.category == "gun"
     }

@@ -114,17 +114,27 @@ impl<'a> DistanceField<'a> {
 
     fn compute(&self, point: Vec3, slack: f32, coarser: Option<usize>) -> Gap {
         let Some(hit) = self.prop.closest(point, slack) else { return Gap::FAR };
-        // Two points whose empty balls overlap are on the same side, which saves a winding number.
-        let known = coarser.map(|grid| self.cell(grid, point)).filter(|(centre, gap)| {
-            gap.distance > 0.3 && gap.distance + hit.distance > centre.distance(point) + 0.6
-        });
-        let sign = if known.is_none() && self.prop.contains(point) { -1.0 } else { 1.0 };
+        let known = coarser.and_then(|grid| self.sign_from_cell(grid, point, hit.distance));
+        let sign = known.unwrap_or_else(|| if self.prop.contains(point) { -1.0 } else { 1.0 });
         let outwards = if hit.distance > 0.01 {
             (point - hit.point) * (sign / hit.distance)
         } else {
             hit.normal
         };
         Gap { distance: sign * hit.distance, outwards }
+    }
+
+    /// The sign of a cell's centre, if no surface lies between that and a point which is `clearance`
+    /// from the surface. This saves a winding number.
+    fn sign_from_cell(&self, grid: usize, point: Vec3, clearance: f32) -> Option<f32> {
+        /// A stored distance may be this far off.
+        const MARGIN: f32 = 0.3;
+        let (centre, gap) = self.cell(grid, point);
+        let (direction, length) = (centre - point).normalize_and_length();
+        let balls_overlap = gap.distance.abs() + clearance > length + 2.0 * MARGIN;
+        let is_clear = || balls_overlap || self.prop.cast(point, direction, length).is_none();
+        (gap.distance.abs() > MARGIN && clearance > 0.01 && is_clear())
+            .then(|| gap.distance.signum())
     }
 
     /// As [`Self::gap`], for skin with the hand's volume behind it as far as `inwards`. Skin that has

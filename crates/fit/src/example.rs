@@ -1,14 +1,17 @@
 //! Carries a grasp from one prop to another of a like shape.
 
 use glam::{Mat3, Quat, Vec3};
-use gripwright_runtime::{Side, internal::Rigid};
+use gripwright_posing::{Axis, Limits};
+use gripwright_runtime::{Joint, Side, internal::Rigid};
 
-use crate::features::PropFeatures;
-use crate::fitter::{config, grasp_of};
-use crate::geometry::{align, least};
-use crate::holds::Hold;
-use crate::space::Prop;
-use crate::{Category, CollisionMesh, Fitter, Grasp, aim, body::HandConfig};
+use crate::{
+    Category, CollisionMesh, Fitter, Grasp, Request, aim,
+    body::{HandConfig, SolverHand},
+    features::PropFeatures,
+    fitter::{config, grasp_of},
+    geometry::least,
+    space::Prop,
+};
 
 /// How many surface points of each prop are compared.
 const SAMPLES: usize = 150;
@@ -19,22 +22,21 @@ const MAX_NAMESAKE_DIFFERENCE: f32 = 0.05;
 const MAX_LENGTH_RATIO: f32 = 2.5;
 /// The props of one pack mostly lie the same way, so that counts for this share of its difference.
 const UNTURNED_SHARE: f32 = 0.7;
-/// A fist that is within this of a hold is placed against the other prop's hold, in work units.
-const HOLD_REACH: f32 = 70.0;
+
+/// Two hands have the same hold if their fists are within this many work units, and their palms within
+/// this many degrees.
+const SAME_DISTANCE: f32 = 60.0;
+const SAME_DEGREES: f32 = 60.0;
+/// A prop whose likeliest hold costs more was not recognised.
+const UNRECOGNISED_COST: f32 = 1.0;
+/// Props that differ by less than this are variants of one model.
+const VARIANT_DIFFERENCE: f32 = 0.006;
 
 /// A prop, with what its name says that it is.
 #[derive(Clone, Copy)]
 pub struct NamedProp<'a> {
     pub solid: &'a CollisionMesh,
     pub category: Option<Category>,
-}
-
-/// An example's hand on another prop. It still needs a refit.
-#[derive(Clone, Copy, Debug)]
-pub struct Transfer {
-    pub grasp: Grasp,
-    /// From zero for one shape, to one for the least alike that count.
-    pub difference: f32,
 }
 
 /// Takes the source prop onto the target, in work space.
@@ -51,43 +53,98 @@ impl Similarity {
         self.target_middle + self.rotation * (point - self.source_middle) * self.scale
     }
 
+    /// The hand with its fist at the same place of the target.
+    fn carry(&self, body: &SolverHand, config: &HandConfig) -> Option<HandConfig> {
+        let fist = aim::fist(body, config)?;
+        let moved = Rigid::new(self.apply(fist) - self.rotation * fist, self.rotation);
+        Some(HandConfig { work_from_palm: moved * config.work_from_palm, ..*config })
+    }
+
     fn undo(&self, point: Vec3) -> Vec3 {
         self.source_middle + self.rotation.inverse() * (point - self.target_middle) / self.scale
     }
 }
 
 impl Fitter {
-    /// `None` unless the two props are alike.
-    pub fn transfer(
+    /// The grasp of `target` that follows the approved grasp of the prop most like it, if any is alike.
+    /// It still needs a refit.
+    ///
+    /// Where the solver holds both props in one way, its grasp of the target is changed as the author
+    /// changed its grasp of the example. Otherwise the hand goes to the same share of the shape.
+    pub fn follow_example(
         &self,
-        source: NamedProp,
+        examples: &[(NamedProp, Grasp)],
         target: NamedProp,
         side: Side,
-        grasp: &Grasp,
-    ) -> Option<Transfer> {
-        let limit = match source.category.zip(target.category) {
-            Some((first, second)) if first != second => return None,
-            Some(_) => MAX_NAMESAKE_DIFFERENCE,
-            None => MAX_DIFFERENCE,
-        };
-        let solvers = [source, target].map(|prop| self.solver(prop.solid, side));
-        let [from, to] = solvers.each_ref().map(|solver| &solver.field.prop);
-        let (difference, similarity) = best_similarity(from, to).filter(|best| best.0 < limit)?;
-
-        let example = config(&solvers[0], grasp);
-        let fist = aim::fist(solvers[0].body, &example)?;
-        let holds = from
-            .holds(source.category)
-            .proposed
-            .first()
-            .copied()
-            .zip(to.holds(target.category).proposed.first().copied());
-        let on_holds = holds.and_then(|(from, to)| between_holds(&from, &to, fist, &similarity));
-        let moved = on_holds.unwrap_or_else(|| {
-            Rigid::new(similarity.apply(fist) - similarity.rotation * fist, similarity.rotation)
+    ) -> Option<Grasp> {
+        let solver = self.solver(target.solid, side);
+        let alike = examples.iter().filter_map(|example| {
+            let limit = match example.0.category.zip(target.category) {
+                Some((first, second)) if first != second => return None,
+                Some(_) => MAX_NAMESAKE_DIFFERENCE,
+                None => MAX_DIFFERENCE,
+            };
+            let source = Prop::new(example.0.solid, side, solver.body.unit);
+            let (difference, similarity) = best_similarity(&source, &solver.field.prop)?;
+            (difference < limit).then_some((difference, similarity, example))
         });
-        let config = HandConfig { work_from_palm: moved * example.work_from_palm, ..example };
-        Some(Transfer { grasp: grasp_of(&solvers[1], &config), difference: difference / limit })
+        let (difference, similarity, (source, approved)) = least(alike, |alike| alike.0)?;
+        let approved = config(&solver, approved);
+        let automatic = |prop: &NamedProp| {
+            let request = Request { category: prop.category, ..Request::new(side) };
+            self.grasp(prop.solid, &request)
+                .ok()
+                .map(|best| (best.kind, config(&solver, &best.grasp)))
+        };
+        let by_shape = similarity.carry(solver.body, &approved)?;
+        let Some(((source_kind, on_source), (target_kind, on_target))) =
+            automatic(source).zip(automatic(&target))
+        else {
+            return Some(grasp_of(&solver, &by_shape));
+        };
+        let is_corrected = !is_same_hold(solver.body, &on_source, &approved);
+        let agrees = source_kind == target_kind
+            && is_same_hold(solver.body, &similarity.carry(solver.body, &on_source)?, &on_target);
+        let is_near = fist_distance(solver.body, &on_source, &approved) < SAME_DISTANCE;
+        let followed = if agrees && is_near {
+            changed_alike(&on_source, &approved, &on_target)
+        } else if is_corrected
+            || difference < VARIANT_DIFFERENCE
+            || self.uncertainty(target) > UNRECOGNISED_COST
+        {
+            by_shape
+        } else if source_kind == target_kind {
+            changed_alike(&on_source, &approved, &on_target)
+        } else {
+            return None;
+        };
+        Some(grasp_of(&solver, &followed))
+    }
+}
+
+fn fist_distance(body: &SolverHand, first: &HandConfig, second: &HandConfig) -> f32 {
+    aim::fist(body, first).zip(aim::fist(body, second)).map_or(f32::MAX, |(a, b)| a.distance(b))
+}
+
+fn is_same_hold(body: &SolverHand, first: &HandConfig, second: &HandConfig) -> bool {
+    let turn = first.work_from_palm.rotation.angle_between(second.work_from_palm.rotation);
+    fist_distance(body, first, second) < SAME_DISTANCE && turn.to_degrees() < SAME_DEGREES
+}
+
+/// `other`, with its place and each of its angles changed as `before` was to give `after`.
+fn changed_alike(before: &HandConfig, after: &HandConfig, other: &HandConfig) -> HandConfig {
+    let mut shape = other.shape;
+    for joint in Joint::ALL {
+        for axis in Axis::ALL {
+            let change = after.shape.angle(joint, axis) - before.shape.angle(joint, axis);
+            shape.set(joint, axis, other.shape.angle(joint, axis) + change, Limits::Anatomical);
+        }
+    }
+    HandConfig {
+        shape,
+        work_from_palm: other.work_from_palm
+            * before.work_from_palm.inverse()
+            * after.work_from_palm,
     }
 }
 
@@ -98,17 +155,14 @@ fn best_similarity(from: &Prop, to: &Prop) -> Option<(f32, Similarity)> {
     if !(1.0 / MAX_LENGTH_RATIO..MAX_LENGTH_RATIO).contains(&scale) {
         return None;
     }
-    let middle = |features: &PropFeatures| -> Vec3 {
-        let along = |axis: Vec3| axis * features.span(axis).iter().sum::<f32>() / 2.0;
-        features.axes.map(along).iter().sum()
-    };
+
     let gap = |prop: &Prop, point| prop.closest(point, 1.0).map_or(f32::MAX, |hit| hit.distance);
     let rate = |rotation, share: f32| {
         let similarity = Similarity {
             rotation,
             scale,
-            source_middle: middle(&source),
-            target_middle: middle(&target),
+            source_middle: source.middle(),
+            target_middle: target.middle(),
         };
         let there = source.sample(SAMPLES).map(|(point, _)| gap(to, similarity.apply(point)));
         let back =
@@ -124,18 +178,4 @@ fn best_similarity(from: &Prop, to: &Prop) -> Option<(f32, Similarity)> {
         rate((frame(&target, signs) * frame(&source, [1.0; 2]).inverse()).normalize(), 1.0)
     });
     least([rate(Quat::IDENTITY, UNTURNED_SHARE)].into_iter().chain(turned), |rated| rated.0)
-}
-
-/// Handles differ in where they are more than whole props do, so a hand on one goes to the other.
-fn between_holds(from: &Hold, to: &Hold, fist: Vec3, similarity: &Similarity) -> Option<Rigid> {
-    let [from, to] = [from.handle, to.handle];
-    let expected = similarity.apply(from.centre).distance(to.centre);
-    if fist.distance(from.centre) > HOLD_REACH
-        || expected > 2.0 * HOLD_REACH * similarity.scale.max(1.0)
-    {
-        return None;
-    }
-    let axis = crate::geometry::facing(to.axis, similarity.rotation * from.axis);
-    let rotation = align([from.axis, from.thin], [axis, similarity.rotation * from.thin]);
-    Some(Rigid::new(to.centre - rotation * from.centre, rotation))
 }

@@ -3,27 +3,24 @@
 use std::sync::Arc;
 
 use glam::Vec3;
-use gripwright_posing::HandModel;
+use gripwright_posing::{HandModel, JointAngles};
 use gripwright_runtime::{Finger, Side, internal::reflection};
 
 use crate::{
-    Candidate, CollisionMesh, FitError, Grasp, GraspKind, NamedProp, Request,
+    Candidate, CollisionMesh, FitError, Gesture, Grasp, GraspKind, NamedProp, Request, Terms,
     aim::{self, FoundAim},
     body::{HandConfig, SolverHand},
+    candidates,
+    choose::{self, hold_plans, place_plans},
     distance_field::DistanceField,
-    geometry::{least, mean},
-    parallel,
-    plan::{GraspStrategy, Plan},
-    search::{Attempt, Outcome, Results},
+    features::Section,
+    geometry::{facing, least, mean},
+    grasp::cannot_hold,
+    plan::{Plan, Seed},
+    search::{Attempt, Results},
     solve::Solver,
     space::Prop,
 };
-
-/// Two grasps look different once the hand has moved this far on average, in work units.
-const DIFFERENT: f32 = 16.0;
-
-/// The penalty of a candidate that is not one of the whole prop's holds, where it has any.
-const OFF_HOLD_PENALTY: f32 = 100.0;
 
 /// A hand, prepared for fitting. It serves both sides.
 pub struct Fitter {
@@ -47,61 +44,82 @@ impl Fitter {
 
     /// The best grasp.
     pub fn grasp(&self, solid: &CollisionMesh, request: &Request) -> Result<Candidate, FitError> {
-        let solver = self.solver(solid, request.side);
-        let (results, _) = search(&solver, request)?;
-        Ok(candidate(&solver, &accept(&solver, &results, request)?.trial))
+        let solver = self.solver_for(solid, request);
+        let results = choose::search(&solver, request)?;
+        Ok(candidate(&solver, &choose::accept(&solver, &results, request)?.trial))
     }
 
-    /// Up to `count` grasps that look different. The first is that of [`Self::grasp`].
+    /// Up to `count` different holds. The first is that of [`Self::grasp`].
     pub fn candidates(
         &self,
         solid: &CollisionMesh,
         request: &Request,
         count: usize,
     ) -> Result<Vec<Candidate>, FitError> {
-        let solver = self.solver(solid, request.side);
-        let (results, mut plans) = search(&solver, request)?;
-        let mut chosen = vec![accept(&solver, &results, request)?.trial.clone()];
-        if count > 1 {
-            let best = &chosen[0];
-            if matches!(plans.first().map(|plan| plan.way), Some(GraspStrategy::Hold(_))) {
-                let places = place_plans(&solver, request).into_iter();
-                plans.extend(
-                    places.map(|plan| Plan { penalty: plan.penalty + OFF_HOLD_PENALTY, ..plan }),
-                );
-            }
-            let mut seeds: Vec<_> =
-                plans.iter().take(4).map(|plan| solver.planner().seeds(plan)).collect();
-            let turns = [(false, 70.0), (false, -70.0), (false, 180.0), (true, 0.0)];
-            seeds.extend(turns.map(|(flip, roll)| {
-                let mut turned = best.seed.turned(&solver.field.prop, flip, roll);
-                for seed in &mut turned {
-                    seed.penalty += best.seed.penalty + if flip { 90.0 } else { 50.0 }
-                }
-                turned
-            }));
-            let mut trials = results.spare;
-            trials
-                .extend(seeds.iter().flat_map(|seeds| solver.finalists(seeds).into_iter().take(2)));
-            let mut outcomes = parallel::map(&trials, |trial| solver.finish(trial));
-            outcomes.extend(results.outcomes);
-            outcomes.sort_by(|a, b| a.trial.score.total_cmp(&b.trial.score));
-            for Outcome { trial, .. } in outcomes.into_iter().filter(|outcome| outcome.holds) {
-                if chosen
-                    .iter()
-                    .all(|other| self.body.travel(&other.config, &trial.config) > DIFFERENT)
-                {
-                    chosen.push(trial);
-                }
-            }
-        }
-        Ok(chosen.iter().take(count).map(|trial| candidate(&solver, trial)).collect())
+        let solver = self.solver_for(solid, request);
+        let chosen = candidates::find(&solver, request, count)?;
+        Ok(chosen.iter().map(|trial| candidate(&solver, trial)).collect())
     }
 
-    /// How unsure a grasp with no click is of where the prop is held. It is about zero for a textbook
-    /// shape, less where a name agrees, and 3 or more where no part was recognised.
-    pub fn doubt(&self, prop: NamedProp, side: Side) -> f32 {
-        Prop::new(prop.solid, side, self.body.unit).holds(prop.category).doubt
+    /// Roughly what [`Self::grasp`] would give, soon enough to follow the pointer.
+    pub fn preview(&self, solid: &CollisionMesh, request: &Request) -> Option<Grasp> {
+        let solver = self.solver_for(solid, request);
+        let holds = hold_plans(&solver, request);
+        let plans = if holds.is_empty() { place_plans(&solver, request) } else { holds };
+        let seed = likeliest_seed(&solver, &plans)?;
+        let mut config = solver.placed(&seed);
+        solver.close(&seed.goal, &mut config, [true; 5]);
+        Some(grasp_of(&solver, &config))
+    }
+
+    /// The cost of the prop's likeliest hold. It is about zero for a plain shape, less where a name
+    /// agrees, and more where no part was recognised.
+    pub fn uncertainty(&self, prop: NamedProp) -> f32 {
+        Prop::new(prop.solid, Side::Right, self.body.unit).holds(prop.category).least_cost()
+    }
+
+    /// Each way of holding a prop with its terms, and its grasp if one holds. The weights of the terms
+    /// are fitted to these.
+    pub fn scored_holds(&self, prop: NamedProp, side: Side) -> Vec<(Terms, Option<Grasp>)> {
+        let solver = self.solver(prop.solid, side);
+        let holds = solver.field.prop.holds(prop.category);
+        let by_place = (holds.by_place, place_plans(&solver, &Request::new(side)));
+        let ways = holds.all.iter().map(|hold| (hold.terms, Plan::of_holds(&[*hold])));
+        let solve = |(terms, plans): (Terms, Vec<Plan>)| {
+            let mut results = Results::default();
+            solver.try_plans(&plans, &mut results);
+            let best = results.best().filter(|best| best.holds);
+            (terms, best.map(|best| grasp_of(&solver, &best.trial.config)))
+        };
+        ways.chain([by_place]).map(solve).collect()
+    }
+
+    /// Whether this is an open hand on a prop so bulky that it takes a second one.
+    pub fn needs_second_hand(&self, solid: &CollisionMesh, side: Side, grasp: &Grasp) -> bool {
+        /// The most that an open hand's fingers are curled, as a share of a fist.
+        const MAX_CURL: f32 = 0.22;
+        Prop::new(solid, side, self.body.unit).takes_two_hands()
+            && grasp.shape.curl(&Finger::ALL[1..]) < MAX_CURL
+    }
+
+    /// A point on the axis of what a hand holds, and the axis's direction towards the thumb.
+    pub fn handle_axis(
+        &self,
+        solid: &CollisionMesh,
+        side: Side,
+        grasp: &Grasp,
+    ) -> Option<[Vec3; 2]> {
+        /// A section that is further off the line of the knuckles, by this cosine, is no handle.
+        const MIN_ALIGNMENT: f32 = 0.5;
+        let prop = Prop::new(solid, side, self.body.unit);
+        let work_from_palm = prop.work_from_palm(grasp.prop_from_palm);
+        let fist = aim::fist(&self.body, &HandConfig { shape: grasp.shape, work_from_palm })?;
+        let (material, vessel) = Section::read(&prop, fist)?;
+        let section = vessel.unwrap_or(material);
+        let thumb = work_from_palm.rotation * Vec3::NEG_X;
+        let is_handle = section.roundness < 0.5 && section.axis.dot(thumb).abs() > MIN_ALIGNMENT;
+        let axis = if is_handle { facing(section.axis, thumb) } else { thumb };
+        Some([prop.point_in_prop(section.centre), prop.direction_in_work(axis)])
     }
 
     /// The aim of a prop that points or is carried level, if this grasp holds it for that use.
@@ -127,6 +145,18 @@ impl Fitter {
     ) -> Grasp {
         let solver = self.solver(solid, side);
         Grasp { shape: solver.fit_fingers(config(&solver, grasp), free).shape, ..*grasp }
+    }
+
+    /// Each digit turned from its angles in `grasp` towards those that are `wanted`, as far as the prop lets it.
+    pub fn bend_until_contact(
+        &self,
+        solid: &CollisionMesh,
+        side: Side,
+        grasp: &Grasp,
+        wanted: &JointAngles,
+    ) -> JointAngles {
+        let solver = self.solver(solid, side);
+        solver.bend_until_contact(&config(&solver, grasp), wanted)
     }
 
     /// Refits a grasp with the least change. A sound one comes back as it is. Pinned digits keep
@@ -225,130 +255,26 @@ impl Fitter {
     /// An open hand resting at a click as its likeliest plan has it, with nothing solved. It is where
     /// [`Self::close_until_contact`] starts from when no author has placed the hand.
     pub fn rough_placement(&self, solid: &CollisionMesh, request: &Request) -> Option<Grasp> {
-        let solver = self.solver(solid, request.side);
-        let seeds = solver.planner().seeds(place_plans(&solver, request).first()?);
-        let seed = least(seeds, |seed| seed.penalty)?;
-        let mut config = seed.goal.config();
-        if seed.seated {
-            solver.seat(&mut config);
-        }
-        Some(grasp_of(&solver, &config))
+        let solver = self.solver_for(solid, request);
+        let seed = likeliest_seed(&solver, &place_plans(&solver, request))?;
+        Some(grasp_of(&solver, &solver.placed(&seed)))
     }
 
     pub(crate) fn solver<'a>(&'a self, solid: &'a CollisionMesh, side: Side) -> Solver<'a> {
         Solver {
             body: &self.body,
             field: DistanceField::new(Prop::new(solid, side, self.body.unit)),
+            gesture: None,
         }
     }
-}
 
-fn place_plans(solver: &Solver, request: &Request) -> Vec<Plan> {
-    match request.at {
-        Some(at) => solver.planner().plans_at(solver.field.prop.point_in_work(at), request.kind),
-        None => solver.planner().plans_anywhere(request.kind, None),
+    fn solver_for<'a>(&'a self, solid: &'a CollisionMesh, request: &Request) -> Solver<'a> {
+        let by = reflection(request.side);
+        let gesture = request
+            .gesture
+            .map(|gesture| Gesture { thumb: gesture.thumb * by, wrist: gesture.wrist * by });
+        Solver { gesture, ..self.solver(solid, request.side) }
     }
-}
-
-/// The results, and the plans that could give other candidates.
-fn search(solver: &Solver, request: &Request) -> Result<(Results, Vec<Plan>), FitError> {
-    if !request.roll.is_finite() || request.at.is_some_and(|at| !at.is_finite()) {
-        return Err(cannot_hold("the place or the roll is not a finite number"));
-    }
-    let prop = &solver.field.prop;
-    let mut results = Results::default();
-    let click = request.at.map(|at| prop.point_in_work(at));
-    let mut holds = if request.reads_whole_prop && request.kind.is_none() {
-        prop.holds(request.category).proposed
-    } else {
-        Vec::new()
-    };
-    if let Some(click) = click {
-        holds = holds.into_iter().filter_map(|hold| hold.at_click(click)).collect();
-    }
-    let mut plans = Plan::of_holds(&holds);
-    solver.try_plans(&plans, &mut results);
-    if !results.best().is_some_and(|best| best.holds) {
-        plans = place_plans(solver, request);
-        solver.try_plans(&plans, &mut results);
-    }
-    if request.kind.is_none() {
-        widen(solver, click, &mut results);
-        if request.reads_whole_prop {
-            hold_large_prop(solver, click, &mut results);
-        }
-    }
-    match results.best().filter(|_| request.flip || request.roll != 0.0) {
-        Some(default) => {
-            // A left hand's work space is reflected, so the same roll is the mirrored one there.
-            let seeds = default.trial.seed.turned(prop, request.flip, request.roll);
-            let mut turned = Results::default();
-            solver.try_seeds(&seeds, &mut turned);
-            Ok((turned, Vec::new()))
-        }
-        None => Ok((results, plans)),
-    }
-}
-
-/// While nothing holds, looks around the click or the likeliest place. With no click, any handle is
-/// then better than none, such as the stock of a rifle whose guard is too small for the hand.
-fn widen(solver: &Solver, click: Option<Vec3>, results: &mut Results) {
-    let holds = |results: &Results| results.best().is_some_and(|best| best.holds);
-    let likeliest = results.best().map(|best| best.trial.seed.handle.0);
-    let near = click.or(likeliest).and_then(|point| solver.field.prop.closest(point, 0.0));
-    if let Some(near) = near.filter(|_| !holds(results)) {
-        solver.try_plans(&solver.planner().plans_anywhere(None, Some(near.point)), results);
-    }
-    if click.is_none() && !holds(results) {
-        solver.try_plans(&solver.planner().plans_anywhere(Some(GraspKind::Wrap), None), results);
-    }
-}
-
-/// What no hand closes round is taken by its rim if it has one, and else rests on an open hand.
-fn hold_large_prop(solver: &Solver, click: Option<Vec3>, results: &mut Results) {
-    let holds = |results: &Results| results.best().is_some_and(|best| best.holds);
-    let top = least(solver.field.prop.cloud(), |(point, _)| -point.y);
-    if let Some((top, _)) = top.filter(|_| click.is_none() && !holds(results)) {
-        solver.try_plans(&solver.planner().plans_at(top, None), results);
-    }
-    if !holds(results) {
-        let flat = Some(GraspKind::FlatSupport);
-        let planner = solver.planner();
-        let plans = click.map_or_else(
-            || planner.plans_anywhere(flat, None),
-            |click| planner.plans_at(click, flat),
-        );
-        solver.try_plans(&plans, results);
-    }
-}
-
-/// An author who names a kind or a turn gets it even if it would slip, as long as it touches.
-fn accept<'r>(
-    solver: &Solver,
-    results: &'r Results,
-    request: &Request,
-) -> Result<&'r Outcome, FitError> {
-    let insists = request.kind.is_some() || request.flip || request.roll != 0.0;
-    let will_do = |outcome: &&Outcome| {
-        let touches =
-            outcome.findings.is_clear(solver.body) && outcome.findings.touching(solver.body) >= 2;
-        outcome.holds || insists && touches && solver.pierced(&outcome.trial.config) == 0
-    };
-    results.outcomes.iter().find(will_do).ok_or_else(|| {
-        let size = solver.field.prop.size() * solver.body.unit * 1000.0;
-        let measures = format!("it measures {:.0} × {:.0} × {:.0} mm", size.x, size.y, size.z);
-        cannot_hold(&match request.kind {
-            Some(kind) => format!("no {kind} grasp fits there ({measures})"),
-            None if request.at.is_some() => {
-                format!("no part near that spot fits between the thumb and fingers ({measures})")
-            }
-            None => format!("no part of it fits between the thumb and fingers ({measures})"),
-        })
-    })
-}
-
-pub(crate) fn cannot_hold(why: &str) -> FitError {
-    FitError::CannotHold(why.to_owned())
 }
 
 pub(crate) fn config(solver: &Solver, grasp: &Grasp) -> HandConfig {
@@ -367,4 +293,8 @@ pub(crate) fn grasp_of(solver: &Solver, config: &HandConfig) -> Grasp {
 
 fn candidate(solver: &Solver, trial: &Attempt) -> Candidate {
     Candidate { grasp: grasp_of(solver, &trial.config), kind: trial.seed.kind }
+}
+
+fn likeliest_seed(solver: &Solver, plans: &[Plan]) -> Option<Seed> {
+    least(solver.planner().seeds(plans.first()?), |seed| seed.penalty)
 }

@@ -33,12 +33,20 @@ pub enum GraspKind {
     FlatSupport,
     /// A tripod with the shaft resting beside the index knuckle.
     Writing,
-    /// A wrap with the index finger on the trigger.
+    /// A wrap with the index finger on the trigger, of a pistol grip or of a rifle's stock.
     Pistol,
+    /// A wrap of a thin handle, with the thumb along its back.
+    ThumbAlong,
+    /// The prop hangs from the fingers by a handle.
+    Carry,
+    /// The thumb on top, and the index finger on any trigger.
+    Controller,
+    /// The thumb through one loop, and the middle finger through the other.
+    Scissors,
 }
 
 impl GraspKind {
-    pub const ALL: [Self; 9] = [
+    pub const ALL: [Self; 13] = [
         Self::Wrap,
         Self::Sphere,
         Self::Tripod,
@@ -48,6 +56,10 @@ impl GraspKind {
         Self::FlatSupport,
         Self::Writing,
         Self::Pistol,
+        Self::ThumbAlong,
+        Self::Carry,
+        Self::Controller,
+        Self::Scissors,
     ];
 
     pub const fn name(self) -> &'static str {
@@ -61,6 +73,10 @@ impl GraspKind {
             Self::FlatSupport => "flat-support",
             Self::Writing => "writing",
             Self::Pistol => "pistol",
+            Self::ThumbAlong => "thumb-along",
+            Self::Carry => "carry",
+            Self::Controller => "controller",
+            Self::Scissors => "scissors",
         }
     }
 
@@ -75,11 +91,21 @@ impl fmt::Display for GraspKind {
     }
 }
 
+/// What a drag on the prop says. Both are unit vectors.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Gesture {
+    /// Towards the thumb's side of the hand.
+    pub thumb: Vec3,
+    /// Towards the viewer, from whose side the wrist comes.
+    pub wrist: Vec3,
+}
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Request {
     pub side: Side,
     /// The nearest point of the surface is held. With none, the place that a person would choose.
     pub at: Option<Vec3>,
+    pub gesture: Option<Gesture>,
     /// With none, the prop's shape decides.
     pub kind: Option<GraspKind>,
     /// Puts the thumb towards the other end.
@@ -98,11 +124,26 @@ impl Request {
         Self {
             side,
             at: None,
+            gesture: None,
             kind: None,
             flip: false,
             roll: 0.0,
             category: None,
             reads_whole_prop: true,
+        }
+    }
+
+    pub(crate) fn is_turned(&self) -> bool {
+        self.flip || self.roll != 0.0
+    }
+
+    pub(crate) fn check(&self) -> Result<(), FitError> {
+        let directions =
+            self.gesture.into_iter().flat_map(|gesture| [gesture.thumb, gesture.wrist]);
+        if self.roll.is_finite() && self.at.into_iter().chain(directions).all(Vec3::is_finite) {
+            Ok(())
+        } else {
+            Err(cannot_hold("the place or the roll is not a finite number"))
         }
     }
 }
@@ -119,4 +160,8 @@ pub enum FitError {
     NoSurface,
     #[error("the prop cannot be held: {0}")]
     CannotHold(String),
+}
+
+pub(crate) fn cannot_hold(why: &str) -> FitError {
+    FitError::CannotHold(why.to_owned())
 }

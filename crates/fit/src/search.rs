@@ -3,15 +3,26 @@
 use glam::Vec3;
 use gripwright_runtime::Finger;
 
-use crate::body::{HandConfig, Patch};
-use crate::distance_field::Detail;
-use crate::measure::OPPOSED;
-use crate::plan::{Plan, Planner, Seed};
-use crate::solve::{ContactSummary, Effort, Evaluation, Solver, patches};
-use crate::{GraspKind, parallel};
+use crate::{
+    GraspKind,
+    body::{HandConfig, Patch},
+    distance_field::Detail,
+    measure::OPPOSED,
+    parallel,
+    plan::{PLAN_WEIGHT, Plan, Planner, Seed},
+    solve::{ContactSummary, Effort, Evaluation, Solver, patches},
+};
 
-/// How many seeds of a plan are solved well.
-const FINALISTS: usize = 6;
+/// How many seeds of a plan are solved well, in each of at most this many rounds.
+const FINALISTS: usize = 4;
+const ROUNDS: usize = 3;
+/// How many seeds are sketched before any is left out for its penalty.
+const FIRST_SKETCHES: usize = 8;
+/// Polishing raises a score by about this much, so a finalist must be better by more to be polished.
+const POLISH_MARGIN: f32 = 30.0;
+/// How many plans of one list are solved, and of one request. The second bounds the time of a fit.
+const MAX_PLANS: usize = 6;
+const MAX_SOLVED: usize = 16;
 /// The score of a grasp with no faults. A later plan has to beat it.
 const GOOD: f32 = 70.0;
 /// A hand may turn this far to follow a controller's aim at no cost.
@@ -45,11 +56,26 @@ pub(crate) struct Results {
     pub outcomes: Vec<Outcome>,
     /// Finalists that nobody needed to polish.
     pub spare: Vec<Attempt>,
+    solved_plans: usize,
 }
 
 impl Results {
     pub fn best(&self) -> Option<&Outcome> {
         self.outcomes.first()
+    }
+
+    /// Whether the best grasp so far holds the prop.
+    pub fn holds(&self) -> bool {
+        self.best().is_some_and(|best| best.holds)
+    }
+
+    /// Whether a plan with this penalty could beat the best grasp so far.
+    pub fn could_improve(&self, penalty: f32) -> bool {
+        PLAN_WEIGHT * penalty + GOOD < self.to_beat()
+    }
+
+    pub fn is_out_of_tries(&self) -> bool {
+        self.solved_plans == MAX_SOLVED
     }
 
     fn to_beat(&self) -> f32 {
@@ -59,46 +85,73 @@ impl Results {
 
 impl Solver<'_> {
     pub fn planner(&self) -> Planner<'_> {
-        Planner { body: self.body, prop: &self.field.prop }
+        Planner { body: self.body, prop: &self.field.prop, gesture: self.gesture }
     }
 
     /// Tries plans in order while one could still do better than the best so far.
     pub fn try_plans(&self, plans: &[Plan], results: &mut Results) {
-        for plan in plans.iter().take(6) {
-            if plan.cost() + GOOD < results.to_beat() {
+        for plan in plans.iter().take(MAX_PLANS) {
+            if results.could_improve(plan.penalty) && !results.is_out_of_tries() {
+                results.solved_plans += 1;
                 self.try_seeds(&self.planner().seeds(plan), results);
             }
         }
     }
 
+    /// Where no finalist holds, the next best sketches get their turn.
     pub fn try_seeds(&self, seeds: &[Seed], results: &mut Results) {
-        let mut finalists = self.finalists(seeds);
-        // Two at a time, however many cores there are, so that the result is the same on all.
-        while finalists.first().is_some_and(|next| next.score < results.to_beat() - 10.0) {
-            let batch: Vec<Attempt> = finalists.drain(..finalists.len().min(2)).collect();
-            results.outcomes.extend(parallel::map(&batch, |trial| self.finish(trial)));
-            results.outcomes.sort_by(|a, b| a.trial.score.total_cmp(&b.trial.score));
+        for sketches in self.sketches(seeds).chunks(FINALISTS).take(ROUNDS) {
+            let mut finalists = self.developed(sketches);
+            // Two at a time, however many cores there are, so that the result is the same on all.
+            while finalists
+                .first()
+                .is_some_and(|next| next.score < results.to_beat() - POLISH_MARGIN)
+            {
+                let batch: Vec<Attempt> = finalists.drain(..finalists.len().min(2)).collect();
+                results.outcomes.extend(parallel::map(&batch, |trial| self.finish(trial)));
+                results.outcomes.sort_by(|a, b| a.trial.score.total_cmp(&b.trial.score));
+            }
+            results.spare.extend(finalists);
+            if results.holds() {
+                break;
+            }
         }
-        results.spare.extend(finalists);
     }
 
     pub fn finalists(&self, seeds: &[Seed]) -> Vec<Attempt> {
-        let ranked = |mut trials: Vec<Attempt>| {
-            trials.sort_by(|a, b| a.score.total_cmp(&b.score));
-            trials.truncate(FINALISTS);
-            trials
-        };
-        let sketches = ranked(parallel::map(seeds, |seed| self.sketch(seed)));
-        ranked(parallel::map(&sketches, |trial| self.develop(trial)))
+        let sketches = self.sketches(seeds);
+        self.developed(&sketches[..sketches.len().min(FINALISTS)])
+    }
+
+    /// Best first. A seed whose penalty alone rules it out is skipped.
+    fn sketches(&self, seeds: &[Seed]) -> Vec<Attempt> {
+        let mut seeds: Vec<&Seed> = seeds.iter().collect();
+        seeds.sort_by(|a, b| a.penalty.total_cmp(&b.penalty));
+        let (first, rest) = seeds.split_at(seeds.len().min(FIRST_SKETCHES));
+        let mut sketches = parallel::map(first, |seed| self.sketch(seed));
+        let to_beat = sketches.iter().map(|sketch| sketch.score).fold(f32::INFINITY, f32::min);
+        let rest = &rest[..rest.partition_point(|seed| seed.penalty + GOOD < to_beat)];
+        sketches.extend(parallel::map(rest, |seed| self.sketch(seed)));
+        best_first(sketches)
+    }
+
+    fn developed(&self, sketches: &[Attempt]) -> Vec<Attempt> {
+        best_first(parallel::map(sketches, |trial| self.develop(trial)))
+    }
+
+    /// A seed's hand, with its palm on the prop if it should be.
+    pub fn placed(&self, seed: &Seed) -> HandConfig {
+        let mut config = seed.goal.config();
+        if seed.seated {
+            self.seat(&mut config);
+        }
+        config
     }
 
     fn sketch(&self, seed: &Seed) -> Attempt {
-        let mut config = seed.goal.config();
+        let mut config = self.placed(seed);
         let mut seed = seed.clone();
-        if seed.seated {
-            self.seat(&mut config);
-            seed.goal.work_from_palm = config.work_from_palm;
-        }
+        seed.goal.work_from_palm = config.work_from_palm;
         self.close(&seed.goal, &mut config, [true; 5]);
         let evaluation = self.descend(&seed.goal, &mut config, Effort::new(Detail::Rough, 0.5, 3));
         Attempt { score: self.score(&seed, &config, &evaluation), seed, config }
@@ -194,6 +247,11 @@ impl Solver<'_> {
         };
         Finger::ALL.into_iter().filter(is_pierced).count()
     }
+}
+
+fn best_first(mut trials: Vec<Attempt>) -> Vec<Attempt> {
+    trials.sort_by(|a, b| a.score.total_cmp(&b.score));
+    trials
 }
 
 /// The cost of the turn that makes the prop follow a controller's aim.

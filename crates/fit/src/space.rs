@@ -57,11 +57,11 @@ impl<'a> Prop<'a> {
         Some(form.reflected(reflection(self.side)))
     }
 
-    /// How a person would hold the whole prop.
+    /// How a person would hold the whole prop. Both hands share one reading.
     pub fn holds(&self, category: Option<Category>) -> Holds {
-        self.solid
-            .holds
-            .get_or_read((self.unit, self.side, category), || holds::propose(self, category))
+        let read =
+            || holds::propose(&Prop::new(self.solid, Side::Right, self.unit), category).into();
+        self.solid.holds.get_or_read((self.unit, category), read).for_side(self.side)
     }
 
     /// The hints of the prop's file, in work space.
@@ -69,17 +69,17 @@ impl<'a> Prop<'a> {
         self.solid.hints.map(|point| self.point_in_work(point))
     }
 
-    /// The model's origin, unless it is only where a tool puts one: in the middle.
-    pub fn telling_origin(&self) -> Option<Vec3> {
+    /// The model's origin, unless it is in the middle, where a modelling tool puts one by default.
+    pub fn placed_origin(&self) -> Option<Vec3> {
         const MIDDLE_SHARE: f32 = 0.03;
         let (min, max) = self.solid.bounds();
         let middles = [self.point_in_work(min.midpoint(max)), self.centroid];
-        let is_telling = |origin: &Vec3| {
+        let is_off_centre = |origin: &Vec3| {
             middles
                 .iter()
                 .all(|middle| middle.distance(*origin) > MIDDLE_SHARE * self.size().max_element())
         };
-        self.hints().origin.filter(is_telling)
+        self.hints().origin.filter(is_off_centre)
     }
 
     pub fn point_in_work(&self, point: Vec3) -> Vec3 {
@@ -122,6 +122,13 @@ impl<'a> Prop<'a> {
         let reflection = reflection(self.side);
         let cloud = self.solid.cloud().iter();
         cloud.map(move |&(point, normal)| (self.point_in_work(point), normal * reflection))
+    }
+
+    /// Whether it is too bulky to lie on one hand, and small enough to go between two.
+    pub fn takes_two_hands(&self) -> bool {
+        const MIN_SIDE: f32 = 140.0;
+        const MAX_SPAN: f32 = 650.0;
+        self.size().min_element() > MIN_SIDE && self.size().x < MAX_SPAN
     }
 
     /// Whether the prop has a base to stand on.

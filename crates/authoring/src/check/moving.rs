@@ -66,19 +66,28 @@ impl GripTools {
                 ));
             }
         }
-        if let Some((surface, plain)) = grip.surface(side).zip(grip.placed(side)) {
-            let context = self.grip_context(rig, prop, grip, side)?;
-            let at = |spot: Rigid| {
-                sunk(
-                    grip_side,
-                    &context,
-                    &AuthoredHold { prop_from_palm: spot * placed.prop_from_palm, ..placed },
-                )
-            };
-            let spots = limits(&surface, &BoundSurface::new(&surface, &plain.hold(), side));
-            let first = spots.into_iter().map(at).find(|faults| !faults.is_empty());
-            all.extend(moved("at a limit of its surface".into(), first.unwrap_or_default()));
-        }
+        all.extend(moved("at a limit of its surface".into(), self.surface_faults(grip_side)?));
         Ok(all)
+    }
+
+    /// Those at the first limit of the grip's surface that has any.
+    pub(crate) fn surface_faults(
+        &self,
+        grip_side: &GripSideRef<'_>,
+    ) -> Result<Vec<Fault>, GripError> {
+        let GripSideRef { rig, prop, grip, side, placed, .. } = *grip_side;
+        let Some((surface, plain)) = grip.surface(side).zip(grip.placed(side)) else {
+            return Ok(Vec::new());
+        };
+        let context = self.grip_context(rig, prop, grip, side)?;
+        let at = |spot: Rigid| {
+            sunk(
+                grip_side,
+                &context,
+                &AuthoredHold { prop_from_palm: spot * placed.prop_from_palm, ..placed },
+            )
+        };
+        let spots = limits(&surface, &BoundSurface::new(&surface, &plain.hold(), side));
+        Ok(spots.into_iter().map(at).find(|faults| !faults.is_empty()).unwrap_or_default())
     }
 }

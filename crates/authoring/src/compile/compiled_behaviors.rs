@@ -24,6 +24,7 @@ pub struct CompiledCharacter {
 
 /// It holds what the pack's section does. Clips run to megabytes and a compiled library is made for every edit, so
 /// they are not written out and read back each time.
+#[derive(Clone)]
 pub struct CompiledBehaviors {
     behaviors: Vec<Behavior>,
     /// What each of them was made from.

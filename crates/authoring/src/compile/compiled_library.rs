@@ -47,6 +47,7 @@ impl CompiledProp {
 }
 
 /// The pack, with the models of the first rig and of the props.
+#[derive(Clone)]
 pub struct CompiledLibrary {
     pub pack: Pack,
     pub models: [Arc<HandModel>; 2],
@@ -232,6 +233,15 @@ impl CompiledLibrary {
 
     pub fn hand_model(&self, side: Side) -> &Arc<HandModel> {
         &self.models[side as usize]
+    }
+
+    /// The same with only some of its props to show. The pack still has the others.
+    pub fn with_only(&self, props: &[Id]) -> Self {
+        let props: Vec<_> =
+            self.props.iter().filter(|prop| props.contains(&prop.id)).cloned().collect();
+        let mut prop_indices: Vec<_> = props.iter().map(|prop| prop.id).zip(0..).collect();
+        prop_indices.sort_unstable();
+        Self { props, prop_indices, ..self.clone() }
     }
 
     pub fn prop_model(&self, prop: Id) -> Option<&Arc<PropModel>> {

@@ -64,9 +64,17 @@ impl Bulk<'_> {
         })
     }
 
-    pub fn fit_missing(&self, library: &mut Library) -> Outcome {
-        let without_grips = library.props.iter().filter(|prop| prop.grips.is_empty());
-        let props: Vec<Id> = without_grips.map(|prop| prop.id).collect();
+    pub fn mirror(&self, library: &mut Library, grips: &[Id], from: Side) -> Outcome {
+        self.for_each("Grips mirrored", library, self.shown_rig, grips, |library, grip| {
+            let Some(item) = library.item(grip) else { return Ok(false) };
+            self.tools.mirror_fitted(library, grip, item.side_or_other(from))?;
+            Ok(true)
+        })
+    }
+
+    pub fn fit_missing(&self, library: &mut Library, props: &[Id]) -> Outcome {
+        let lacks_grip = |&id: &Id| library.prop(id).is_some_and(|prop| prop.grips.is_empty());
+        let props: Vec<Id> = props.iter().copied().filter(lacks_grip).collect();
         self.for_each("Grips added", library, library.rig().id, &props, |library, prop| {
             self.tools.add_grip(library, prop, "main", &Request::new(Side::Right))?;
             Ok(true)
@@ -92,13 +100,12 @@ impl Bulk<'_> {
         )
     }
 
-    pub fn find_aims(&self, library: &mut Library) -> Outcome {
-        let grips: Vec<Id> = library.grips().map(|(_, grip)| grip.id).collect();
+    pub fn find_aims(&self, library: &mut Library, grips: &[Id]) -> Outcome {
         self.for_each(
             "Grips that got a new aim",
             library,
             library.rig().id,
-            &grips,
+            grips,
             |library, grip| Ok(self.tools.find_aims(library, grip)?),
         )
     }

@@ -3,8 +3,8 @@
 use std::sync::{Arc, Mutex, OnceLock, PoisonError, Weak};
 
 use gripwright_fit::{
-    Candidate, Category, CollisionMesh, Contact, FitError, Fitter, Grasp, Request, TOUCHING,
-    measure, parallel,
+    Candidate, Category, CollisionMesh, Contact, FitError, Fitter, Grasp, NamedProp, Request,
+    TOUCHING, measure, parallel,
 };
 use gripwright_library::{AuthoredHold, EditError, Part, Prop, Rig};
 use gripwright_model::Lru;
@@ -136,6 +136,15 @@ impl FitContext {
                 count,
             ),
         }
+    }
+
+    pub(crate) fn named_prop(&self) -> NamedProp<'_> {
+        NamedProp { solid: &self.solid, category: self.category }
+    }
+
+    /// Roughly what [`Self::best`] would give, soon enough to follow the pointer.
+    pub fn preview(&self, request: &Request) -> Option<Grasp> {
+        self.fitter.preview(&self.solid, &Request { category: self.category, ..*request })
     }
 
     pub fn best(&self, request: &Request) -> Result<AuthoredHold, FitError> {

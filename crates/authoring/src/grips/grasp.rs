@@ -9,7 +9,7 @@ use gripwright_runtime::{
     internal::{BoundSurface, Surface},
 };
 
-use super::unasked::unlike_others;
+use super::default_grasp::unlike_others;
 use crate::{GripError, GripTools, SurfaceKind};
 
 /// A grasp that is this many metres farther from its surface, or nearer, no longer belongs to it.
@@ -37,15 +37,15 @@ impl GripTools {
     ) -> Result<AuthoredHold, GripError> {
         let partner = grip.and_then(|grip| prop.partner_of(grip));
         let context = self.context_beside(library.rig(), prop, request.side, partner, None)?;
-        let is_open = partner.is_none() && *request == Request::new(request.side);
+        let is_default = partner.is_none() && *request == Request::new(request.side);
         let is_first = prop.grips.first().map(|first| first.id) == grip.map(|grip| grip.id);
-        if is_open
+        if is_default
             && is_first
             && let Some(placed) = self.like_example(library, prop, &context)
         {
             return Ok(placed);
         }
-        if is_open && grip.is_none() {
+        if is_default && grip.is_none() {
             unlike_others(prop, &context, request)
         } else {
             context.best(request)
@@ -72,13 +72,9 @@ impl GripTools {
                     .distance(hold.hold().centre(side))
             });
             if (is - was).abs() > OFF_SURFACE {
-                let form = SurfaceKind::of(&surface)
-                    .proposed(&*self.models.prop(&prop)?, &placed, side)
-                    .form;
-                library.apply(Edit::Grip(
-                    id,
-                    GripEdit::Surface(side, Some(Surface { form, ..surface })),
-                ))?;
+                let kind = SurfaceKind::of(&surface);
+                let form = kind.proposed(&*self.models.prop(&prop)?, &placed, side).form;
+                self.set_passing_surface(library, id, side, Surface { form, ..surface })?;
             }
         }
         self.refit_layers(library, id, Some(side))?;
@@ -129,7 +125,8 @@ impl GripTools {
         Ok(moved)
     }
 
-    /// Adds a grip for both hands: the best grasp, and its mirror image refitted where it must be.
+    /// Adds a grip for both hands: the best grasp, and its mirror image refitted where it must be. A
+    /// bulky prop that takes an open hand gets a supporting one too.
     pub fn add_grip(
         &self,
         library: &mut Library,
@@ -146,6 +143,23 @@ impl GripTools {
         library.apply(self.mirror_edit(item, request.side)?)?;
         self.refit_mirror_image(library, id, request.side)?;
         self.find_aims(library, id)?;
+        let context = self.context_of(library, id, request.side)?;
+        if *request == Request::new(request.side)
+            && context.fitter.needs_second_hand(
+                &context.solid,
+                request.side,
+                &context.grasp(&placed),
+            )
+        {
+            // Where there is no room for a second hand, the one is still a grip.
+            let mut paired = library.clone();
+            if self
+                .add_support(&mut paired, id, "support", &Request::new(request.side.other()), true)
+                .is_ok()
+            {
+                *library = paired;
+            }
+        }
         Ok(id)
     }
 
@@ -212,6 +226,19 @@ impl GripTools {
         };
         let context = self.grip_context(library.rig(), &prop, &grip, side)?;
         let tolerances = library.tolerances_for(&grip);
+        let source = grip
+            .placed(from)
+            .map_or(image.hold().centre(side), |placed| placed.hold().centre(from));
+        // A handle on one side only has a bare mirror image, so the other hand takes that same handle.
+        if grip.partner.is_none()
+            && grip.plane_was_found
+            && !context.solid.is_alike_at(source, image.hold().centre(side))
+            && let Ok(placed) = context.best(&Request { at: Some(source), ..Request::new(side) })
+        {
+            library.apply(Edit::Detach(id))?;
+            self.set_grasp(library, id, side, placed)?;
+            return Ok(true);
+        }
         if context.passes(&image, &tolerances) {
             return Ok(false);
         }

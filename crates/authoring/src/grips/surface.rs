@@ -1,18 +1,24 @@
 //! A first surface for a grip, from the shape of the prop where the hand holds it.
 
 use glam::{Quat, Vec2, Vec3};
-use gripwright_library::AuthoredHold;
+use gripwright_library::{AuthoredHold, Edit, EditError, GripEdit, Item, Library};
 use gripwright_runtime::{
-    Side,
+    Id, Side,
     internal::{Rigid, Surface, SurfaceShape, grip_from_palm},
 };
 
-use crate::PropModel;
+use super::grip_in;
+use crate::{GripError, GripSideRef, GripTools, PropModel};
 
 /// Rays start this far from the grasp's centre, in metres: outside anything that a hand goes round.
 const OUTSIDE: f32 = 0.075;
 /// How far a first line lets the hand slide each way.
 const SLIDE: f32 = 0.04;
+
+/// The shares of each limit that a new surface is tried with.
+const SHARES: [f32; 6] = [1.0, 0.7, 0.45, 0.3, 0.15, 0.06];
+/// A line or a curve keeps this share of its length, since one of none is not valid.
+const MIN_TRAVEL_SHARE: f32 = 0.002;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum SurfaceKind {
@@ -36,7 +42,7 @@ impl SurfaceKind {
         }
     }
 
-    pub fn proposed(self, prop: &PropModel, placed: &AuthoredHold, side: Side) -> Surface {
+    pub(crate) fn proposed(self, prop: &PropModel, placed: &AuthoredHold, side: Side) -> Surface {
         let centre = placed.hold().centre(side);
         let all_round = [-180.0, 180.0];
         let (middle, along) = handle(prop, placed, side);
@@ -68,6 +74,85 @@ impl SurfaceKind {
             }
         };
         Surface { form, turn, slides: false }
+    }
+}
+
+impl GripTools {
+    pub(crate) fn add_surface(
+        &self,
+        library: &mut Library,
+        id: Id,
+        side: Side,
+        kind: SurfaceKind,
+    ) -> Result<(), GripError> {
+        let (prop, grip) = grip_in(library, id)?;
+        let placed = grip.placed(side).ok_or(EditError::NoHand(side))?;
+        let surface = kind.proposed(&*self.models.prop(&prop)?, &placed, side);
+        self.set_passing_surface(library, id, side, surface)
+    }
+
+    /// Gives a grip a surface, with each of its limits brought in until the hand is clear of the prop there.
+    pub(crate) fn set_passing_surface(
+        &self,
+        library: &mut Library,
+        id: Id,
+        side: Side,
+        wanted: Surface,
+    ) -> Result<(), GripError> {
+        let set = |library: &mut Library, shares| {
+            library.apply(Edit::Grip(id, GripEdit::Surface(side, Some(narrowed(&wanted, shares)))))
+        };
+        let passes = |shares| {
+            let mut tried = library.clone();
+            set(&mut tried, shares).is_ok() && !self.sinks_on_surface(&tried, id, side)
+        };
+        let each: [f32; 4] = std::array::from_fn(|limit| {
+            let with =
+                |share| std::array::from_fn(|other| if other == limit { share } else { 0.0 });
+            SHARES.into_iter().find(|&share| passes(with(share))).unwrap_or(0.0)
+        });
+        // The hand's own place on a line depends on both of its ends.
+        let mut together = SHARES.into_iter().map(|share| each.map(|limit| limit * share));
+        set(library, together.find(|&shares| passes(shares)).unwrap_or_default())?;
+        Ok(())
+    }
+
+    /// On either hand of a linked grip.
+    fn sinks_on_surface(&self, library: &Library, id: Id, side: Side) -> bool {
+        let Some(Item::Grip(prop, grip)) = library.item(id) else { return false };
+        let sides = Side::ALL.into_iter().filter(|&other| other == side || grip.sides.is_linked());
+        sides.filter_map(|side| Some((side, grip.placed(side)?))).any(|(side, placed)| {
+            let grip_side = GripSideRef { library, rig: library.rig(), prop, grip, side, placed };
+            self.surface_faults(&grip_side).is_ok_and(|faults| !faults.is_empty())
+        })
+    }
+}
+
+/// The surface with these shares of its travel each way, and of its turn each way.
+fn narrowed(surface: &Surface, [back, ahead, left, right]: [f32; 4]) -> Surface {
+    let towards =
+        |middle: Vec3, point: Vec3, share: f32| middle.lerp(point, share.max(MIN_TRAVEL_SHARE));
+    let form = match &surface.form {
+        &SurfaceShape::Line([from, to]) => SurfaceShape::Line([
+            towards(from.midpoint(to), from, back),
+            towards(from.midpoint(to), to, ahead),
+        ]),
+        SurfaceShape::Curve { points, closed } => {
+            let middle = points.len() / 2;
+            let point = |(index, point): (usize, &Vec3)| {
+                towards(points[middle], *point, if index < middle { back } else { ahead })
+            };
+            SurfaceShape::Curve {
+                points: points.iter().enumerate().map(point).collect(),
+                closed: *closed,
+            }
+        }
+        other => other.clone(),
+    };
+    Surface {
+        form,
+        turn: [surface.turn[0] * left, surface.turn[1] * right].map(f32::round),
+        ..*surface
     }
 }
 

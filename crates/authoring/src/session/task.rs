@@ -10,7 +10,7 @@ use gripwright_runtime::{
 };
 
 use crate::{
-    CommandError, Correction, GripTools, Job, Outcome, PoseFile,
+    CommandError, Correction, GripTools, Job, Outcome, PoseFile, SurfaceKind,
     grips::{bulk::Bulk, capture, fitting},
     import::{characters, models, poses, relink},
 };
@@ -59,17 +59,29 @@ pub enum Task {
         grip: Id,
         pinned: [bool; 5],
     },
+    /// Its limits are brought in until the grip passes at each.
+    AddSurface {
+        grip: Id,
+        side: Side,
+        kind: SurfaceKind,
+    },
     FindAim(Id),
     /// Those of these grips that fail and are not approved.
     RefitFailing(Vec<Id>),
     RegenerateGrasps(Vec<Id>),
-    /// Gives each prop that has no grip one for both hands.
-    FitMissing,
+    /// Each from its `from` side, if it has that.
+    MirrorGrips {
+        grips: Vec<Id>,
+        from: Side,
+    },
+    /// Gives each of these props that has no grip one for both hands.
+    FitMissing(Vec<Id>),
     CopyGrip {
         grip: Id,
         onto: Vec<Id>,
     },
-    FindAllAims,
+    /// Those of these grips whose authors have not set or cleared one.
+    FindAims(Vec<Id>),
     MakeFirstRig(Id),
     /// The next rig goes on playing what it did, which becomes the source grips.
     DeleteFirstRig,
@@ -152,12 +164,14 @@ impl Task {
             }
             Self::FitFingers { .. } => ("Fitting", "fit fingers"),
             Self::Refit { .. } => ("Refitting", "refit"),
+            Self::AddSurface { .. } => ("Fitting", "surface"),
             Self::FindAim(_) => ("Finding the aim", "aim"),
             Self::RefitFailing(_) => ("Refitting", "refit all"),
+            Self::MirrorGrips { .. } => ("Mirroring", "mirror"),
             Self::RegenerateGrasps(_) => ("Fitting", "regenerate grasps"),
-            Self::FitMissing => ("Fitting", "fit all"),
+            Self::FitMissing(_) => ("Fitting", "fit all"),
             Self::CopyGrip { .. } => ("Copying", "copy grip"),
-            Self::FindAllAims => ("Finding aims", "find aims"),
+            Self::FindAims(_) => ("Finding aims", "find aims"),
             Self::MakeFirstRig(_) => ("Refitting", "first hands"),
             Self::DeleteFirstRig => ("Refitting", "delete"),
             Self::Capture { .. } => (HEADSET, "capture"),
@@ -227,12 +241,17 @@ impl Task {
                     fitting::refit(tools, view, grip, pinned)
                 })?
             }
+            Self::AddSurface { grip, side, kind } => {
+                tools.add_surface(library, grip, side, kind)?;
+                Outcome::default()
+            }
             Self::FindAim(grip) => fitting::find_aim(tools, library, grip)?,
             Self::RefitFailing(ref grips) => bulk.refit_failing(library, grips),
+            Self::MirrorGrips { ref grips, from } => bulk.mirror(library, grips, from),
             Self::RegenerateGrasps(ref grips) => bulk.regenerate_grasps(library, grips),
-            Self::FitMissing => bulk.fit_missing(library),
+            Self::FitMissing(ref props) => bulk.fit_missing(library, props),
             Self::CopyGrip { grip, ref onto } => bulk.copy_grip(library, grip, onto),
-            Self::FindAllAims => bulk.find_aims(library),
+            Self::FindAims(ref grips) => bulk.find_aims(library, grips),
             Self::MakeFirstRig(rig) => {
                 tools.make_first_rig(library, rig)?;
                 Outcome::with_status("Grips are now authored on these hands.")

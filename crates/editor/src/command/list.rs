@@ -54,6 +54,7 @@ commands! {
     Duplicate "Duplicate" [CTRL D] "Copy the selection";
     Delete "Delete" [PLAIN Delete] "Remove the selection from the library";
     Limits "Anatomical limits" "Keep joints within what a human hand can do";
+    StopAtSurface "Stop at the surface" "Stop a joint that you bend where its finger meets the prop";
 
     AddGrip "Add grip" [SHIFT A] "Add a grip where a person would hold the prop";
     AddSupport "Add supporting hand" [SHIFT S] "Add a grip for the other hand that goes with this one";
@@ -65,6 +66,9 @@ commands! {
     FitFingers "Fit fingers" [SHIFT F] "Keep the palm, and close the unpinned fingers onto the prop";
     LiveFit "Live fit" "Keep the fingers wrapped while the hand is moved or turned";
     Refit "Refit" [SHIFT R] "Refit both hands with the least change";
+    Regenerate "Regenerate grasps" "Replace the selected grips' hands with new grasps, unless they are approved";
+    Approve "Approve" "Mark the selected grips as approved";
+    Unapprove "Withdraw approval" "Let bulk actions change the selected grips again";
     RefitAll "Refit all failing grips" "Refit every grip that fails its check and is not approved";
     FitMissing "Fit all props without a grip" "Give each prop that has no grip one for both hands";
     ContactSheet "Contact sheet…" [SHIFT C] "Go through every grip, the least certain first, to approve or correct it";
@@ -110,6 +114,7 @@ commands! {
 
     Loop "Loop" [PLAIN K] "Play the transition over and over";
     Play "Play" [PLAIN P] "Grab the props with the mouse";
+    PlaySelection "Play only the selection" "Leave the other props off the stage in Play";
     Headset "Headset" [PLAIN H] "Try the library in an OpenXR headset";
     HeadsetWindow "Headset view and calibration" [SHIFT H] "See what the headset shows, and set each hand's offset from its controller";
     Recentre "Recentre the headset" "Put the props in front of whoever wears the headset";
@@ -124,6 +129,25 @@ commands! {
 }
 
 impl Command {
+    /// Whether it works on every selected prop and grip, and not only on the one that is shown.
+    pub fn applies_to_several(self) -> bool {
+        Self::BULK.contains(&self)
+    }
+
+    pub const BULK: [Self; 11] = [
+        Self::Approve,
+        Self::Unapprove,
+        Self::AddGrip,
+        Self::Refit,
+        Self::Regenerate,
+        Self::Mirror,
+        Self::Detach,
+        Self::FindAim,
+        Self::ClearAim,
+        Self::ResetVersion,
+        Self::Delete,
+    ];
+
     /// The label as the palette shows it, without a toolbar or a menu for context.
     pub fn full_label(self) -> String {
         let kind = match self {

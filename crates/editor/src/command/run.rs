@@ -23,7 +23,7 @@ use crate::{
     headset::action::HeadsetAction,
     review::action::ReviewAction,
     rigs::reset::reset_versions,
-    selecting::action::SelectAction,
+    selecting::{action::SelectAction, several::run_on_selection},
     settings::appearance::Theme,
     takes::action::TakeAction,
     viewport::action::{CameraAction, View},
@@ -39,7 +39,11 @@ pub fn run_command(cx: &mut EditorContext, command: Command) {
     let side = cx.selection.side;
     let id = cx.selection.id.unwrap_or(cx.library().input[0]);
     let rig = cx.session.shown_rig().id;
+    let library = cx.library().clone();
+    let all_grips = || library.grips().map(|(_, grip)| grip.id).collect();
     match command {
+        C::Regenerate | C::Approve | C::Unapprove => run_on_selection(cx, command),
+        _ if cx.has_several() && command.applies_to_several() => run_on_selection(cx, command),
         C::New => cx.send(FileAction::Leave(Leaving::New)),
         C::NewFromStarter => cx.send(FileAction::Leave(Leaving::Starter)),
         C::Open => cx.send(FileAction::Ask(FilePurpose::Open)),
@@ -74,6 +78,8 @@ pub fn run_command(cx: &mut EditorContext, command: Command) {
         C::Delete => delete_selection(cx),
         C::Limits => cx.options.limits = if on { Limits::Anatomical } else { Limits::Off },
 
+        C::StopAtSurface => cx.options.stops_at_surface = on,
+
         C::AddGrip => cx.send(GripAction::AddGrip),
         C::AddSupport => cx.start(Task::AddSupport { partner: id, side: side.other() }),
         C::AddPose => cx.send(GripAction::AddPose),
@@ -84,17 +90,21 @@ pub fn run_command(cx: &mut EditorContext, command: Command) {
         C::FitFingers => cx.send(GripAction::FitFingers),
         C::LiveFit => cx.options.live_fit = on,
         C::Refit => cx.start(Task::Refit { grip: id, pinned: cx.options.pinned }),
-        C::RefitAll => {
-            cx.start(Task::RefitFailing(cx.library().grips().map(|(_, grip)| grip.id).collect()))
+        C::RefitAll => cx.start(Task::RefitFailing(all_grips())),
+        C::FitMissing => {
+            cx.start(Task::FitMissing(cx.library().props.iter().map(|prop| prop.id).collect()))
         }
-        C::FitMissing => cx.start(Task::FitMissing),
         C::ContactSheet => open_contact_sheet(cx),
-        C::CopyGrip => cx.open_dialog(Dialog::CopyGrip { grip: id, onto: Vec::new() }),
+        C::CopyGrip => {
+            let mut onto = cx.selected_props();
+            onto.retain(|&prop| Some(prop) != cx.selected_prop().map(|shown| shown.id));
+            cx.open_dialog(Dialog::CopyGrip { grip: id, onto });
+        }
         C::FindAim => cx.start(Task::FindAim(id)),
         C::ClearAim => {
             cx.edit(Edit::Grip(id, GripEdit::Aims(Aims { sides: [None; 2], is_authored: true })))
         }
-        C::FindAllAims => cx.start(Task::FindAllAims),
+        C::FindAllAims => cx.start(Task::FindAims(all_grips())),
         C::ResetVersion => reset_versions(cx, |grip| grip.id == id),
         C::ResetOutdated => {
             reset_versions(cx, |grip| grip.version_state(rig) == VersionState::Outdated)
@@ -139,6 +149,7 @@ pub fn run_command(cx: &mut EditorContext, command: Command) {
 
         C::Loop => cx.send(SelectAction::Scrub { seconds: None, looping: on }),
         C::Play => cx.send(Action::Play(on)),
+        C::PlaySelection => cx.options.plays_selection = on,
         C::Headset => cx.send(HeadsetAction::Switch(on)),
         C::HeadsetWindow => cx.options.shows_headset_window = on,
         C::Recentre => cx.send(HeadsetAction::Recentre),

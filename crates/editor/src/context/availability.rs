@@ -35,7 +35,12 @@ impl EditorContext {
         let any_version = |state: fn(VersionState) -> bool| {
             self.library().grips().any(|(_, grip)| self.version_state(grip).is_some_and(state))
         };
+        let has_selected_grips =
+            || unless(self.selected_grips().next().is_some(), "Select a grip first");
         match command {
+            C::AddGrip | C::Delete if self.has_several() => None,
+            _ if self.has_several() && command.applies_to_several() => has_selected_grips(),
+            C::Regenerate | C::Approve | C::Unapprove => has_selected_grips(),
             C::Undo => unless(
                 self.session.history().undo_label().is_some(),
                 "There is no edit to take back",
@@ -120,6 +125,8 @@ impl EditorContext {
             C::Limits => self.options.limits == Limits::Anatomical,
             C::LeftHand => self.selection.side == Side::Left,
             C::RightHand => self.selection.side == Side::Right,
+            C::StopAtSurface => self.options.stops_at_surface,
+            C::PlaySelection => self.options.plays_selection,
             C::LiveFit => self.options.live_fit,
             C::HandAxes => self.options.hand_axes,
             C::PoseTool => self.tool() == Some(Tool::Pose),

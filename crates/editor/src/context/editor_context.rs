@@ -29,6 +29,8 @@ pub struct EditorContext {
     pub session: Session,
     pub starter: Library,
     pub selection: Selection,
+    /// Props and grips that bulk actions also apply to.
+    pub also_selected: Vec<Id>,
     pub graph: GraphSelection,
     pub view: ViewState,
     pub options: Options,
@@ -60,6 +62,7 @@ impl EditorContext {
             session,
             starter,
             selection: Selection::default(),
+            also_selected: Vec::new(),
             graph: GraphSelection::default(),
             view: ViewState::default(),
             options: Options::default(),

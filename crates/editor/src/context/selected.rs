@@ -1,6 +1,6 @@
 //! What is selected, as the library and the shown rig have it.
 
-use gripwright_authoring::upright_palm;
+use gripwright_authoring::{FitContext, upright_palm};
 use gripwright_library::{Behavior, Character, Grip, Item, Part, Prop, Rig, VersionState};
 use gripwright_runtime::{Id, Side};
 
@@ -16,6 +16,42 @@ impl EditorContext {
         let library = self.library();
         let id = self.selection.id?;
         if let Some(Item::Grip(prop, _)) = library.item(id) { Some(prop) } else { library.prop(id) }
+    }
+
+    /// The props and grips that are selected, with the shown one last.
+    pub fn selected_ids(&self) -> Vec<Id> {
+        let shown = self.selection.id.filter(|_| self.selected_prop().is_some());
+        self.also_selected.iter().copied().chain(shown).collect()
+    }
+
+    pub fn has_several(&self) -> bool {
+        !self.also_selected.is_empty()
+    }
+
+    /// The selected grips, and all grips of the selected props.
+    pub fn selected_grips(&self) -> impl Iterator<Item = &Grip> {
+        let ids = self.selected_ids();
+        let grips = self.library().grips();
+        grips
+            .filter(move |(prop, grip)| ids.contains(&prop.id) || ids.contains(&grip.id))
+            .map(|(_, grip)| grip)
+    }
+
+    /// The selected props, and those of the selected grips.
+    pub fn selected_props(&self) -> Vec<Id> {
+        let ids = self.selected_ids();
+        let props = self.library().props.iter();
+        let selected = props.filter(|prop| {
+            ids.contains(&prop.id) || prop.grips.iter().any(|grip| ids.contains(&grip.id))
+        });
+        selected.map(|prop| prop.id).collect()
+    }
+
+    /// The edited hand at its prop. Until the hand has been measured, the prop may still be being
+    /// prepared on another thread, and there is none.
+    pub fn ready_fit_context(&self, edited: &EditedHand) -> Option<FitContext> {
+        self.checks().measured(edited.item, edited.side)?;
+        self.session.tools().context_of(self.session.shown_library(), edited.item, edited.side).ok()
     }
 
     pub fn selected_item(&self) -> Option<Item<'_>> {

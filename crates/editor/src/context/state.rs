@@ -12,6 +12,8 @@ pub struct Selection {
     pub side: Side,
     /// With none, the whole hand. A tip stands for its finger.
     pub joint: Option<Joint>,
+    /// Further joints that turn with that one.
+    pub more_joints: [bool; Joint::COUNT],
     /// The index of the grip's layer that is being posed, or of the prop's part that is being set up.
     pub layer: Option<usize>,
     pub part: Option<usize>,
@@ -19,13 +21,30 @@ pub struct Selection {
 
 impl Default for Selection {
     fn default() -> Self {
-        Self { id: None, side: Side::Right, joint: None, layer: None, part: None }
+        Self {
+            id: None,
+            side: Side::Right,
+            joint: None,
+            more_joints: [false; Joint::COUNT],
+            layer: None,
+            part: None,
+        }
     }
 }
 
 impl Selection {
     pub fn finger(&self) -> Option<Finger> {
         self.joint?.finger()
+    }
+
+    pub fn has_joint(&self, joint: Joint) -> bool {
+        self.joint == Some(joint) || self.more_joints[joint as usize]
+    }
+
+    /// Every selected joint that a pose turns.
+    pub fn turning_joints(&self) -> impl Iterator<Item = Joint> {
+        let turns = |joint: Joint| joint.finger().is_some_and(|finger| finger.tip() != joint);
+        Joint::ALL.into_iter().filter(move |&joint| self.has_joint(joint) && turns(joint))
     }
 
     /// The selected joint, if it is one that a pose turns.
@@ -73,6 +92,10 @@ pub struct Options {
     /// What aims are measured against.
     pub controller: ControllerKind,
     pub live_fit: bool,
+    /// Whether a joint that is bent stops where its finger meets the prop.
+    pub stops_at_surface: bool,
+    /// Whether Play has only the selected props.
+    pub plays_selection: bool,
     /// Whether the hand moves and turns along its own axes instead of the prop's.
     pub hand_axes: bool,
     /// The fingers that a fit leaves alone.
@@ -93,6 +116,8 @@ impl Default for Options {
             shows_controller: false,
             controller: ControllerKind::default(),
             live_fit: false,
+            stops_at_surface: false,
+            plays_selection: false,
             hand_axes: false,
             pinned: [false; 5],
             shows_headset_window: false,

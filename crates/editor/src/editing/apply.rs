@@ -139,18 +139,26 @@ pub fn delete_selection(cx: &mut EditorContext) {
         .or(cx.selected_behavior().map(|behavior| behavior.name.clone()))
         .or(cx.selected_character().map(|character| character.name.clone()))
         .unwrap_or_default();
-    let before = cx.library().clone();
-    let starter = cx.starter.clone();
-    let edit = Edit::Remove(id);
-    let deleted = change_library(cx, edit.label(), |library| {
-        library.apply(edit)?;
-        remove_broken_examples(&starter, &before, library)
-    });
-    let Some(notes) = deleted else { return };
-    if let Some(prop) = owner {
+    if delete(cx, &[id], &name)
+        && let Some(prop) = owner
+    {
         cx.send(SelectAction::Item(prop));
     }
-    cx.set_status(format!("Deleted {name}. Undo brings it back.{notes}"));
+}
+
+/// Says whether they were deleted.
+pub fn delete(cx: &mut EditorContext, ids: &[Id], name: &str) -> bool {
+    let before = cx.library().clone();
+    let starter = cx.starter.clone();
+    let deleted = change_library(cx, "delete", |library| {
+        for &id in ids {
+            library.apply(Edit::Remove(id))?;
+        }
+        remove_broken_examples(&starter, &before, library)
+    });
+    deleted
+        .inspect(|notes| cx.set_status(format!("Deleted {name}. Undo brings it back.{notes}")))
+        .is_some()
 }
 
 /// After a deletion, says what became of the behaviours that needed it. An example that is still

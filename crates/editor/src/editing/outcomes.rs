@@ -31,14 +31,17 @@ pub fn show_outcome(cx: &mut EditorContext, task: &Task, outcome: Outcome) {
                 cx.send(SelectAction::Tool(Tool::Grasp));
                 cx.send(CameraAction::Frame(View::All));
             }
-            cx.send(GripAction::FindCandidates { at: request.at });
+            cx.send(GripAction::FindCandidates { at: request.at, gesture: request.gesture });
         }
         Task::AddSupport { .. } => {
             cx.view.last_mate = item;
             cx.options.both_hands = true;
-            cx.send(GripAction::FindCandidates { at: None });
+            cx.send(GripAction::FindCandidates { at: None, gesture: None });
         }
-        Task::Grasp { request, .. } => cx.send(GripAction::FindCandidates { at: request.at }),
+        Task::Grasp { request, .. } => {
+            cx.send(GripAction::FindCandidates { at: request.at, gesture: request.gesture })
+        }
+        Task::AddSurface { .. } => cx.send(CameraAction::Frame(View::Selection)),
         Task::Pair { .. } => cx.send(CameraAction::Frame(View::Default)),
         Task::MakeFirstRig(rig) => cx.send(SelectAction::Rig(rig)),
         Task::AddClips { .. } if !warnings.is_empty() => {

@@ -1,7 +1,7 @@
 //! What can be asked for the selected grip or pose.
 
 use glam::Vec3;
-use gripwright_fit::{Candidate, GraspKind};
+use gripwright_fit::{Candidate, Gesture, Grasp, GraspKind};
 
 pub enum GripAction {
     /// Adds one to the selected prop, where a person would hold it.
@@ -11,16 +11,19 @@ pub enum GripAction {
     Paste,
     Mirror,
     FitFingers,
-    /// A click on the prop.
-    GraspAt(Vec3),
+    /// A click or a drag on the prop.
+    GraspAt(Vec3, Option<Gesture>),
+    /// The same while it goes on.
+    FindGhost(Vec3, Option<Gesture>),
+    GhostFound(Option<Box<Grasp>>),
     /// Grasps again at the last click.
     GraspWith {
         kind: Option<GraspKind>,
         flip: bool,
-        roll: f32,
     },
     FindCandidates {
         at: Option<Vec3>,
+        gesture: Option<Gesture>,
     },
     CandidatesFound {
         round: u64,

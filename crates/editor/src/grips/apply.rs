@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 use gripwright_authoring::{Command as SessionCommand, Task};
-use gripwright_fit::{Grasp, Request};
+use gripwright_fit::{Gesture, Grasp, Request};
 use gripwright_library::{AuthoredPose, Edit, Item};
 use gripwright_posing::Preset;
 
@@ -23,18 +23,27 @@ pub fn apply(cx: &mut EditorContext, action: GripAction) {
         GripAction::Paste => paste(cx),
         GripAction::Mirror => mirror(cx),
         GripAction::FitFingers => fit_fingers(cx),
-        GripAction::GraspAt(point) => {
+        GripAction::GraspAt(point, gesture) => {
             cx.grasp.at = Some(point);
+            cx.grasp.gesture = gesture;
+            cx.grasp.flip &= gesture.is_none();
             grasp(cx);
         }
-        GripAction::GraspWith { kind, flip, roll } => {
+        GripAction::FindGhost(point, gesture) => find_ghost(cx, point, gesture),
+        GripAction::GhostFound(ghost) => {
+            cx.grasp.ghost_request.take_if(|_| ghost.is_none());
+            cx.grasp.ghost = ghost.map(|ghost| *ghost);
+            cx.grasp.is_finding_ghost = false;
+        }
+        GripAction::GraspWith { kind, flip } => {
             cx.grasp.kind = kind;
             cx.grasp.flip = flip;
-            cx.grasp.roll = roll;
+
             grasp(cx);
         }
-        GripAction::FindCandidates { at } => {
+        GripAction::FindCandidates { at, gesture } => {
             cx.grasp.at = at;
+            cx.grasp.gesture = gesture;
             find_candidates(cx);
         }
         GripAction::CandidatesFound { round, candidates } => {
@@ -47,7 +56,8 @@ pub fn apply(cx: &mut EditorContext, action: GripAction) {
 
 fn add_grip(cx: &EditorContext, at: Option<Vec3>) {
     if let Some(prop) = cx.selected_prop() {
-        let request = Request { at, ..Request::new(cx.selection.side) };
+        let request =
+            Request { at, gesture: at.and(cx.grasp.gesture), ..Request::new(cx.selection.side) };
         cx.start(Task::AddGrip { prop: prop.id, request });
     }
 }
@@ -55,9 +65,27 @@ fn add_grip(cx: &EditorContext, at: Option<Vec3>) {
 fn grasp(cx: &mut EditorContext) {
     let Some(Item::Grip(_, grip)) = cx.selected_item() else { return add_grip(cx, cx.grasp.at) };
     let grip = grip.id;
-    // With no click yet, a change of type or roll stays where the hand is.
+    // With no click yet, a change of type stays where the hand is.
     cx.grasp.at = cx.grasp.at.or_else(|| Some(cx.edited_hand()?.pivot()));
     cx.start(Task::Grasp { grip, request: cx.grasp.request(cx.selection.side) });
+}
+
+/// One at a time, and only when the request has changed.
+fn find_ghost(cx: &mut EditorContext, at: Vec3, gesture: Option<Gesture>) {
+    let request = Request { at: Some(at), gesture, ..cx.grasp.request(cx.selection.side) };
+    let Some(prop) = cx.selected_prop().map(|prop| prop.id) else { return };
+    if cx.grasp.is_finding_ghost || cx.grasp.ghost_request.replace(request) == Some(request) {
+        return;
+    }
+    cx.grasp.is_finding_ghost = true;
+    let library = cx.session.shown_library().clone();
+    let tools = cx.session.tools().clone();
+    cx.spawn(move || {
+        let context = library
+            .prop(prop)
+            .and_then(|prop| tools.context(library.rig(), prop, request.side).ok());
+        GripAction::GhostFound(context.and_then(|context| context.preview(&request)).map(Box::new))
+    });
 }
 
 fn find_candidates(cx: &mut EditorContext) {

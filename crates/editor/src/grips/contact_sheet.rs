@@ -44,13 +44,17 @@ const COMMANDS: [(SheetCommand, &str, Modifiers, Key); 5] = [
 ];
 
 /// Ranks the grips in a job, and then opens the sheet with those that are known to fail first.
+/// Where several are selected, it has only those.
 pub fn open_contact_sheet(cx: &mut EditorContext) {
     let library = cx.library().clone();
     let tools = cx.session.tools().clone();
     let failing = library.grips().filter(|(_, grip)| cx.checks().failure(grip).is_some());
     let failing: Vec<Id> = failing.map(|(_, grip)| grip.id).collect();
+    let selected: Option<Vec<Id>> =
+        cx.has_several().then(|| cx.selected_grips().map(|grip| grip.id).collect());
     cx.start_job("Ranking the grips", move |job| {
         let mut grips = tools.least_confident_first(&library, job);
+        grips.retain(|grip| selected.as_ref().is_none_or(|selected| selected.contains(grip)));
         grips.sort_by_key(|grip| !failing.contains(grip));
         Action::OpenDialog(Box::new(Dialog::ContactSheet(ContactSheet { grips, current: 0 })))
     });

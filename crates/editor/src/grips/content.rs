@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use glam::{Mat4, Vec3};
 use gripwright_authoring::{CompiledLibrary, PosePreview, PropModel};
+use gripwright_fit::Grasp;
 use gripwright_library::Item;
 use gripwright_model::{Plane, Posed};
 use gripwright_render::{Ground, Object, Scene, Sheet};
-use gripwright_runtime::internal::Rigid;
 use gripwright_stage::{ControllerSeat, Framing, controller_objects};
 
 use crate::{
@@ -103,13 +103,13 @@ impl Content {
         Some((framing.points, framing.towards_camera))
     }
 
-    /// `ghost` is the palm of a see-through hand.
+    /// `ghost` is a see-through hand.
     pub fn scene(
         &self,
         cx: &EditorContext,
         ground: Option<Ground>,
         tinter: &mut Tinter,
-        ghost: Option<Rigid>,
+        ghost: Option<Grasp>,
     ) -> Scene {
         let mut scene = Scene { ground, ..Scene::default() };
         scene
@@ -124,11 +124,15 @@ impl Content {
                 posed.model = tinter.tinted(&posed.model, measured);
             }
             scene.objects.push(Object::solid(posed));
-            if let Some((palm, edited)) = ghost.zip(cx.edited_hand()) {
-                let posed = edited.hand.posed(edited.side, &edited.shape.pose(), palm);
-                let posed = Posed { model: edited.hand.skin.ghostly(), ..posed };
-                scene.objects.push(Object { posed, opacity: 0.4 });
-            }
+        }
+        if let Some((ghost, compiled)) = ghost.zip(cx.compiled()) {
+            let side = cx.selection.side;
+            let hand = compiled.hand_model(side);
+            let posed = hand.posed(side, &ghost.shape.pose(), ghost.prop_from_palm);
+            scene.objects.push(Object {
+                posed: Posed { model: hand.skin.ghostly(), ..posed },
+                opacity: 0.4,
+            });
         }
         if let Some(mate) = &self.mate {
             let seen_through = cx.options.xray || cx.options.contact;

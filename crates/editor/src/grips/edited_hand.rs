@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use glam::Vec3;
+use gripwright_fit::Grasp;
 use gripwright_library::{AuthoredHold, AuthoredPose, Edit, GripEdit};
 use gripwright_posing::{HandModel, JointAngles};
 use gripwright_runtime::{
@@ -33,6 +34,10 @@ impl EditedHand {
     pub fn hand_from_world(&self, point: Vec3) -> Vec3 {
         self.joints.hand_from_palm()
             * (self.world_from_palm.inverse() * point * reflection(self.side))
+    }
+
+    pub fn grasp(&self) -> Grasp {
+        Grasp { shape: self.shape, prop_from_palm: self.world_from_palm }
     }
 
     /// The middle of the grasp, which the hand turns about.

@@ -10,7 +10,9 @@ use gripwright_stage::Framing;
 use crate::{
     command::list::Command,
     context::editor_context::EditorContext,
-    grips::{action::GripAction, edited_hand::EditedHand, grasp_state::GraspState},
+    grips::{
+        action::GripAction, edited_hand::EditedHand, grasp_state::GraspState, grasp_tool::roll,
+    },
     selecting::action::SelectAction,
     ui::{
         command_widgets::{command_button, command_checkbox},
@@ -26,8 +28,8 @@ pub fn grasp(cx: &EditorContext, ui: &mut Ui) {
     let name = |kind: Option<GraspKind>| {
         kind.map_or("By the shape".into(), |kind| sentence_case(kind.name()))
     };
-    let GraspState { mut kind, mut flip, mut roll, .. } = cx.grasp;
-    let before = (kind, flip, roll);
+    let GraspState { mut kind, mut flip, .. } = cx.grasp;
+    let before = (kind, flip);
     row(ui, "Type", |ui, label| {
         let choices = ComboBox::from_id_salt("kind")
             .width(130.0)
@@ -44,22 +46,18 @@ pub fn grasp(cx: &EditorContext, ui: &mut Ui) {
             .on_hover_text("Put the thumb towards the other end")
             .clicked();
     });
-    row(ui, "Roll", |ui, _| {
-        for step in [-ROLL_STEP, ROLL_STEP] {
-            roll += step
-                * f32::from(
-                    ui.button(format!("{step:+}°"))
-                        .named(format_args!("Roll by {step:+}°"))
-                        .on_hover_text("Turn the hand about the handle")
-                        .clicked(),
-                );
-        }
-        ui.weak(format!("{}°", roll));
-    });
-    if before != (kind, flip, roll) {
-        cx.send(GripAction::GraspWith { kind, flip, roll });
+    if before != (kind, flip) {
+        cx.send(GripAction::GraspWith { kind, flip });
     }
     let Some(edited) = cx.edited_hand() else { return };
+    row(ui, "Roll", |ui, _| {
+        for step in [-ROLL_STEP, ROLL_STEP] {
+            let button = ui.button(format!("{step:+}°")).named(format_args!("Roll by {step:+}°"));
+            if button.on_hover_text("Turn the hand about the handle, as the ring does").clicked() {
+                roll(cx, &edited, step);
+            }
+        }
+    });
     let candidates = &cx.grasp.candidates;
     if candidates.is_empty() {
         ui.weak("Click the prop. Other ways to hold it there appear here.");

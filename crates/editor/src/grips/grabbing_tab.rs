@@ -2,7 +2,7 @@
 
 use egui::{Button, RichText, Ui};
 use glam::{EulerRot, Quat, Vec2};
-use gripwright_authoring::SurfaceKind;
+use gripwright_authoring::{SurfaceKind, Task};
 use gripwright_library::{Edit, Grip, GripEdit, Prop};
 use gripwright_runtime::{
     Finger, Tracking,
@@ -16,13 +16,12 @@ use crate::{
         Named, amount, choice, direction, millimetres, number, number_field, row, section,
         sentence_case, slider, triple,
     },
-    viewport::action::{CameraAction, View},
 };
 
 pub fn show(cx: &EditorContext, ui: &mut Ui, prop: &Prop, grip: &Grip) {
     let mut grab_settings = grip.grab_settings;
     section(ui, "Surface", true, |ui| {
-        surface(cx, ui, prop, grip);
+        surface(cx, ui, grip);
         let seat = parts::chooser(cx, ui, "Sits on", true, prop, grip.part.clone());
         if seat != grip.part {
             cx.edit(Edit::Grip(grip.id, GripEdit::Part(seat)));
@@ -113,9 +112,9 @@ fn kind_name(kind: Option<SurfaceKind>) -> String {
     .into()
 }
 
-fn surface(cx: &EditorContext, ui: &mut Ui, prop: &Prop, grip: &Grip) {
+fn surface(cx: &EditorContext, ui: &mut Ui, grip: &Grip) {
     let side = cx.selection.side;
-    let Some(placed) = grip.placed(side) else { return };
+
     let before = grip.surface(side);
     let mut after = grip.surface(side);
     let mut kind = before.as_ref().map(SurfaceKind::of);
@@ -125,9 +124,10 @@ fn surface(cx: &EditorContext, ui: &mut Ui, prop: &Prop, grip: &Grip) {
         choice(ui, label, &mut kind, kinds, kind_name);
     });
     if kind != before.as_ref().map(SurfaceKind::of) {
-        let model = cx.compiled().and_then(|compiled| compiled.prop_model(prop.id));
-        after = kind.zip(model).map(|(kind, model)| kind.proposed(model, &placed, side));
-        cx.send(CameraAction::Frame(View::Selection));
+        match kind {
+            Some(kind) => cx.start(Task::AddSurface { grip: grip.id, side, kind }),
+            None => after = None,
+        }
     } else if let Some(surface) = &mut after {
         form(ui, &mut surface.form);
         turn(ui, surface);

@@ -1,7 +1,7 @@
 //! The state of the Grasp tool.
 
 use glam::Vec3;
-use gripwright_fit::{Candidate, GraspKind, Request};
+use gripwright_fit::{Candidate, Gesture, Grasp, GraspKind, Request};
 use gripwright_runtime::Side;
 
 /// The last click on a prop, and the other grasps that it offers.
@@ -10,7 +10,11 @@ pub struct GraspState {
     pub at: Option<Vec3>,
     pub kind: Option<GraspKind>,
     pub flip: bool,
-    pub roll: f32,
+    pub gesture: Option<Gesture>,
+    /// The hand that the gesture which is going on would give, and the request that it is being found for.
+    pub ghost: Option<Grasp>,
+    pub ghost_request: Option<Request>,
+    pub is_finding_ghost: bool,
     pub candidates: Vec<Candidate>,
     /// Counts requests, so that candidates which arrive late are dropped.
     pub round: u64,
@@ -26,7 +30,7 @@ impl GraspState {
             at: self.at,
             kind: self.kind,
             flip: self.flip,
-            roll: self.roll,
+            gesture: self.gesture,
             ..Request::new(side)
         }
     }

@@ -83,7 +83,7 @@ fn dot(
         Sense::click(),
     );
     let name = sentence_case(joint.name());
-    let selected = cx.selection.joint == Some(joint);
+    let selected = cx.selection.has_joint(joint);
     response.widget_info(|| {
         egui::WidgetInfo::selected(egui::WidgetType::Button, true, selected, &name)
     });
@@ -97,7 +97,12 @@ fn dot(
     let outline = (0.7, theme::HANDLE_OUTLINE);
     ui.painter().circle(point, if selected { 5.0 } else { 3.3 }, color, outline);
     if response.on_hover_text(name).clicked() {
-        cx.send_after_typing(SelectAction::Joint(Some(joint)));
+        let adds = ui.input(|input| input.modifiers.command || input.modifiers.shift);
+        cx.send_after_typing(if adds {
+            SelectAction::ToggleJoint(joint)
+        } else {
+            SelectAction::Joint(Some(joint))
+        });
         cx.send(SelectAction::Tool(Tool::Pose));
     }
 }

@@ -5,7 +5,7 @@ use std::fmt::Debug;
 use egui::{Painter, Pos2, Stroke, Vec2};
 use glam::{Quat, Vec3};
 use gripwright_fit::Grasp;
-use gripwright_posing::Axis;
+use gripwright_posing::{Axis, JointAngles};
 use gripwright_runtime::{Finger, Joint, Side, internal::Rigid};
 
 use crate::{
@@ -32,7 +32,10 @@ impl Handle {
     pub fn hint(self) -> String {
         match self {
             Self::Joint(joint) => {
-                format!("Click to select the {}.", joint.name().replace('_', " "))
+                format!(
+                    "Click to select the {}. Ctrl+click selects several.",
+                    joint.name().replace('_', " ")
+                )
             }
             Self::Tip(finger) => {
                 format!("Drag the {} fingertip, and the finger follows.", finger.name())
@@ -98,7 +101,6 @@ pub fn gizmos(cx: &EditorContext, edited: &EditedHand, tool: Tool) -> Vec<Gizmo<
 }
 
 fn joint_gizmos(cx: &EditorContext, edited: &EditedHand) -> Vec<Gizmo<Handle>> {
-    let selected = cx.selection.joint;
     let measured = cx.checks().measured(edited.item, edited.side);
     let crosses = |finger| {
         measured.is_some_and(|measured| {
@@ -141,7 +143,7 @@ fn joint_gizmos(cx: &EditorContext, edited: &EditedHand) -> Vec<Gizmo<Handle>> {
                 (Handle::Joint(joint), 3.5, theme::HANDLE)
             };
             let color = match () {
-                () if selected == Some(joint) => theme::HANDLE_SELECTED,
+                () if cx.selection.has_joint(joint) => theme::HANDLE_SELECTED,
                 () if edited.shape.is_strained(joint) || crosses(finger) => theme::HANDLE_STRAINED,
                 () => color,
             };
@@ -219,7 +221,9 @@ pub fn dragged(
             limits,
         ),
         Handle::Angle(joint, axis) => {
-            shape.set(joint, axis, snapped(shape.angle(joint, axis) + degrees), limits)
+            let before = shape.angle(joint, axis);
+            turn_selected_joints(cx, &mut shape, axis, snapped(before + degrees) - before);
+            shape = stopped_at_surface(cx, start, shape);
         }
         Handle::Slide | Handle::Arrow(_) => palm.position += shift,
         Handle::Turn(axis) => {
@@ -233,13 +237,30 @@ pub fn dragged(
     cx.edit(start.moved(shape, palm));
 }
 
-/// The fingers closed onto the prop again from where they were a frame ago.
-fn live_fit(cx: &EditorContext, prop_from_palm: Rigid) -> Option<gripwright_posing::JointAngles> {
-    let now = cx.edited_hand()?;
-    // Until the hand has been measured, the prop may still be being prepared on another thread.
-    cx.checks().measured(now.item, now.side)?;
+/// Each by the same degrees, as far as its limits let it.
+pub fn turn_selected_joints(cx: &EditorContext, shape: &mut JointAngles, axis: Axis, degrees: f32) {
+    for joint in cx.selection.turning_joints() {
+        shape.set(joint, axis, shape.angle(joint, axis) + degrees, cx.options.limits);
+    }
+}
+
+/// With **Stop at the surface**, as much of the change from `start` as the prop lets each finger make.
+pub fn stopped_at_surface(
+    cx: &EditorContext,
+    start: &EditedHand,
+    wanted: JointAngles,
+) -> JointAngles {
     let context =
-        cx.session.tools().context_of(cx.session.shown_library(), now.item, now.side).ok()?;
+        (cx.options.stops_at_surface && start.is_grip).then(|| cx.ready_fit_context(start));
+    context.flatten().map_or(wanted, |context| {
+        context.fitter.bend_until_contact(&context.solid, start.side, &start.grasp(), &wanted)
+    })
+}
+
+/// The fingers closed onto the prop again from where they were a frame ago.
+fn live_fit(cx: &EditorContext, prop_from_palm: Rigid) -> Option<JointAngles> {
+    let now = cx.edited_hand()?;
+    let context = cx.ready_fit_context(&now)?;
     let free = cx.options.pinned.map(|pinned| !pinned);
     Some(
         context

@@ -11,6 +11,7 @@ pub mod edited_hand;
 pub mod fit_section;
 pub mod grabbing_tab;
 pub mod grasp_state;
+pub mod grasp_tool;
 pub mod guides;
 pub mod hand_diagram;
 pub mod handles;

@@ -1,24 +1,24 @@
 //! What a click or a drag does with each tool.
 
-use egui::{Painter, PointerButton, Pos2, Response, Ui, Vec2};
+use egui::{Painter, Pos2, Response, Ui, Vec2};
+use gripwright_fit::Grasp;
 use gripwright_model::Soup;
-use gripwright_runtime::internal::Rigid;
 
 use crate::{
     context::{editor_context::EditorContext, state::Tool},
     editing::action::EditAction,
     grips::{
-        action::GripAction,
         aim_guide::{AimGuide, AimHandle, set_aim},
         content::Content,
         edited_hand::EditedHand,
+        grasp_tool::GraspTool,
         guides::{Guide, GuideHandle},
         handles::{self, Handle},
         skin_tint::Tinter,
     },
     selecting::action::SelectAction,
     viewport::{
-        gizmo::{self, Picked},
+        gizmo::{self, Picked, drag_origin},
         orbit::ViewProjection,
     },
 };
@@ -27,18 +27,20 @@ use crate::{
 #[derive(Default)]
 pub struct HandTools {
     drag: Option<Drag>,
-    /// Where a see-through hand shows a surface's limit, in this frame.
-    pub ghost: Option<Rigid>,
+    /// A see-through hand for this frame: at a surface's limit, or where a gesture would put it.
+    pub ghost: Option<Grasp>,
+    grasp: GraspTool,
     pub tinter: Tinter,
 }
 
 impl HandTools {
     pub fn is_dragging(&self) -> bool {
-        self.drag.is_some()
+        self.drag.is_some() || self.grasp.is_dragging()
     }
 
     pub fn stop_dragging(&mut self) {
         self.drag = None;
+        self.grasp.cancel();
     }
 }
 
@@ -91,13 +93,6 @@ impl Drag {
     }
 }
 
-/// Where a drag began, in the frame that it begins to move a handle and not the view.
-fn drag_origin(response: &Response) -> Option<Pos2> {
-    let (origin, alt) =
-        response.ctx.input(|input| (input.pointer.press_origin(), input.modifiers.alt));
-    origin.filter(|_| response.drag_started_by(PointerButton::Primary) && !alt)
-}
-
 fn use_guide(
     cx: &EditorContext,
     tools: &mut HandTools,
@@ -111,19 +106,20 @@ fn use_guide(
     };
     let gizmos = guide.gizmos();
     let under = |pointer: Option<Pos2>| gizmo::pick(&gizmos, projection, pointer?);
-    let active = match &tools.drag {
+    let dragged = match &tools.drag {
         Some(Drag { held: Held::Guide(picked, _), .. }) => Some(picked.gizmo.role),
-        _ => under(response.hover_pos()).map(|picked| picked.gizmo.role),
+        _ => None,
     };
     guide.paint(painter, projection);
-    for gizmo in &gizmos {
-        gizmo.paint(painter, projection, Some(gizmo.role) == active);
-    }
+    let active = gizmo::paint_all(&gizmos, dragged, response, painter, projection);
 
     let pointer = response.hover_pos().filter(|_| !response.dragged());
     let pointed =
         pointer.zip(content.prop.as_ref()).and_then(|(at, prop)| projection.hit(at, &prop.soup));
-    tools.ghost = guide.ghost(gizmos.iter().find(|gizmo| Some(gizmo.role) == active), pointed);
+    let palm = guide.ghost(gizmos.iter().find(|gizmo| Some(gizmo.role) == active), pointed);
+    tools.ghost = palm
+        .zip(cx.edited_hand())
+        .map(|(prop_from_palm, edited)| Grasp { prop_from_palm, ..edited.grasp() });
     let hint = match (active, &guide) {
         (Some(handle), _) => handle.hint(),
         (None, Guide::Part { .. }) => "Drag a handle to set how the part moves.",
@@ -148,14 +144,12 @@ fn use_aim(
     let Some(guide) = AimGuide::of(cx) else { return String::new() };
     let gizmos = guide.gizmos();
     let under = |pointer: Option<Pos2>| gizmo::pick(&gizmos, projection, pointer?);
-    let active = match &tools.drag {
+    let dragged = match &tools.drag {
         Some(Drag { held: Held::Aim(picked, _), .. }) => Some(picked.gizmo.role),
-        _ => under(response.hover_pos()).map(|picked| picked.gizmo.role),
+        _ => None,
     };
     guide.paint(painter, projection);
-    for gizmo in &gizmos {
-        gizmo.paint(painter, projection, Some(gizmo.role) == active);
-    }
+    let active = gizmo::paint_all(&gizmos, dragged, response, painter, projection);
     if let Some(picked) = under(drag_origin(response)) {
         tools.drag = Some(Drag::begin(cx, Held::Aim(picked, guide), response, projection));
     }
@@ -175,6 +169,9 @@ fn is_on_mate(content: &Content, projection: &ViewProjection, pointer: Pos2) -> 
 }
 
 pub fn continue_drag(cx: &EditorContext, tools: &mut HandTools, ui: &Ui, escaped: bool) {
+    if escaped && tools.grasp.is_dragging() {
+        return tools.grasp.cancel();
+    }
     let Some(mut drag) = tools.drag.take() else {
         if escaped {
             cx.send(SelectAction::Parent);
@@ -222,12 +219,7 @@ pub fn use_tool(
         return use_aim(cx, tools, response, painter, projection);
     }
     if tool == Tool::Grasp {
-        if let Some(point) =
-            content.prop.as_ref().and_then(|prop| projection.hit(click?, &prop.soup))
-        {
-            cx.send(GripAction::GraspAt(point));
-        }
-        return "Click the prop where the hand should hold it.".into();
+        return tools.grasp.show(cx, content, response, painter, projection, &mut tools.ghost);
     }
     let Some(edited) = cx.edited_hand() else { return String::new() };
 
@@ -248,7 +240,11 @@ pub fn use_tool(
     }
 
     if let Some(picked) = under(drag_origin(response)) {
-        cx.send(SelectAction::Joint(picked.gizmo.role.joint().or(cx.selection.joint)));
+        if let Some(joint) =
+            picked.gizmo.role.joint().filter(|&joint| !cx.selection.has_joint(joint))
+        {
+            cx.send(SelectAction::Joint(Some(joint)));
+        }
         tools.drag =
             Some(Drag::begin(cx, Held::Hand(picked, Box::new(edited)), response, projection));
     } else if clicks_mate && active.is_none() {
@@ -260,7 +256,11 @@ pub fn use_tool(
                 projection.hit(click?, &content.preview.as_ref()?.hand.soup())?,
             )
         };
-        cx.send(SelectAction::Joint(active.and_then(Handle::joint).or_else(on_skin)));
+        let adds = response.ctx.input(|input| input.modifiers.command || input.modifiers.shift);
+        cx.send(match active.and_then(Handle::joint).or_else(on_skin) {
+            Some(joint) if adds => SelectAction::ToggleJoint(joint),
+            joint => SelectAction::Joint(joint),
+        });
     }
     active.map_or_else(
         || {

@@ -7,7 +7,11 @@ use gripwright_runtime::{Finger, Joint};
 use crate::{
     command::list::Command,
     context::editor_context::EditorContext,
-    grips::{edited_hand::EditedHand, hand_diagram},
+    grips::{
+        edited_hand::EditedHand,
+        hand_diagram,
+        handles::{stopped_at_surface, turn_selected_joints},
+    },
     selecting::action::SelectAction,
     ui::{
         cached_ui::cached_ui,
@@ -22,6 +26,7 @@ pub fn show(cx: &EditorContext, ui: &mut Ui, edited: &EditedHand) {
     // The diagram marks joints that a drag takes past their limits.
     let is_cached = cx.modes.is_dragging && limits == Limits::Anatomical;
     cached_ui(ui, is_cached, |ui| head(cx, ui, edited, &mut shape));
+    let before_sliders = shape;
 
     match cx.selection.finger() {
         None => whole_hand(ui, edited, &mut shape, limits),
@@ -30,16 +35,23 @@ pub fn show(cx: &EditorContext, ui: &mut Ui, edited: &EditedHand) {
             angle(ui, "Spread", finger.phalanges()[0], Axis::Spread, &mut shape, limits);
             ui.add_space(4.0);
             match cx.selection.turning_joint() {
-                Some(joint) => Axis::ALL.into_iter().for_each(|axis| {
-                    angle(
-                        ui,
-                        &format!("Joint {axis:?}").to_lowercase(),
-                        joint,
-                        axis,
-                        &mut shape,
-                        limits,
-                    )
-                }),
+                Some(joint) => {
+                    for axis in Axis::ALL {
+                        let mut typed = shape;
+                        angle(
+                            ui,
+                            &format!("Joint {axis:?}").to_lowercase(),
+                            joint,
+                            axis,
+                            &mut typed,
+                            limits,
+                        );
+                        let change = typed.angle(joint, axis) - shape.angle(joint, axis);
+                        if change != 0.0 {
+                            turn_selected_joints(cx, &mut shape, axis, change);
+                        }
+                    }
+                }
                 None => {
                     for joint in finger
                         .phalanges()
@@ -59,6 +71,9 @@ pub fn show(cx: &EditorContext, ui: &mut Ui, edited: &EditedHand) {
             }
         }
     }
+    if shape != before_sliders {
+        shape = stopped_at_surface(cx, edited, shape);
+    }
     if shape != edited.shape {
         cx.edit(edited.reshaped(shape));
         cx.send(SelectAction::Scrub { seconds: None, looping: false });
@@ -69,7 +84,9 @@ fn head(cx: &EditorContext, ui: &mut Ui, edited: &EditedHand, shape: &mut JointA
     ui.horizontal_top(|ui| {
         hand_diagram::show(cx, ui, edited);
         ui.vertical(|ui| {
+            let count = cx.selection.turning_joints().count();
             let title = match (cx.selection.turning_joint(), cx.selection.finger()) {
+                (Some(_), _) if count > 1 => format!("{count} joints"),
                 (Some(joint), _) => sentence_case(joint.name()),
                 (_, Some(Finger::Thumb)) => "Thumb".into(),
                 (_, Some(finger)) => format!("{} finger", sentence_case(finger.name())),
@@ -80,6 +97,7 @@ fn head(cx: &EditorContext, ui: &mut Ui, edited: &EditedHand, shape: &mut JointA
             command_button(cx, ui, Command::Copy);
             command_button(cx, ui, Command::Paste);
             command_checkbox(cx, ui, Command::Limits);
+            command_checkbox(cx, ui, Command::StopAtSurface);
         });
     });
 }

@@ -119,7 +119,7 @@ fn fold(
     area.show(ui, |ui| {
         ui.spacing_mut().item_spacing.y = 0.0;
         for (index, row) in rows.iter().enumerate() {
-            let shown = ui.scope(|ui| show_row(cx, ui, row)).response;
+            let shown = ui.scope(|ui| show_row(cx, ui, row, |id| vec![id])).response;
             if revealed == Some(index) {
                 shown.scroll_to_me(None);
             }

@@ -1,12 +1,14 @@
 //! The library's contents, on the left.
 
 use egui::{Rect, ScrollArea, TextEdit, Ui, vec2};
+use gripwright_runtime::Id;
 
 use crate::{
     command::list::Command,
     context::editor_context::EditorContext,
     outliner::{
-        folds, listing,
+        folds,
+        listing::{self, Listed},
         row::{ROW_HEIGHT, show_row},
         state::{Filter, Outliner, Tab},
     },
@@ -89,8 +91,16 @@ pub fn outliner_panel(cx: &EditorContext, outliner: &mut Outliner, ui: &mut Ui) 
                 ui.scroll_to_rect(Rect::from_min_size(top, vec2(1.0, ROW_HEIGHT)), None);
             }
             for row in &rows[range] {
-                show_row(cx, ui, &row.row(cx));
+                show_row(cx, ui, &row.row(cx), |to| rows_between(&rows, cx.selection.id, to));
             }
         },
     );
+}
+
+/// With `to` last.
+fn rows_between(rows: &[Listed<'_>], from: Option<Id>, to: Id) -> Vec<Id> {
+    let place = |id| rows.iter().position(|row| Some(row.id()) == id);
+    let ends = place(from).zip(place(Some(to)));
+    let between = ends.map_or(&[][..], |(first, last)| &rows[first.min(last)..=first.max(last)]);
+    between.iter().map(|row| row.id()).chain([to]).collect()
 }

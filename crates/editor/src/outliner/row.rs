@@ -6,7 +6,7 @@ use egui::{
     vec2,
 };
 use glam::Vec3;
-use gripwright_library::PlaysOn;
+use gripwright_library::{Item, PlaysOn};
 use gripwright_model::Posed;
 use gripwright_render::Object;
 use gripwright_runtime::{Id, Side};
@@ -93,10 +93,11 @@ fn fresh_picture(cx: &EditorContext, id: Id) -> Option<TextureId> {
     )
 }
 
-pub fn show_row(cx: &EditorContext, ui: &mut Ui, row: &Row) {
+/// `range_to` gives the rows from the shown one to this one.
+pub fn show_row(cx: &EditorContext, ui: &mut Ui, row: &Row, range_to: impl Fn(Id) -> Vec<Id>) {
     let (_, rect) = ui.allocate_space(vec2(ui.available_width(), ROW_HEIGHT));
     let response = ui.interact(rect, egui::Id::new(("row", row.id)), Sense::click());
-    let selected = cx.selection.id == Some(row.id);
+    let selected = cx.selection.id == Some(row.id) || cx.also_selected.contains(&row.id);
     response.widget_info(|| {
         egui::WidgetInfo::selected(
             egui::WidgetType::SelectableLabel,
@@ -134,7 +135,19 @@ pub fn show_row(cx: &EditorContext, ui: &mut Ui, row: &Row) {
         response.clone().on_hover_text(format!("{}\n{detail}", row.name).trim_end());
     }
 
-    if (response.clicked() || response.secondary_clicked()) && !selected {
+    let modifiers = ui.input(|input| input.modifiers);
+    let library = cx.library();
+    let is_prop_or_grip =
+        library.prop(row.id).is_some() || matches!(library.item(row.id), Some(Item::Grip(..)));
+    if response.clicked() && is_prop_or_grip && (modifiers.command || modifiers.shift) {
+        cx.send_after_typing(match (modifiers.shift, selected) {
+            (true, _) => SelectAction::Also(range_to(row.id)),
+            (false, false) => SelectAction::Also(vec![row.id]),
+            (false, true) => SelectAction::Without(row.id),
+        });
+    } else if response.clicked() && (!selected || cx.has_several())
+        || response.secondary_clicked() && !selected
+    {
         cx.send_after_typing(SelectAction::Item(row.id));
     }
     response.context_menu(|ui| {
@@ -143,6 +156,7 @@ pub fn show_row(cx: &EditorContext, ui: &mut Ui, row: &Row) {
             Command::AddSupport,
             Command::Mirror,
             Command::Refit,
+            Command::Approve,
             Command::ResetVersion,
             Command::CopyGrip,
             Command::Duplicate,

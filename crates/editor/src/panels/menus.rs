@@ -26,7 +26,7 @@ pub const MENUS: [(&str, &[&[C]]); 7] = [
             &[C::Undo, C::Redo],
             &[C::Copy, C::Paste, C::Duplicate, C::Delete],
             &[C::PoseTool, C::MoveTool, C::TurnTool, C::GraspTool, C::AimTool, C::SurfaceTool],
-            &[C::Limits, C::LiveFit, C::HandAxes],
+            &[C::Limits, C::StopAtSurface, C::LiveFit, C::HandAxes],
         ],
     ),
     (
@@ -34,7 +34,8 @@ pub const MENUS: [(&str, &[&[C]]); 7] = [
         &[
             &[C::AddGrip, C::AddSupport, C::AddPose],
             &[C::Mirror, C::Detach],
-            &[C::FitFingers, C::Refit, C::CopyGrip],
+            &[C::FitFingers, C::Refit, C::Regenerate, C::CopyGrip],
+            &[C::Approve, C::Unapprove],
             &[C::FindAim, C::ClearAim],
             &[C::ContactSheet, C::FitMissing, C::RefitAll, C::FindAllAims],
             &[C::ResetVersion, C::ResetOutdated, C::ResetVersions],
@@ -55,7 +56,15 @@ pub const MENUS: [(&str, &[&[C]]); 7] = [
     (
         "Preview",
         &[
-            &[C::Loop, C::Play, C::Headset, C::HeadsetWindow, C::Recentre, C::Locomotion],
+            &[
+                C::Loop,
+                C::Play,
+                C::PlaySelection,
+                C::Headset,
+                C::HeadsetWindow,
+                C::Recentre,
+                C::Locomotion,
+            ],
             &[C::Replay, C::OpenTake, C::Record],
             &[C::Review, C::Loopback],
         ],

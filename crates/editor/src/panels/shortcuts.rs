@@ -19,6 +19,7 @@ const VIEWPORT: &[(&str, &str)] = &[
     ("Alt+drag", "Orbit, even on a handle"),
     ("Right drag", "Pan; so does Shift+drag"),
     ("Wheel", "Zoom"),
+    ("Ctrl+click", "Select several joints or rows"),
     ("Shift in a drag", "Move a handle finely"),
     ("Ctrl in a drag", "Turn in steps of 5°"),
     ("Esc", "Cancel, deselect or stop"),

@@ -64,6 +64,8 @@ pub struct Play {
     /// Metres nearer to the player than the props.
     pulled: f32,
     pointing: Option<(Vec3, Vec3)>,
+    /// While only the selection is played: the whole library, and the same with only those props.
+    isolated: Option<[Arc<CompiledLibrary>; 2]>,
 }
 
 impl Play {
@@ -76,6 +78,7 @@ impl Play {
             is_stale: false,
             pulled: 0.0,
             pointing: None,
+            isolated: None,
         }
     }
 
@@ -210,6 +213,24 @@ impl Play {
         held
     }
 
+    fn played(&mut self, cx: &EditorContext, whole: &Arc<CompiledLibrary>) -> Arc<CompiledLibrary> {
+        let mut props = if cx.options.plays_selection && !cx.modes.is_in_review {
+            cx.selected_props()
+        } else {
+            Vec::new()
+        };
+        props.retain(|&prop| whole.prop_model(prop).is_some());
+        if props.is_empty() {
+            return whole.clone();
+        }
+        self.isolated.take_if(|[source, part]| {
+            !Arc::ptr_eq(source, whole)
+                || part.props.iter().map(|prop| prop.id).ne(props.iter().copied())
+        });
+        self.isolated.get_or_insert_with(|| [whole.clone(), whole.with_only(&props).into()])[1]
+            .clone()
+    }
+
     /// Steps the stage by one frame of the mouse and keys.
     pub fn step(
         &mut self,
@@ -221,7 +242,8 @@ impl Play {
         let side = cx.selection.side;
         let ctx = &response.ctx;
         if let Some(compiled) = cx.compiled() {
-            self.stage.reload(compiled, cx.selected_prop().map(|prop| prop.id));
+            let played = self.played(cx, compiled);
+            self.stage.reload(&played, cx.selected_prop().map(|prop| prop.id));
         }
         self.change_to(side);
         let pressing = response.is_pointer_button_down_on();

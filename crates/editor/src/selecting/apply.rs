@@ -1,7 +1,7 @@
 //! Keeping the selection.
 
 use gripwright_library::Item;
-use gripwright_runtime::Id;
+use gripwright_runtime::{Id, Joint};
 
 use crate::{
     action::Action,
@@ -36,7 +36,15 @@ pub fn apply(cx: &mut EditorContext, action: SelectAction) {
             cx.grasp.forget();
             cx.send(CameraAction::Frame(View::KeepInSight));
         }
-        SelectAction::Joint(joint) => cx.selection.joint = joint,
+        SelectAction::Also(ids) => select_several(cx, [cx.selected_ids(), ids].concat()),
+        SelectAction::Without(id) => {
+            select_several(cx, cx.selected_ids().into_iter().filter(|&other| other != id).collect())
+        }
+        SelectAction::Joint(joint) => {
+            cx.selection.joint = joint;
+            cx.selection.more_joints = [false; Joint::COUNT];
+        }
+        SelectAction::ToggleJoint(joint) => toggle_joint(&mut cx.selection, joint),
         SelectAction::JointToMap(joint) => {
             cx.selection.joint = joint;
             cx.view.choosing_bone = joint.is_some();
@@ -51,6 +59,8 @@ pub fn apply(cx: &mut EditorContext, action: SelectAction) {
             cx.view.scrub = None;
         }
         SelectAction::Parent => {
+            cx.selection.more_joints = [false; Joint::COUNT];
+            cx.also_selected.clear();
             if cx.selection.joint.take().is_none() {
                 cx.selection.layer = None;
                 cx.selection.part = None;
@@ -81,6 +91,7 @@ fn select(cx: &mut EditorContext, id: Id) {
         cx.selection.side = item.side_or_other(cx.selection.side);
     }
     cx.selection = Selection { id: Some(id), side: cx.selection.side, ..Selection::default() };
+    cx.also_selected.clear();
     cx.graph = GraphSelection::default();
     cx.grasp.forget();
     cx.options.plane = false;
@@ -89,6 +100,23 @@ fn select(cx: &mut EditorContext, id: Id) {
         cx.view.tool = Tool::Pose;
     }
     cx.send(CameraAction::Frame(View::Default));
+}
+
+/// The last is the one that is shown.
+fn select_several(cx: &mut EditorContext, mut ids: Vec<Id>) {
+    let Some(shown) = ids.pop() else { return };
+    ids.retain(|&id| id != shown);
+    ids.sort_unstable();
+    ids.dedup();
+    select(cx, shown);
+    cx.also_selected = ids;
+}
+
+fn toggle_joint(selection: &mut Selection, joint: Joint) {
+    let mut joints = Joint::ALL.map(|other| selection.has_joint(other));
+    joints[joint as usize] ^= true;
+    selection.more_joints = joints;
+    selection.joint = [joint].into_iter().chain(Joint::ALL).find(|&other| joints[other as usize]);
 }
 
 /// Only the Pose tool works in a layer.
@@ -123,6 +151,7 @@ pub fn drop_stale_selection(cx: &mut EditorContext) {
     cx.selection.layer.take_if(|index| *index >= layers);
     cx.selection.part = cx.selection.part.filter(|_| cx.selected_part().is_some());
     let library = cx.library().clone();
+    cx.also_selected.retain(|&id| library.prop(id).is_some() || library.item(id).is_some());
     match cx.shown_behavior().and_then(|behavior| library.behavior(behavior.id)) {
         Some(behavior) => cx.graph.drop_stale_pick(&behavior.graph),
         None => cx.graph = GraphSelection::default(),

@@ -2,7 +2,7 @@
 
 use std::fmt::Debug;
 
-use egui::{Painter, Pos2, Stroke, Vec2};
+use egui::{Painter, PointerButton, Pos2, Response, Stroke, Vec2};
 use glam::{Quat, Vec3};
 
 use crate::{ui::theme, viewport::orbit::ViewProjection};
@@ -145,4 +145,27 @@ impl<T> Picked<T> {
             .normalize_or_zero();
         projection.follow(self.gizmo.centre, drag).dot(tangent) / spoke.length()
     }
+}
+
+/// Where a drag began, in the frame that it begins to move a handle and not the view.
+pub fn drag_origin(response: &Response) -> Option<Pos2> {
+    let (origin, alt) =
+        response.ctx.input(|input| (input.pointer.press_origin(), input.modifiers.alt));
+    origin.filter(|_| response.drag_started_by(PointerButton::Primary) && !alt)
+}
+
+/// Paints each, and gives the role of the one that is `dragged`, or else under the pointer.
+pub fn paint_all<T: Copy + PartialEq>(
+    gizmos: &[Gizmo<T>],
+    dragged: Option<T>,
+    response: &Response,
+    painter: &Painter,
+    projection: &ViewProjection,
+) -> Option<T> {
+    let active =
+        dragged.or_else(|| Some(pick(gizmos, projection, response.hover_pos()?)?.gizmo.role));
+    for gizmo in gizmos {
+        gizmo.paint(painter, projection, Some(gizmo.role) == active);
+    }
+    active
 }

@@ -220,3 +220,87 @@ fn the_contact_sheet_approves_flips_and_changes_grips_from_the_keyboard() {
     assert!(!author.sees("grips approved"));
     assert_eq!(author.editor().snapshot().unwrap().selected, Some(author.grip("sword/main").id));
 }
+
+fn ctrl_click(author: &mut Author, label: &str) {
+    author.0.get_all_by_label(label).next().unwrap().click_modifiers(Modifiers::COMMAND);
+    author.settle();
+}
+
+#[test]
+fn a_drag_on_a_prop_points_the_thumb_and_the_ring_rolls_the_hand() {
+    let mut author = Author::new();
+    author.click("bottle");
+    let pressed = author.0.get_by_label("Viewport").rect().center() + vec2(0.0, 120.0);
+    author.drag(pressed, vec2(0.0, 90.0));
+    assert!(fits(&mut author, "bottle/grip"));
+    let palm = |author: &mut Author| {
+        author.grip("bottle/grip").placed(Side::Right).unwrap().hold().prop_from_palm.rotation
+    };
+    let dragged = palm(&mut author);
+    assert!((dragged * Vec3::NEG_X).y < -0.8, "the thumb is down");
+
+    author.wait_until("the first measurement", |author| author.sees("Fits:"));
+    let ring = author.find_handle("Drag to roll");
+    author.drag(ring, vec2(90.0, 0.0));
+    let rolled = palm(&mut author);
+    assert!(rolled.angle_between(dragged).to_degrees() > 20.0 && (rolled * Vec3::NEG_X).y < -0.8);
+    assert!(fits(&mut author, "bottle/grip"));
+}
+
+#[test]
+fn a_bulk_action_is_done_to_every_selected_row_in_one_undo_step() {
+    let mut author = Author::new();
+    let before = author.library();
+    author.click("bottle/main");
+    ctrl_click(&mut author, "sword");
+    assert!(author.sees("2 selected"));
+    author.click("Approve");
+    let approved = ["bottle/main", "sword/main", "sword/blade", "mug/main"]
+        .map(|name| author.grip(name).approved);
+    assert_eq!(approved, [true, true, true, false]);
+    author.undo();
+    assert_eq!(author.library(), before);
+
+    author.click("bottle");
+    ctrl_click(&mut author, "bottle/main");
+    ctrl_click(&mut author, "mug");
+    author.key(Key::Delete);
+    assert_eq!(author.library().props.len(), before.props.len() - 2);
+}
+
+#[test]
+fn selected_joints_bend_together_and_can_stop_at_the_surface() {
+    let mut author = Author::new();
+    author.click("bottle/main");
+    author.menu("Presets", "Flat");
+    let joints = [Joint::MiddleProximal, Joint::RingProximal];
+    let bends = |author: &mut Author| {
+        let shape = author.grip("bottle/main").placed(Side::Right).unwrap().hand_pose.shape;
+        joints.map(|joint| shape.angles(joint)[0])
+    };
+    author.click("Middle proximal");
+    ctrl_click(&mut author, "Ring proximal");
+    author.type_number("Joint bend", "80");
+    assert!(bends(&mut author).iter().all(|bend| *bend > 75.0));
+    author.undo();
+    author.click("Stop at the surface");
+    author.wait_until("the measurement", |author| !author.sees("Measuring"));
+    author.type_number("Joint bend", "80");
+    assert!(
+        bends(&mut author).iter().all(|bend| (5.0..70.0).contains(bend)),
+        "{:?}",
+        bends(&mut author)
+    );
+}
+
+#[test]
+fn a_new_surface_starts_within_limits_that_pass() {
+    let mut author = Author::new();
+    author.click("pistol/main");
+    author.key(Key::U);
+    for kind in ["Along a line", "Along a curve", "About an axis"] {
+        author.choose("Hand sits", kind);
+        assert!(author.grip("pistol/main").surface(Side::Right).is_some());
+        assert!(fits(&mut author, "pistol/main"), "{kind}");
+    }
+}

@@ -4,66 +4,24 @@
 #[path = "../labels.rs"]
 #[allow(dead_code, reason = "the holds benchmark uses the rest")]
 mod labels;
+#[path = "../options.rs"]
+#[allow(dead_code, reason = "each benchmark has some options of its own")]
+mod options;
 mod sheet;
 mod trial;
 
-use std::collections::BTreeMap;
-use std::error::Error;
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
-use std::time::Instant;
+use std::{collections::BTreeMap, time::Instant};
 
 use glam::Mat4;
-use gripwright_fit::{CollisionMesh, Fitter};
-use gripwright_model::Model;
-use gripwright_posing::{HandModel, HandSkin};
+use gripwright_fit::CollisionMesh;
 use gripwright_runtime::Side;
-
 use labels::{Expected, Labelled, random_placement};
+use options::{Options, Outcome};
 use sheet::Sheet;
 use trial::Trial;
 
-type Outcome<T> = Result<T, Box<dyn Error>>;
-
 /// An aim that is further off than this is wrong, and not merely imprecise.
 const WRONG_DEGREES: f32 = 5.0;
-
-#[derive(Default)]
-struct Options {
-    /// Random placements of each prop, besides the authored one.
-    turns: u64,
-    /// A file in the corpus's `hands`. With none, our own hand.
-    hand: Option<String>,
-    /// Only props whose id has one of these in it.
-    only: Vec<String>,
-    tuning_only: bool,
-    sheet: Option<PathBuf>,
-}
-
-impl Options {
-    fn parse() -> Outcome<Self> {
-        let mut options = Self { turns: 3, ..Self::default() };
-        let mut arguments = std::env::args().skip(1);
-        while let Some(name) = arguments.next() {
-            let mut value = || arguments.next().ok_or_else(|| format!("{name} needs a value"));
-            match name.as_str() {
-                "--turns" => options.turns = value()?.parse()?,
-                "--hand" => options.hand = Some(value()?),
-                "--only" => options.only = value()?.split(',').map(str::to_owned).collect(),
-                "--sheet" => options.sheet = Some(value()?.into()),
-                "--tuning-only" => options.tuning_only = true,
-                "--bench" => {}
-                _ => return Err(format!("unknown option {name}").into()),
-            }
-        }
-        Ok(options)
-    }
-
-    fn includes(&self, prop: &Labelled) -> bool {
-        let is_named = self.only.is_empty() || self.only.iter().any(|part| prop.id.contains(part));
-        is_named && !(self.tuning_only && prop.held_out)
-    }
-}
 
 /// The trials of one row of the table.
 #[derive(Default)]
@@ -91,17 +49,14 @@ impl Tally {
 
 fn main() -> Outcome<()> {
     let options = Options::parse()?;
-    let corpus = std::env::var_os("GRIPWRIGHT_CORPUS");
-    let corpus = PathBuf::from(corpus.ok_or("set GRIPWRIGHT_CORPUS to the corpus's folder")?);
-    let ours = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../assets/hand-right.glb");
-    let hand = options.hand.as_ref().map_or(ours, |file| corpus.join("hands").join(file));
-    let fitter = fitter(&hand)?;
+    let fitter = options.fitter()?;
+
     let mut sheet = options.sheet.as_ref().map(|_| Sheet::new()).transpose()?;
     let mut tallies: BTreeMap<_, Tally> = BTreeMap::new();
     let mut times = [Vec::new(), Vec::new()];
-    for prop in Labelled::all(&corpus)?.iter().filter(|prop| options.includes(prop)) {
+    for prop in &options.props()? {
         let model = prop.load()?;
-        let mut random = fastrand::Rng::with_seed(prop.id.bytes().map(u64::from).sum());
+        let mut random = prop.random();
         for turn in 0..=options.turns {
             let placement = if turn == 0 { Mat4::IDENTITY } else { random_placement(&mut random) };
             let side = if turn % 2 == 0 { Side::Right } else { Side::Left };
@@ -138,12 +93,6 @@ fn main() -> Outcome<()> {
         println!("{name} find_aim: median {median:.2} ms, p95 {p95:.2} ms");
     }
     sheet.zip(options.sheet).map_or(Ok(()), |(sheet, path)| sheet.save(&path))
-}
-
-fn fitter(path: &Path) -> Outcome<Fitter> {
-    let model = Arc::new(Model::load(path)?);
-    let map = model.hands().pop().ok_or_else(|| format!("{} has no hand", path.display()))?;
-    Ok(Fitter::new(Arc::new(HandModel::bind(Arc::new(HandSkin::new(model, map)), 1.0, 0.0)?)))
 }
 
 fn row(prop: &Labelled, turn: u64) -> [&'static str; 3] {

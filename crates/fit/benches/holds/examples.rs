@@ -1,4 +1,5 @@
-//! How many failing props an approved grip on another prop of their pack and category mends.
+//! How many failing props an approved grip on another prop of their pack and category corrects, and
+//! how many others it spoils.
 
 use glam::Mat4;
 use gripwright_fit::{Category, CollisionMesh, Fitter, Grasp, NamedProp, Request};
@@ -13,34 +14,45 @@ pub fn print(fitter: &Fitter, failing: &[&Labelled], all: &[Labelled]) -> Outcom
         let posed = prop.posed(&prop.load()?, Mat4::IDENTITY);
         Ok(CollisionMesh::new(&posed.soup())?.with_hints(&posed))
     };
-    let mut with_example = 0;
-    let mut mended = 0;
-    for prop in failing {
+    let [mut with_example, mut corrected, mut followed, mut spoiled] = [0; 4];
+    for prop in all {
         let target = solid(prop)?;
         let target = NamedProp { solid: &target, category: Category::of_name(&prop.name) };
         let is_mate = |other: &&Labelled| {
             other.id != prop.id && (&other.pack, &other.category) == (&prop.pack, &prop.category)
         };
-        let mut transfers = Vec::new();
-        let mut has_example = false;
+        let mut mates = Vec::new();
         for mate in all.iter().filter(is_mate) {
             let source = solid(mate)?;
-            let Some(approved) = approved(fitter, mate, &source) else { continue };
-            let source = NamedProp { solid: &source, category: Category::of_name(&mate.name) };
-            transfers.extend(fitter.transfer(source, target, SIDE, &approved));
-            has_example = true;
+            let approved = approved(fitter, mate, &source);
+            mates
+                .extend(approved.map(|approved| (source, Category::of_name(&mate.name), approved)));
         }
-        let nearest = transfers.iter().min_by(|a, b| a.difference.total_cmp(&b.difference));
-        let grasp = nearest.and_then(|nearest| {
-            fitter.refit(target.solid, SIDE, &nearest.grasp, [false; 5], [false; 5]).ok()
-        });
-        with_example += usize::from(has_example);
-        mended += usize::from(grasp.is_some_and(|grasp| passes(fitter, prop, &grasp)));
+        let examples: Vec<_> = mates
+            .iter()
+            .map(|(solid, category, grasp)| (NamedProp { solid, category: *category }, *grasp))
+            .collect();
+        let has_example = !examples.is_empty();
+        let followed_grasp = fitter.follow_example(&examples, target, SIDE);
+        let grasp = followed_grasp
+            .and_then(|grasp| fitter.refit_if_needed(target.solid, SIDE, &grasp, [false; 5]).ok());
+        let passes = grasp.map(|grasp| passes(fitter, prop, &grasp));
+        if failing.iter().any(|other| other.id == prop.id) {
+            with_example += usize::from(has_example);
+            corrected += usize::from(passes == Some(true));
+        } else {
+            followed += usize::from(passes.is_some());
+            spoiled += usize::from(passes == Some(false));
+            if passes == Some(false) {
+                println!("{}: an example spoils it", prop.id);
+            }
+        }
     }
     println!(
-        "Of {} that fail as authored, {with_example} have an example, and it mends {mended}",
+        "Of {} that fail as authored, {with_example} have an example, and it corrects {corrected}",
         failing.len()
     );
+    println!("Of the others, {followed} follow an example, and {spoiled} then fail");
     Ok(())
 }
 

@@ -6,70 +6,25 @@ mod judge;
 #[path = "../labels.rs"]
 #[allow(dead_code, reason = "the aims benchmark uses the rest")]
 mod labels;
+#[path = "../options.rs"]
+#[allow(dead_code, reason = "each benchmark has some options of its own")]
+mod options;
 #[path = "../grasps/sheet.rs"]
 mod sheet;
+mod weights;
 
-use std::collections::BTreeMap;
-use std::error::Error;
-use std::f32::consts::TAU;
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
-use std::time::Instant;
+use std::{collections::BTreeMap, f32::consts::TAU, sync::Arc, time::Instant};
 
 use glam::{Mat4, Quat};
-use gripwright_fit::{Category, CollisionMesh, Fitter, Request};
+use gripwright_fit::{Category, CollisionMesh, Request};
 use gripwright_model::Model;
-use gripwright_posing::{HandModel, HandSkin};
 use gripwright_runtime::Side;
-
 use judge::Verdict;
 use labels::{Labelled, random_placement};
+use options::{Options, Outcome};
 use sheet::Sheet;
 
-type Outcome<T> = Result<T, Box<dyn Error>>;
-
 const GRASPS_PER_SHEET: usize = 16;
-
-#[derive(Default)]
-struct Options {
-    /// Random placements of each prop, besides the authored one.
-    turns: u64,
-    /// A file in the corpus's `hands`. With none, our own hand.
-    hand: Option<String>,
-    /// Only props whose id or category has one of these in it.
-    only: Vec<String>,
-    tuning_only: bool,
-    /// Hides the names of the prop, its nodes and its materials.
-    no_names: bool,
-    sheets: Option<PathBuf>,
-}
-
-impl Options {
-    fn parse() -> Outcome<Self> {
-        let mut options = Self { turns: 3, ..Self::default() };
-        let mut arguments = std::env::args().skip(1);
-        while let Some(name) = arguments.next() {
-            let mut value = || arguments.next().ok_or_else(|| format!("{name} needs a value"));
-            match name.as_str() {
-                "--turns" => options.turns = value()?.parse()?,
-                "--hand" => options.hand = Some(value()?),
-                "--only" => options.only = value()?.split(',').map(str::to_owned).collect(),
-                "--sheets" => options.sheets = Some(value()?.into()),
-                "--tuning-only" => options.tuning_only = true,
-                "--no-names" => options.no_names = true,
-                "--bench" => {}
-                _ => return Err(format!("unknown option {name}").into()),
-            }
-        }
-        Ok(options)
-    }
-
-    fn includes(&self, prop: &Labelled) -> bool {
-        let is_named = self.only.is_empty()
-            || self.only.iter().any(|part| prop.id.contains(part) || prop.category == *part);
-        is_named && !prop.holds.is_empty() && !(self.tuning_only && prop.held_out)
-    }
-}
 
 /// Passes and fits: as authored and turned, of the tuning set and then of the held-out one.
 #[derive(Default)]
@@ -77,21 +32,21 @@ struct Row([(usize, usize); 4]);
 
 fn main() -> Outcome<()> {
     let options = Options::parse()?;
-    let corpus = std::env::var_os("GRIPWRIGHT_CORPUS");
-    let corpus = PathBuf::from(corpus.ok_or("set GRIPWRIGHT_CORPUS to the corpus's folder")?);
-    let ours = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../assets/hand-right.glb");
-    let fitter =
-        fitter(&options.hand.as_ref().map_or(ours, |file| corpus.join("hands").join(file)))?;
+    let fitter = options.fitter()?;
+
     let mut sheet = options.sheets.as_ref().map(|_| Sheet::new(200)).transpose()?;
     let mut rows: BTreeMap<&str, Row> = BTreeMap::new();
     let mut times_ms = Vec::new();
     let mut failing = Vec::new();
-    let mut props = Labelled::all(&corpus)?;
-    props.retain(|prop| options.includes(prop));
+    let mut props = options.props()?;
+    props.retain(|prop| !prop.holds.is_empty());
+    if options.fit_weights {
+        return weights::print(&fitter, &props);
+    }
     for (index, prop) in props.iter().enumerate() {
         let model = if options.no_names { without_names(&*prop.load()?) } else { prop.load()? };
         let category = Category::of_name(&prop.name).filter(|_| !options.no_names);
-        let mut random = fastrand::Rng::with_seed(prop.id.bytes().map(u64::from).sum());
+        let mut random = prop.random();
         for turn in 0..=options.turns {
             let placement = if turn == 0 { Mat4::IDENTITY } else { placement(prop, &mut random) };
             let side = if turn % 2 == 0 { Side::Right } else { Side::Left };
@@ -142,12 +97,6 @@ fn main() -> Outcome<()> {
         println!("A fit: median {:.0} ms, slowest {slowest:.0} ms", times_ms[times_ms.len() / 2]);
     }
     Ok(())
-}
-
-fn fitter(path: &Path) -> Outcome<Fitter> {
-    let model = Arc::new(Model::load(path)?);
-    let map = model.hands().pop().ok_or_else(|| format!("{} has no hand", path.display()))?;
-    Ok(Fitter::new(Arc::new(HandModel::bind(Arc::new(HandSkin::new(model, map)), 1.0, 0.0)?)))
 }
 
 fn without_names(model: &Model) -> Arc<Model> {

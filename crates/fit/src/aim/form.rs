@@ -1,9 +1,6 @@
 //! What a whole prop is, if it is something that has an aim.
 
-use std::sync::{Mutex, PoisonError};
-
 use glam::Vec3;
-use gripwright_model::Lru;
 
 use super::{FoundAim, Pointing};
 use crate::{
@@ -13,8 +10,6 @@ use crate::{
 
 /// A prop whose longest side is outside this range, in work units, is not aimed with one hand.
 const LENGTHS: std::ops::Range<f32> = 45.0..2200.0;
-/// How many hand sizes a prop's form is kept for.
-const MAX_CACHED: usize = 8;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Form {
@@ -77,22 +72,5 @@ impl Form {
             Self::Torch(_) | Self::SprayCan(_) => 100.0,
             Self::Vessel(_) => 135.0,
         }
-    }
-}
-
-/// A prop's form in a right hand's work space, for each size of work unit that has asked.
-#[derive(Debug)]
-pub(crate) struct FormCache(Mutex<Lru<f32, Option<Form>>>);
-
-impl Default for FormCache {
-    fn default() -> Self {
-        Self(Mutex::new(Lru::new(MAX_CACHED)))
-    }
-}
-
-impl FormCache {
-    pub fn get_or_read(&self, unit: f32, read: impl FnOnce() -> Option<Form>) -> Option<Form> {
-        let mut forms = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        forms.get(|&known| known == unit).unwrap_or_else(|| forms.insert(unit, read()))
     }
 }

@@ -9,7 +9,7 @@ use gripwright_runtime::Finger;
 use crate::body::{HandConfig, SolverHand};
 use crate::geometry::mean;
 use crate::space::Prop;
-pub(crate) use form::{Form, FormCache};
+pub(crate) use form::Form;
 pub(crate) use pointing::Pointing;
 
 /// The directions of a prop that follow a controller's aim pose: its −Z and its +Y. They are

@@ -133,7 +133,7 @@ impl Gun {
             normal: self.forward,
             guarded: self.guarded,
             evident: true,
-            doubt: 0.0,
+            cost: 0.0,
         }
     }
 }

@@ -3,8 +3,11 @@
 use glam::{Vec2, Vec3};
 
 use super::{MirrorPlane, PropFeatures};
-use crate::geometry::{across, least};
-use crate::space::Prop;
+use crate::{
+    geometry::{across, least},
+    parallel,
+    space::Prop,
+};
 
 /// A cell's side in work units, unless that would make more than `MAX_CELLS`.
 const CELL: f32 = 2.0;
@@ -129,14 +132,17 @@ impl Profile {
     }
 
     fn measure_thickness(&mut self, prop: &Prop, reach: f32) {
-        for index in 0..self.thickness.len() {
+        let thickness = |index| {
             let middle = self.point_in_work(self.middle(index));
             let surface = |way: Vec3| prop.cast(middle + way * reach, -way, 2.0 * reach);
-            if let Some(near) = surface(self.normal) {
+            surface(self.normal).map_or(0.0, |near| {
                 let far = surface(-self.normal).map_or(near.point, |hit| hit.point);
-                self.thickness[index] = near.point.distance(far).max(1.0);
-            }
-        }
+                near.point.distance(far).max(1.0)
+            })
+        };
+        let starts: Vec<usize> = (0..self.thickness.len()).step_by(self.columns).collect();
+        let row = |&start: &usize| (start..start + self.columns).map(thickness).collect::<Vec<_>>();
+        self.thickness = parallel::map(&starts, row).concat();
     }
 
     /// A guard can be thinner than a cell, so rays within the plane mark every face that they cross.

@@ -36,6 +36,11 @@ impl PropFeatures {
         along.fold([f32::MAX, f32::MIN], |[low, high], at| [low.min(at), high.max(at)])
     }
 
+    /// The middle of the box along the principal axes.
+    pub fn middle(&self) -> Vec3 {
+        self.axes.map(|axis| axis * self.span(axis).iter().sum::<f32>() / 2.0).iter().sum()
+    }
+
     /// About `count` of the points, from all over the prop.
     pub fn sample(&self, count: usize) -> impl Iterator<Item = (Vec3, Vec3)> {
         self.cloud.iter().copied().step_by((self.cloud.len() / count).max(1))

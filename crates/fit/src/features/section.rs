@@ -77,6 +77,13 @@ impl Section {
         Self { axis: -self.axis, ends: swap(self.ends), run: swap(self.run), ..self }
     }
 
+    /// The same with every point and direction multiplied by a reflection.
+    pub fn reflected(self, by: Vec3) -> Self {
+        let [point, normal, centre, axis, thin] =
+            [self.point, self.normal, self.centre, self.axis, self.thin].map(|vector| vector * by);
+        Self { point, normal, centre, axis, thin, ..self }
+    }
+
     /// The same with the width taken for the axis.
     pub fn crosswise(self) -> Self {
         let ends = [self.width / 2.0; 2];

@@ -23,7 +23,7 @@ pub(crate) struct Trigger {
     pub evident: bool,
     /// Zero for a grip that is square to a barrel which is the prop's longest side. Other bars of a
     /// gun have the guard beside them too, and have more.
-    pub doubt: f32,
+    pub cost: f32,
 }
 
 impl Trigger {
@@ -35,9 +35,15 @@ impl Trigger {
             .into_iter()
             .filter_map(|handle| Self::above(prop, handle));
         least(both, |gun| {
-            -f32::from(2 * u8::from(gun.guarded) + u8::from(gun.evident)) + 0.5 * gun.doubt
+            -f32::from(2 * u8::from(gun.guarded) + u8::from(gun.evident)) + 0.5 * gun.cost
                 - 0.2 * gun.handle.axis.y
         })
+    }
+
+    pub fn reflected(self, by: Vec3) -> Self {
+        let [forward, point, normal] =
+            [self.forward, self.point, self.normal].map(|vector| vector * by);
+        Self { handle: self.handle.reflected(by), forward, point, normal, ..self }
     }
 
     /// Where a trigger would be on a handle that shows none.
@@ -45,7 +51,7 @@ impl Trigger {
         let handle = if section.axis.y < 0.0 { section.reversed() } else { *section };
         let forward = handle.axis.cross(across(handle.normal, handle.axis));
         let point = handle.centre + handle.axis * 32.0 + forward * handle.width.min(60.0) / 2.0;
-        Self { handle, forward, point, normal: forward, guarded: false, evident: false, doubt: 1.0 }
+        Self { handle, forward, point, normal: forward, guarded: false, evident: false, cost: 1.0 }
     }
 
     fn above(prop: &Prop, mut handle: Section) -> Option<Self> {
@@ -100,7 +106,7 @@ impl Trigger {
             && short
             && (hole.is_some() && long || stub && handle.axis.y > 0.8 && normal.y.abs() < 0.2);
         let lopsided = (handle.run[0] - handle.run[1]).abs() / 400.0;
-        let doubt = (length(handle.axis) / length(forward) - normal.dot(forward)).clamp(0.0, 1.0)
+        let cost = (length(handle.axis) / length(forward) - normal.dot(forward)).clamp(0.0, 1.0)
             + lopsided;
         Some(Self {
             handle,
@@ -109,7 +115,7 @@ impl Trigger {
             normal,
             guarded: hole.is_some() && evident,
             evident,
-            doubt,
+            cost,
         })
     }
 }

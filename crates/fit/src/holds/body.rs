@@ -2,10 +2,11 @@
 
 use glam::{Vec2, Vec3};
 
-use super::slices::{STEP, Slices, Span};
-use super::{Hold, HoldStyle, bar, excess, median};
-use crate::features::Section;
-use crate::space::Prop;
+use super::{
+    Hold, HoldStyle, Term, Terms, bar, excess, median,
+    slices::{STEP, Slices, Span},
+};
+use crate::{features::Section, space::Prop};
 
 const MIN_THICKNESS: f32 = 40.0;
 const MAX_THICKNESS: f32 = 95.0;
@@ -18,9 +19,7 @@ const MIN_LENGTH_SHARE: f32 = 0.5;
 /// A body is at least this many times as long as it is wide, and at most as many times as wide as thick.
 const MIN_ELONGATION: f32 = 1.1;
 const MAX_ASPECT: f32 = 1.7;
-/// The doubt for each term's logarithm.
-const WEIGHT: f32 = 16.0;
-const BASE_DOUBT: f32 = -0.8;
+
 /// How much more the neck says of which end is the top than the model's +Y does.
 const NECK_WEIGHT: f32 = 4.0;
 
@@ -36,15 +35,13 @@ pub(super) fn find(prop: &Prop, slices: &Slices) -> Option<Hold> {
     let width = median(body.iter().map(|span| span.width));
     let thickness = median(body.iter().map(|span| span.thickness));
     let length = STEP * body.len() as f32;
-    let terms = [
-        excess(MIN_THICKNESS, width.min(thickness)),
-        excess(width.min(thickness), MAX_THICKNESS),
-        excess(width.max(thickness), MAX_WIDTH),
-        excess(slices.length(), MAX_LENGTH),
-        excess(MIN_LENGTH_SHARE * slices.length(), length),
-        excess(MIN_ELONGATION * width, length),
-        excess(width.max(thickness) / width.min(thickness), MAX_ASPECT),
-    ];
+    let odd_size = excess(MIN_THICKNESS, width.min(thickness))
+        + excess(width.min(thickness), MAX_THICKNESS)
+        + excess(width.max(thickness), MAX_WIDTH)
+        + excess(slices.length(), MAX_LENGTH);
+    let odd_shape = excess(MIN_LENGTH_SHARE * slices.length(), length)
+        + excess(MIN_ELONGATION * width, length)
+        + excess(width.max(thickness) / width.min(thickness), MAX_ASPECT);
 
     let [first, second] = ends.map(|span| slices.middle(prop, span));
     let along = slices.profile.direction_in_work(Vec2::X);
@@ -59,6 +56,8 @@ pub(super) fn find(prop: &Prop, slices: &Slices) -> Option<Hold> {
         handle: Section { ends: [length / 2.0; 2], run: [length / 2.0; 2], ..handle },
         ahead: None,
         style: HoldStyle::Body,
-        doubt: BASE_DOUBT + WEIGHT * terms.iter().sum::<f32>(),
+        terms: Terms::of(Term::Body)
+            .with(Term::OddBodySize, odd_size)
+            .with(Term::OddBodyShape, odd_shape),
     })
 }

@@ -4,19 +4,19 @@ use std::collections::BTreeMap;
 
 use glam::Vec3;
 
-use super::{Hold, HoldStyle, bar, excess};
+use super::{Hold, HoldStyle, Term, Terms, bar, excess};
 use crate::{
     aim::Form,
-    features::PropFeatures,
-    geometry::{across, eigen, least, outer, ring},
+    features::{PropFeatures, Section},
+    geometry::{across, eigen, least, mean, outer, ring},
     space::Prop,
 };
 
 /// The distance between rays, and how many there are from the middle to each side.
 const PITCH: f32 = 4.0;
 const RAYS: i32 = 28;
-/// How many directions a bar is measured in, over half a turn.
-const DIRECTIONS: usize = 18;
+/// How many directions a bar is measured in.
+const DIRECTIONS: usize = 36;
 const MAX_THICKNESS: f32 = 60.0;
 const MAX_WIDTH: f32 = 110.0;
 /// Of a bar that is wider than this, the fingers hook round one edge.
@@ -39,23 +39,10 @@ const MIN_BULK: f32 = 120.0;
 const MIN_PLATE: f32 = 250.0;
 const MIN_PLATE_ASPECT: f32 = 2.5;
 
-/// The doubt for one unit of each term.
-mod weight {
-    pub const TIGHT: f32 = 1.0;
-    /// For each unit of distance from the line through the centre of mass.
-    pub const OFF_BALANCE: f32 = 0.025;
-    /// For each unit of distance below the highest bar.
-    pub const LOW: f32 = 0.02;
-    /// For each unit by which more of the bar is on one side of the fist.
-    pub const OFF_MIDDLE: f32 = 0.01;
-    pub const SMALL: f32 = 10.0;
-    /// For a prop that does not stand on a base, where +Y says little.
-    pub const NO_BASE: f32 = 2.5;
-    pub const ON_TOP: f32 = 0.5;
-    pub const AT_SIDE: f32 = -2.5;
-    /// For a loop at the side that takes only some fingers. The rating of places knows how to hook that.
-    pub const SMALL_LOOP: f32 = 10.0;
-}
+/// How much of a prop's top counts as a knob.
+const KNOB_HEIGHT: f32 = 30.0;
+/// The terms for distances count in this many units.
+const TERM_LENGTH: f32 = 100.0;
 
 /// Where a ray from outside passes through thin material, and then through a gap.
 #[derive(Clone, Copy)]
@@ -69,13 +56,33 @@ struct Crossing {
 pub(super) fn on_top(prop: &Prop, features: &PropFeatures) -> Option<Hold> {
     let [low, high] = features.span(features.axes[1]);
     let hold = find(prop, features, Vec3::Y)?;
-    Some(Hold {
-        doubt: hold.doubt
-            + weight::ON_TOP
-            + weight::SMALL * excess(MIN_BULK, high - low)
-            + weight::NO_BASE * f32::from(!prop.stands()),
-        ..hold
-    })
+    let terms = hold
+        .terms
+        .with(Term::OnTop, 1.0)
+        .with(Term::SmallLoad, excess(MIN_BULK, high - low))
+        .with(Term::NoBase, !prop.stands());
+    Some(Hold { terms, ..hold })
+}
+
+/// The knob, ring or chain at the top of something that is known to be carried.
+pub(super) fn by_top(features: &PropFeatures) -> Option<Hold> {
+    let top = features.span(Vec3::Y)[1];
+    let points = features.cloud.iter().map(|(point, _)| *point);
+    let knob: Vec<Vec3> = points.filter(|point| point.y > top - KNOB_HEIGHT).collect();
+    let middle = mean(knob.iter().copied())?;
+    let [(_, wide), (_, narrow), _] =
+        eigen(knob.iter().map(|point| outer((*point - middle).with_y(0.0))).sum());
+    let size = |way: Vec3| {
+        2.0 * knob.iter().map(|point| (*point - middle).dot(way).abs()).fold(0.0, f32::max)
+    };
+    let handle = bar(middle, wide, Vec3::Y, [KNOB_HEIGHT, size(narrow)]);
+    let hold = Hold {
+        handle,
+        ahead: Some(Vec3::NEG_Y),
+        style: HoldStyle::Carry,
+        terms: Terms::of(Term::TopKnob),
+    };
+    (size(narrow) < MAX_WRAPPED_WIDTH).then_some(hold)
 }
 
 /// An upright handle that a whole fist goes through, as on a jug.
@@ -93,23 +100,46 @@ pub(super) fn at_side(prop: &Prop, features: &PropFeatures) -> Option<Hold> {
         let room =
             |way: Vec3| prop.cast(hole, way, FIST_LENGTH).map_or(FIST_LENGTH, |hit| hit.distance);
         let height = if prop.contains(hole) { 0.0 } else { room(handle.axis) + room(-handle.axis) };
-        let doubt = weight::AT_SIDE + weight::SMALL_LOOP * excess(FIST_LENGTH, height);
+        let terms = Terms::of(Term::AtSide).with(Term::SmallLoop, excess(FIST_LENGTH, height));
         // A spout or a lever has more of the prop beyond it.
         let is_outermost =
             features.span(outwards)[1] - handle.centre.dot(outwards) < MAX_THICKNESS / 2.0;
-        is_outermost.then_some(Hold { handle, style: HoldStyle::Fist, doubt, ..hold })
+        is_outermost.then_some(Hold { handle, style: HoldStyle::Fist, terms, ..hold })
     });
-    least(holds, |hold| hold.doubt)
+    least(holds, |hold| hold.terms.cost())
+}
+
+fn is_plate(features: &PropFeatures) -> bool {
+    let [_, width, depth] =
+        features.axes.map(|axis| features.span(axis)).map(|[low, high]| high - low);
+    width > MIN_PLATE && width > MIN_PLATE_ASPECT * depth
+}
+
+/// The middle of the back of a shield that has no handle. Its rim curves towards its back.
+pub(super) fn on_back(prop: &Prop, features: &PropFeatures) -> Option<Hold> {
+    let normal = features.axes[2];
+    let offsets = features.cloud.iter().map(|(point, _)| *point - prop.centroid);
+    let curve: f32 = offsets.map(|offset| offset.dot(normal) * offset.length_squared()).sum();
+    let back = normal * curve.signum();
+    let hit =
+        prop.cast(features.middle() + back * features.length, -back, 2.0 * features.length)?;
+    let handle = Section {
+        point: hit.point,
+        normal: back,
+        ..bar(hit.point, features.axes[0], back, [1.0; 2])
+    };
+    let hold =
+        Hold { handle, ahead: None, style: HoldStyle::Flat, terms: Terms::of(Term::PlateBack) };
+    is_plate(features).then_some(hold)
 }
 
 pub(super) fn behind_plate(prop: &Prop, features: &PropFeatures) -> Option<Hold> {
-    let [_, width, depth] =
-        features.axes.map(|axis| features.span(axis)).map(|[low, high]| high - low);
-    if width < MIN_PLATE || width < MIN_PLATE_ASPECT * depth {
+    if !is_plate(features) {
         return None;
     }
     let holds = [1.0, -1.0].map(|sign| find(prop, features, features.axes[2] * sign));
-    least(holds.into_iter().flatten(), |hold| hold.doubt)
+    let hold = least(holds.into_iter().flatten(), |hold| hold.terms.cost())?;
+    Some(Hold { terms: hold.terms.with(Term::BehindPlate, 1.0), ..hold })
 }
 
 /// The bar that a hand reaches by coming from `outwards`.
@@ -141,12 +171,13 @@ fn find(prop: &Prop, features: &PropFeatures, outwards: Vec3) -> Option<Hold> {
     let rated = places.filter_map(|(bar, crossing)| {
         let hold = hold_at(prop, crossing, bar, outwards)?;
         let offset = hold.handle.centre - prop.centroid;
-        let doubt = hold.doubt
-            + weight::OFF_BALANCE * offset.reject_from_normalized(outwards).length()
-            + weight::LOW * (highest - hold.handle.centre.dot(outwards));
-        Some(Hold { doubt, ..hold })
+        let terms = hold
+            .terms
+            .with(Term::OffBalance, offset.reject_from_normalized(outwards).length() / TERM_LENGTH)
+            .with(Term::BelowTop, (highest - hold.handle.centre.dot(outwards)) / TERM_LENGTH);
+        Some(Hold { terms, ..hold })
     });
-    least(rated, |hold| hold.doubt)
+    least(rated, |hold| hold.terms.cost())
 }
 
 fn crossing(prop: &Prop, origin: Vec3, direction: Vec3) -> Option<Crossing> {
@@ -183,14 +214,17 @@ fn connected(mut grid: BTreeMap<(i32, i32), Crossing>, outwards: Vec3) -> Vec<Ve
 
 /// `None` unless this is a bar that fingers can get round, and not a lid or a wall.
 fn hold_at(prop: &Prop, here: &Crossing, group: &[Crossing], outwards: Vec3) -> Option<Hold> {
-    let edges = |side: Vec3| [-side, side].map(|way| prop.depth(here.middle, way, MAX_WIDTH));
-    let side =
-        least(ring(outwards, 2 * DIRECTIONS).take(DIRECTIONS), |&side| edges(side).iter().sum())?;
-    let [left, right] = edges(side);
-    let width = left + right;
     let under = here.middle - outwards * (here.thickness + here.gap.min(FINGER_GAP)) / 2.0;
     let is_open = |way: &Vec3| prop.cast(under, *way, f32::INFINITY).is_none();
-    let open = [side, -side].into_iter().find(is_open).filter(|_| width < MAX_WIDTH)?;
+    let edge = |way: Vec3| prop.depth(here.middle, way, MAX_WIDTH);
+    let narrowest =
+        least(ring(outwards, DIRECTIONS).filter(is_open), |&way| edge(way) + edge(-way))?;
+    // Near a strap's corner its narrowest way is aslant, but its edge still faces across it.
+    let face = prop.exit(here.middle, narrowest, MAX_WIDTH)?.normal;
+    let side =
+        Some(across(face, outwards)).filter(|side| side.dot(narrowest) > 0.5).unwrap_or(narrowest);
+    let [left, right] = [edge(-side), edge(side)];
+    let width = Some(left + right).filter(|width| *width < MAX_WIDTH)?;
     let axis = outwards.cross(side);
     let offsets = group.iter().map(|other| other.middle - here.middle);
     let along = offsets
@@ -200,15 +234,16 @@ fn hold_at(prop: &Prop, here: &Crossing, group: &[Crossing], outwards: Vec3) -> 
         along.fold([0.0, 0.0], |[back, ahead]: [f32; 2], at| [back.min(at), ahead.max(at)]);
     let length = ahead - back + PITCH;
     let wrapped = width.min(MAX_WRAPPED_WIDTH);
-    let centre = here.middle + side * (right - left) / 2.0 + open * (width - wrapped) / 2.0;
+    let centre = here.middle + side * (right - left) / 2.0 + side * (width - wrapped) / 2.0;
+    let tightness = excess(FINGER_GAP, here.gap)
+        + excess(FIST_LENGTH, length)
+        + excess(width, MAX_WRAPPED_WIDTH);
     (length > MIN_LENGTH).then(|| Hold {
         handle: bar(centre, axis, outwards, [here.thickness, wrapped]),
         ahead: Some(-outwards),
         style: HoldStyle::Carry,
-        doubt: weight::TIGHT
-            * (excess(FINGER_GAP, here.gap)
-                + excess(FIST_LENGTH, length)
-                + excess(width, MAX_WRAPPED_WIDTH))
-            + weight::OFF_MIDDLE * (ahead + back).abs(),
+        terms: Terms::NONE
+            .with(Term::TightHandle, tightness)
+            .with(Term::OffMiddle, (ahead + back).abs() / TERM_LENGTH),
     })
 }

@@ -2,11 +2,12 @@
 
 use glam::Vec3;
 
-use super::{Hold, HoldStyle, bar, excess};
-use crate::features::{PropFeatures, Section, Trigger};
-use crate::geometry::{across, least, mean, ring};
-
-use crate::space::Prop;
+use super::{Hold, HoldStyle, Term, Terms, bar, excess};
+use crate::{
+    features::{PropFeatures, Section, Trigger},
+    geometry::{across, least, mean, ring},
+    space::Prop,
+};
 
 const LENGTHS: std::ops::Range<f32> = 80.0..260.0;
 /// How many surface points are tried as the handle's end, and how many samples judge the way to each.
@@ -19,8 +20,6 @@ const MIN_THICKNESS: f32 = 20.0;
 const MAX_WIDTH: f32 = 50.0;
 /// From the middle of the fist to the trigger, along the handle.
 const TRIGGER_RISE: f32 = 42.0;
-/// The doubt for each logarithm of a handle that is too thin or too wide.
-const GIRTH_WEIGHT: f32 = 4.0;
 
 /// For a prop that is known to be a controller. Its shape alone does not tell it from a small tool.
 pub(super) fn find(prop: &Prop, features: &PropFeatures) -> Option<Hold> {
@@ -30,8 +29,8 @@ pub(super) fn find(prop: &Prop, features: &PropFeatures) -> Option<Hold> {
     }
     let head = mean(hints.trigger.into_iter().chain(hints.thumb_control)).unwrap_or(prop.centroid);
     let section = handle_below(prop, features, head)?;
-    let doubt = GIRTH_WEIGHT
-        * (excess(MIN_THICKNESS, section.thickness) + excess(section.width, MAX_WIDTH));
+    let odd_girth = excess(MIN_THICKNESS, section.thickness) + excess(section.width, MAX_WIDTH);
+    let terms = Terms::of(Term::Controller).with(Term::OddControllerGirth, odd_girth);
     let thumb = section.axis;
     let ahead = match (hints.trigger, hints.thumb_control) {
         (Some(trigger), Some(control)) => trigger - control,
@@ -55,9 +54,9 @@ pub(super) fn find(prop: &Prop, features: &PropFeatures) -> Option<Hold> {
         normal: ahead,
         guarded: false,
         evident: true,
-        doubt: 0.0,
+        cost: 0.0,
     };
-    Some(Hold { handle, ahead: Some(ahead), style: HoldStyle::Controller(trigger, control), doubt })
+    Some(Hold { handle, ahead: Some(ahead), style: HoldStyle::Controller(trigger, control), terms })
 }
 
 /// The handle is the longest straight way through the material from the head. A ring has none.

@@ -1,25 +1,25 @@
 //! Where a person would hold a whole prop, and which way round.
 //!
-//! Each reader looks for one kind of part and proposes a [`Hold`] on it, with a doubt: zero for a
-//! textbook case, and one more for each thing that is a little unusual. The prop's name changes the
-//! doubts, and the least doubtful hold is solved first. Lengths are in work units.
+//! Each module looks for one kind of part and proposes holds on it. One [score](score) ranks them all,
+//! and the cheapest is solved first. Lengths are in work units.
 
 mod body;
 mod carry;
 mod controller;
 mod edge;
 mod levers;
+mod pad;
+mod score;
 mod slices;
 mod tool;
 
-use std::sync::{Mutex, PoisonError};
-
 use glam::Vec3;
-use gripwright_model::Lru;
-use gripwright_runtime::Side;
+use gripwright_runtime::{Side, internal::reflection};
+pub use score::{Term, Terms};
 use slices::Slices;
 
 use crate::{
+    GraspKind,
     aim::Form,
     features::{Lip, PropFeatures, Section, Trigger},
     geometry::across,
@@ -27,15 +27,8 @@ use crate::{
     space::Prop,
 };
 
-/// The doubt of rating each place of the prop on its own, which is done where no reader is surer.
-const UNKNOWN_SHAPE_DOUBT: f32 = 4.0;
-/// The same for a gun, a vessel, a torch or a spray can, whose parts that rating knows.
-const KNOWN_FORM_DOUBT: f32 = -2.2;
-/// A gun with no trigger guard may be an axe, and a climbing hold anything with one flat side.
-const UNGUARDED_GUN_DOUBT: f32 = 0.0;
-const LIP_DOUBT: f32 = -1.0;
-/// Taken off where the prop's name agrees with a reading, and added where it names another kind.
-const NAME_WEIGHT: f32 = 3.0;
+/// Half the breadth of a fist.
+pub(crate) const HALF_FIST: f32 = 46.0;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Hold {
@@ -44,7 +37,7 @@ pub(crate) struct Hold {
     /// From the wrist to the knuckles, where the prop decides it.
     pub ahead: Option<Vec3>,
     pub style: HoldStyle,
-    pub doubt: f32,
+    pub terms: Terms,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -57,11 +50,28 @@ pub(crate) enum HoldStyle {
     Body,
     /// The prop hangs from the fingers.
     Carry,
+    /// An open hand against the prop.
+    Flat,
     /// The index finger on a trigger, and the thumb on this point of the top.
     Controller(Trigger, Vec3),
+    /// A remote or one end of a gamepad, with the points where those two fingertips rest.
+    Pad { thumb: Vec3, index: Option<Vec3>, only_for: Option<Side> },
+    /// The middles of the thumb's loop and of the fingers'.
+    Scissors([Vec3; 2]),
 }
 
 impl Hold {
+    pub fn kind(&self) -> GraspKind {
+        match self.style {
+            HoldStyle::Fist | HoldStyle::Body => GraspKind::Wrap,
+            HoldStyle::ThumbAlong => GraspKind::ThumbAlong,
+            HoldStyle::Carry => GraspKind::Carry,
+            HoldStyle::Flat => GraspKind::FlatSupport,
+            HoldStyle::Controller(..) | HoldStyle::Pad { .. } => GraspKind::Controller,
+            HoldStyle::Scissors(_) => GraspKind::Scissors,
+        }
+    }
+
     /// The hold for a click on its handle. Where the roll is free, the palm goes on the clicked side.
     pub fn at_click(self, click: Vec3) -> Option<Self> {
         /// How far a click may be from the handle's surface, and from the middle of the fist along it.
@@ -73,36 +83,51 @@ impl Hold {
         let is_on_handle =
             slide.abs() < MAX_SLIDE && normal.length() < self.handle.width / 2.0 + MAX_OFFSET;
         let handle = Section { thin: across(normal, self.handle.axis), ..self.handle };
-        (is_on_handle && !matches!(self.style, HoldStyle::Body)).then_some(Self { handle, ..self })
+        (is_on_handle && !matches!(self.style, HoldStyle::Body | HoldStyle::Flat))
+            .then_some(Self { handle, ..self })
     }
-}
 
-/// A prop's holds, for each size of work unit, side and category that has asked.
-#[derive(Debug)]
-pub(crate) struct HoldCache(Mutex<Lru<HoldKey, Holds>>);
-
-type HoldKey = (f32, Side, Option<Category>);
-
-impl Default for HoldCache {
-    fn default() -> Self {
-        Self(Mutex::new(Lru::new(8)))
-    }
-}
-
-impl HoldCache {
-    pub fn get_or_read(&self, key: HoldKey, read: impl FnOnce() -> Holds) -> Holds {
-        let mut holds = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        holds.get(|known| *known == key).unwrap_or_else(|| holds.insert(key, read()))
+    fn reflected(self, by: Vec3) -> Self {
+        let style = match self.style {
+            HoldStyle::Controller(trigger, control) => {
+                HoldStyle::Controller(trigger.reflected(by), control * by)
+            }
+            HoldStyle::Pad { thumb, index, only_for } => {
+                HoldStyle::Pad { thumb: thumb * by, index: index.map(|index| index * by), only_for }
+            }
+            HoldStyle::Scissors(loops) => HoldStyle::Scissors(loops.map(|middle| middle * by)),
+            other => other,
+        };
+        let ahead = self.ahead.map(|ahead| ahead * by);
+        Self { handle: self.handle.reflected(by), ahead, style, ..self }
     }
 }
 
 /// What was read of a whole prop.
 #[derive(Clone, Debug)]
 pub(crate) struct Holds {
-    /// Those that are less doubtful than a rating of each place, the surest first.
-    pub proposed: Vec<Hold>,
-    /// Of the first, or else of that rating.
-    pub doubt: f32,
+    /// The cheapest first.
+    pub all: Vec<Hold>,
+    /// Those of using none of them, and rating each place of the prop instead.
+    pub by_place: Terms,
+}
+
+impl Holds {
+    /// The holds that are cheaper than a rating of each place.
+    pub fn likely(&self) -> impl Iterator<Item = Hold> {
+        self.all.iter().copied().take_while(|hold| hold.terms.cost() < self.by_place.cost())
+    }
+
+    pub fn least_cost(&self) -> f32 {
+        self.likely().next().map_or(self.by_place, |hold| hold.terms).cost()
+    }
+
+    /// From a right hand's work space into that of `side`.
+    pub fn for_side(&self, side: Side) -> Self {
+        let suits = |hold: &&Hold| !matches!(hold.style, HoldStyle::Pad { only_for: Some(only), .. } if only != side);
+        let all = self.all.iter().filter(suits).map(|hold| hold.reflected(reflection(side)));
+        Self { all: all.collect(), ..*self }
+    }
 }
 
 pub(crate) fn propose(prop: &Prop, category: Option<Category>) -> Holds {
@@ -110,52 +135,67 @@ pub(crate) fn propose(prop: &Prop, category: Option<Category>) -> Holds {
     let hints = prop.hints();
     let has_controls = hints.trigger.is_some() && hints.thumb_control.is_some();
     let category = has_controls.then_some(C::Controller).or(category).or(hints.category);
-    let by_name = |agreeing: &[Category]| match category {
-        Some(category) if agreeing.contains(&category) => -NAME_WEIGHT,
-        Some(_) => NAME_WEIGHT,
-        None => 0.0,
-    };
-    let limit = match prop.form() {
-        Some(Form::Gun(gun)) if !gun.trigger().guarded => {
-            UNGUARDED_GUN_DOUBT + by_name(&[C::Gun, C::Bottle])
-        }
-        Some(Form::Gun(_)) => KNOWN_FORM_DOUBT + by_name(&[C::Gun, C::Bottle]),
-        Some(Form::Vessel(_)) => KNOWN_FORM_DOUBT + by_name(&[C::Vessel, C::Bottle, C::Tool]),
-        Some(Form::Torch(_)) => KNOWN_FORM_DOUBT + by_name(&[C::Tool]),
-        Some(Form::SprayCan(_)) => KNOWN_FORM_DOUBT + by_name(&[C::Bottle]),
-        None if Lip::find(prop).is_some() => LIP_DOUBT,
-        None => UNKNOWN_SHAPE_DOUBT + by_name(&[C::Gun, C::Slab, C::Ball, C::Pen]).min(0.0),
-    };
     let features = PropFeatures::new(prop);
-    let slices = Slices::new(prop, &features);
-    let mut holds = Vec::new();
-    let mut add = |hold: Option<Hold>, agreeing: &[Category]| {
-        holds.extend(hold.map(|hold| Hold { doubt: hold.doubt + by_name(agreeing), ..hold }));
+    let mut all = Vec::new();
+    let mut add = |holds: Vec<Hold>, agreeing: &[Category]| {
+        let named = |hold: Hold| Hold { terms: with_name(hold.terms, category, agreeing), ..hold };
+        all.extend(holds.into_iter().map(named));
     };
-    if let Some(slices) = &slices {
+    if let Some(slices) = &Slices::new(prop, &features) {
         add(tool::find(prop, slices, category), &[C::Tool, C::Hammer, C::Cutter]);
         add(levers::find(prop, slices), &[C::Pliers]);
         // A trigger spray has a body too.
         if !matches!(prop.form(), Some(Form::Gun(_))) {
-            add(body::find(prop, slices), &[C::Bottle]);
+            add(Vec::from_iter(body::find(prop, slices)), &[C::Bottle]);
         }
     }
-    if category == Some(C::Controller) {
-        add(controller::find(prop, &features), &[C::Controller]);
+    // These shapes say too little by themselves.
+    match category {
+        Some(C::Controller) => {
+            add(Vec::from_iter(controller::find(prop, &features)), &[C::Controller]);
+            add(pad::find(prop, &features), &[C::Controller]);
+        }
+        Some(C::Carried) => add(Vec::from_iter(carry::by_top(&features)), &[C::Carried]),
+        Some(C::Shield) => add(Vec::from_iter(carry::on_back(prop, &features)), &[C::Shield]),
+        _ => {}
     }
-    add(carry::on_top(prop, &features), &[C::Carried]);
-    add(carry::at_side(prop, &features), &[C::Vessel, C::Bottle]);
-    add(carry::behind_plate(prop, &features), &[C::Shield]);
-    holds.retain(|hold| hold.doubt < limit);
-    holds.sort_by(|a, b| a.doubt.total_cmp(&b.doubt));
-    // A name that no reading agrees with lowers the limit for the readers, but not the doubt.
-    let unread = if prop.form().is_some() { limit } else { limit.max(UNKNOWN_SHAPE_DOUBT - 1.0) };
-    Holds { doubt: holds.first().map_or(unread, |hold| hold.doubt), proposed: holds }
+    add(Vec::from_iter(carry::on_top(prop, &features)), &[C::Carried]);
+    add(Vec::from_iter(carry::at_side(prop, &features)), &[C::Vessel, C::Bottle]);
+    add(Vec::from_iter(carry::behind_plate(prop, &features)), &[C::Shield]);
+    all.sort_by(|a, b| a.terms.cost().total_cmp(&b.terms.cost()));
+
+    Holds { all, by_place: by_place(prop, category) }
+}
+
+fn by_place(prop: &Prop, category: Option<Category>) -> Terms {
+    use Category as C;
+    let named = |term, agreeing: &[Category]| with_name(Terms::of(term), category, agreeing);
+    match prop.form() {
+        Some(Form::Gun(gun)) if gun.trigger().guarded => {
+            named(Term::GuardedGun, &[C::Gun, C::Bottle])
+        }
+        Some(Form::Gun(_)) => named(Term::UnguardedGun, &[C::Gun, C::Bottle]),
+        Some(Form::Vessel(_)) => named(Term::Vessel, &[C::Vessel, C::Bottle, C::Tool]),
+        Some(Form::Torch(_)) => named(Term::Torch, &[C::Tool]),
+        Some(Form::SprayCan(_)) => named(Term::SprayCan, &[C::Bottle]),
+        None if Lip::find(prop).is_some() => Terms::of(Term::ClimbingHold),
+        None => {
+            let agrees = matches!(category, Some(C::Gun | C::Slab | C::Ball | C::Pen));
+            Terms::of(Term::UnknownShape).with(Term::NameAgrees, agrees)
+        }
+    }
+}
+
+fn with_name(terms: Terms, category: Option<Category>, agreeing: &[Category]) -> Terms {
+    match category {
+        Some(category) if agreeing.contains(&category) => terms.with(Term::NameAgrees, 1.0),
+        Some(_) => terms.with(Term::NameDisagrees, 1.0),
+        None => terms,
+    }
 }
 
 /// A straight bar as long as a fist. `sizes` are along `first`, and across that.
 fn bar(centre: Vec3, axis: Vec3, first: Vec3, sizes: [f32; 2]) -> Section {
-    const HALF_FIST: f32 = 46.0;
     let first = across(first, axis);
     let thin = if sizes[0] <= sizes[1] { first } else { axis.cross(first) };
     let thickness = sizes[0].min(sizes[1]);

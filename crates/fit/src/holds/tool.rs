@@ -1,15 +1,14 @@
 //! A handle at one end of a long prop, with a blade, a head or a tip at the other.
 //!
-//! A fist is tried on every span, facing each end. Its doubt is a weighted sum of what is unlike a
-//! handle there.
+//! A fist is tried on every span, facing each end. Its terms say what is unlike a handle there.
 
 use glam::{Vec2, Vec3};
 
-use super::slices::{STEP, Slices, Span, outline};
-use super::{Hold, HoldStyle, bar, edge, excess, median};
-use crate::geometry::least;
-use crate::hints::Category;
-use crate::space::Prop;
+use super::{
+    Hold, HoldStyle, Term, Terms, bar, edge, excess, median,
+    slices::{STEP, Slices, Span, outline},
+};
+use crate::{geometry::least, hints::Category, space::Prop};
 
 /// How many slices a fist covers on each side of its middle, less its thumb and little finger.
 const FIST_SLICES: usize = 6;
@@ -48,27 +47,9 @@ const MAX_PEN_LENGTH: f32 = 215.0;
 const MAX_LIGHT_LENGTH: f32 = 330.0;
 const MAX_LIGHT_THICKNESS: f32 = 16.0;
 
-/// The doubt for one unit of each term.
-mod weight {
-    pub const THIN: f32 = 1.5;
-    pub const NARROW: f32 = 1.5;
-    pub const FAT: f32 = 4.0;
-    pub const FLAT: f32 = 2.0;
-    pub const UNEVEN: f32 = 3.0;
-    pub const OVERHANG: f32 = 8.0;
-    pub const FAR_FROM_BUTT: f32 = 1.6;
-    pub const BULK_BEHIND: f32 = 3.0;
-    pub const POINTED_BUTT: f32 = 2.0;
-    pub const SHARP: f32 = 2.0;
-    pub const TAPERED: f32 = 2.0;
-    pub const SLANTED: f32 = 4.0;
-    pub const SQUAT: f32 = 4.0;
-    pub const PEN: f32 = 4.0;
-    pub const GUARD: f32 = -0.7;
-    pub const HEAD: f32 = -0.4;
-    pub const ORIGIN: f32 = -1.0;
-    pub const NAMED_HANDLE: f32 = -2.5;
-}
+/// How many fists are proposed. Those that face one way are at least this many slices apart.
+const MAX_HOLDS: usize = 3;
+const MIN_SLICES_APART: usize = 14;
 
 /// A fist on the slices.
 pub(super) struct Fist {
@@ -81,33 +62,51 @@ pub(super) struct Fist {
     spans: Vec<Span>,
 }
 
-pub(super) fn find(prop: &Prop, slices: &Slices, category: Option<Category>) -> Option<Hold> {
+pub(super) fn find(prop: &Prop, slices: &Slices, category: Option<Category>) -> Vec<Hold> {
     if slices.length() < MIN_LENGTH {
-        return None;
+        return Vec::new();
     }
     let in_profile = |point| slices.profile.project_point(point);
-    let origin = prop.telling_origin().map(in_profile);
+    let origin = prop.placed_origin().map(in_profile);
     let named = prop.hints().handle.map(in_profile);
     let spans = slices.slices.iter().enumerate();
     let spans = spans.flat_map(|(index, slice)| slice.iter().map(move |span| (index, span)));
     let fists =
         spans.flat_map(|(index, span)| [1.0, -1.0].map(|sign| Fist::at(slices, index, span, sign)));
-    let rated = fists.map(|fist| {
-        let hints =
-            weight::ORIGIN * fist.nearness(origin) + weight::NAMED_HANDLE * fist.nearness(named);
-        (fist.handle_doubt(slices) + fist.layout_doubt(slices) + hints, fist)
-    });
-    let (doubt, fist) = least(rated, |(doubt, _)| *doubt)?;
-
     let widest = slices.slices.iter().filter_map(|slice| outline(slice)).map(|span| span.size());
     let widest = widest.fold(0.0, f32::max);
-    let is_pen = widest < MAX_PEN_WIDTH && slices.length() < MAX_PEN_LENGTH;
-    let doubt = doubt
-        + weight::SQUAT * excess(widest, 0.6 * slices.length())
-        + weight::PEN * f32::from(is_pen);
+    let of_prop = Terms::of(Term::Tool)
+        .with(Term::SquatTool, excess(widest, 0.6 * slices.length()))
+        .with(Term::PenSized, widest < MAX_PEN_WIDTH && slices.length() < MAX_PEN_LENGTH);
+    let rated = fists.map(|fist| {
+        let hinted = of_prop
+            .with(Term::AtOrigin, fist.nearness(origin))
+            .with(Term::AtNamedHandle, fist.nearness(named));
+        (fist.with_layout(fist.with_handle(hinted, slices), slices), fist)
+    });
+    let mut rated: Vec<(Terms, Fist)> = rated.collect();
+    let mut holds = Vec::new();
+    while holds.len() < MAX_HOLDS
+        && let Some((terms, best)) = least(&rated, |(terms, _)| terms.cost())
+    {
+        holds.push(Hold { terms: *terms, ..hold_of(prop, slices, best, category, widest) });
+        let Fist { index, sign, .. } = *best;
+        rated.retain(|(_, other)| {
+            other.sign != sign || other.index.abs_diff(index) >= MIN_SLICES_APART
+        });
+    }
+    holds
+}
 
-    let [butt, top] =
-        [fist.spans.first()?, fist.spans.last()?].map(|span| slices.middle(prop, span));
+/// `widest` is the whole prop's greatest width.
+fn hold_of(
+    prop: &Prop,
+    slices: &Slices,
+    fist: &Fist,
+    category: Option<Category>,
+    widest: f32,
+) -> Hold {
+    let [butt, top] = fist.ends().map(|span| slices.middle(prop, &span));
     let along = slices.profile.direction_in_work(Vec2::X * fist.sign);
     let thumb =
         (top - butt).try_normalize().filter(|thumb| thumb.dot(along) > 0.7).unwrap_or(along);
@@ -115,12 +114,12 @@ pub(super) fn find(prop: &Prop, slices: &Slices, category: Option<Category>) -> 
     let is_light = slices.length() < MAX_LIGHT_LENGTH
         && width.min(thickness) < MAX_LIGHT_THICKNESS
         && category != Some(Category::Hammer);
-    let side = edge::leading_side(slices, &fist, category);
+    let side = edge::leading_side(slices, fist, category);
     let is_pan = category.is_none_or(|kind| kind == Category::Vessel)
         && widest > MIN_PAN_WIDTH
         && slices.profile.normal.y.abs() > LEVEL;
     let ahead = side.map(|side| slices.profile.direction_in_work(Vec2::Y * side));
-    Some(Hold {
+    Hold {
         handle: bar(
             slices.middle(prop, &fist.handle),
             thumb,
@@ -129,8 +128,8 @@ pub(super) fn find(prop: &Prop, slices: &Slices, category: Option<Category>) -> 
         ),
         ahead: if is_pan { Some(Vec3::NEG_Y) } else { ahead },
         style: if is_light { HoldStyle::ThumbAlong } else { HoldStyle::Fist },
-        doubt,
-    })
+        terms: Terms::NONE,
+    }
 }
 
 impl Fist {
@@ -154,13 +153,18 @@ impl Fist {
         Self { index, sign, handle, spans }
     }
 
+    /// The spans under the little finger and the index finger.
+    fn ends(&self) -> [Span; 2] {
+        [self.spans[0], self.spans[self.spans.len() - 1]]
+    }
+
     /// One with its middle on a hint's point, down to zero at `HINT_REACH`.
     fn nearness(&self, hint: Option<Vec2>) -> f32 {
         hint.map_or(0.0, |hint| (1.0 - hint.distance(self.handle.centre) / HINT_REACH).max(0.0))
     }
 
-    /// How unlike a handle the material in the fist is.
-    fn handle_doubt(&self, slices: &Slices) -> f32 {
+    /// Adds how unlike a handle the material in the fist is.
+    fn with_handle(&self, terms: Terms, slices: &Slices) -> Terms {
         let Span { width, thickness, .. } = self.handle;
         let thinnest = width.min(thickness);
         let widest = self.handle.size();
@@ -172,21 +176,28 @@ impl Fist {
             let near_edge = |side: f32| slices.profile.thickness(span.near_edge(side));
             near_edge(1.0).min(near_edge(-1.0)) / span.thickness
         };
-        let [little, index] = [self.spans[0], self.spans[self.spans.len() - 1]];
+        let [little, index] = self.ends();
         let slope = (index.centre.y - little.centre.y).abs() / (STEP * count);
-        weight::THIN * excess(MIN_THICKNESS, thinnest)
-            + weight::SHARP * excess(MIN_BLUNTNESS, median(self.spans.iter().map(bluntness)))
-            + weight::TAPERED * excess(index.width.min(1.5 * width) / little.width, MAX_TAPER)
-            + weight::SLANTED * (slope - MAX_SLOPE).max(0.0)
-            + weight::NARROW * excess(MIN_WIDTH, widest)
-            + weight::FAT * excess(widest, MAX_WIDTH)
-            + weight::FLAT * excess(widest / thinnest.max(MIN_THICKNESS / 2.0), MAX_ASPECT)
-            + weight::UNEVEN * self.spans.iter().map(bulge).sum::<f32>() / count
-            + weight::OVERHANG * (1.0 - self.spans.len() as f32 / count)
+        terms
+            .with(Term::ThinHandle, excess(MIN_THICKNESS, thinnest))
+            .with(
+                Term::SharpHandle,
+                excess(MIN_BLUNTNESS, median(self.spans.iter().map(bluntness))),
+            )
+            .with(
+                Term::TaperedHandle,
+                excess(index.width.min(1.5 * width) / little.width, MAX_TAPER),
+            )
+            .with(Term::SlantedHandle, (slope - MAX_SLOPE).max(0.0))
+            .with(Term::NarrowHandle, excess(MIN_WIDTH, widest))
+            .with(Term::FatHandle, excess(widest, MAX_WIDTH))
+            .with(Term::FlatHandle, excess(widest / thinnest.max(MIN_THICKNESS / 2.0), MAX_ASPECT))
+            .with(Term::UnevenHandle, self.spans.iter().map(bulge).sum::<f32>() / count)
+            .with(Term::Overhang, 1.0 - self.spans.len() as f32 / count)
     }
 
-    /// How unlike a tool the rest of the prop is, with this end as its butt.
-    fn layout_doubt(&self, slices: &Slices) -> f32 {
+    /// Adds how unlike a tool the rest of the prop is, with this end as its butt.
+    fn with_layout(&self, terms: Terms, slices: &Slices) -> Terms {
         let [behind, ahead] = [-self.sign, self.sign].map(|sign| {
             let beyond = slices.beyond(self.index, sign).into_iter();
             beyond.map(|slice| outline(slice).map_or(0.0, |span| span.size())).collect::<Vec<f32>>()
@@ -207,10 +218,12 @@ impl Fist {
             BUTT + BUTT_SHARE * slices.length()
         };
         let end = behind.iter().rev().nth(1).copied().unwrap_or(size);
-        weight::POINTED_BUTT * excess(size / 2.0, end)
-            + weight::FAR_FROM_BUTT * (butt.max(STEP) / usual_butt).ln().abs()
-            + weight::BULK_BEHIND * excess(widest(&behind), MAX_POMMEL * size)
-            + weight::GUARD * f32::from(has_guard)
-            + weight::HEAD * excess(widest(&ahead), widest(&behind).max(MIN_HEAD * size)).min(1.0)
+        let head = excess(widest(&ahead), widest(&behind).max(MIN_HEAD * size));
+        terms
+            .with(Term::PointedButt, excess(size / 2.0, end))
+            .with(Term::FarFromButt, (butt.max(STEP) / usual_butt).ln().abs())
+            .with(Term::BulkBehind, excess(widest(&behind), MAX_POMMEL * size))
+            .with(Term::GuardAhead, has_guard)
+            .with(Term::HeadAhead, head.min(1.0))
     }
 }

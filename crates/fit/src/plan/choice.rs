@@ -2,9 +2,18 @@
 
 use glam::Vec3;
 
-use super::{GraspStrategy, Plan, Planner};
-use crate::GraspKind;
-use crate::features::{Lip, LoopHandle, Section, Trigger};
+use super::{GraspStrategy, Plan, Planner, shape::is_slab};
+use crate::{
+    GraspKind,
+    features::{Lip, LoopHandle, Section, Trigger},
+};
+
+/// The penalties of the first, second and third way to make a grasp of a kind that was asked for.
+const ASKED_PENALTIES: [f32; 3] = [0.0, 60.0, 90.0];
+/// The penalty of holding the clicked place when a better handle or a climbing lip is near it.
+const BESIDE_HANDLE_PENALTY: f32 = 60.0;
+const BESIDE_LIP_PENALTY: f32 = 150.0;
+const MAX_LIP_DISTANCE: f32 = 60.0;
 
 /// Everything that was read at one place.
 #[derive(Clone, Copy, Debug)]
@@ -38,16 +47,17 @@ impl Planner<'_> {
         };
         if let Some(handle) = handle {
             for plan in &mut plans {
-                plan.penalty += 60.0;
+                plan.penalty += BESIDE_HANDLE_PENALTY;
             }
             plans.splice(0..0, self.plans_for(&handle, None).into_iter().take(1));
         }
         let near = |lip: &Lip| {
-            lip.crest.distance(point) < 60.0 && kind.is_none_or(|kind| kind == GraspKind::Hook)
+            lip.crest.distance(point) < MAX_LIP_DISTANCE
+                && kind.is_none_or(|kind| kind == GraspKind::Hook)
         };
         if let Some(lip) = Lip::find(self.prop).filter(near) {
             for plan in &mut plans {
-                plan.penalty += 150.0;
+                plan.penalty += BESIDE_LIP_PENALTY;
             }
             plans.insert(0, Plan { way: GraspStrategy::Lip(lip), penalty: 0.0 });
         }
@@ -56,7 +66,7 @@ impl Planner<'_> {
 
     pub(super) fn plans_for(&self, place: &Place, kind: Option<GraspKind>) -> Vec<Plan> {
         let mut plans = match kind {
-            Some(kind) => self.ways_of(place, kind).into_iter().zip([0.0, 60.0, 90.0]).collect(),
+            Some(kind) => self.ways_of(place, kind).into_iter().zip(ASKED_PENALTIES).collect(),
             None => self.ways_by_shape(place),
         };
         self.prefer_slanted(&mut plans);
@@ -88,6 +98,11 @@ impl Planner<'_> {
                     .chain(trigger.guarded.then_some(GraspStrategy::BesideTrigger(trigger)))
                     .collect()
             }
+            GraspKind::ThumbAlong | GraspKind::Carry | GraspKind::Controller => {
+                vec![GraspStrategy::Hold(self.hold_as(kind, whole))]
+            }
+            // Its loops are found by reading the whole prop.
+            GraspKind::Scissors => Vec::new(),
             GraspKind::Hook => {
                 let handle = LoopHandle::find(self.prop, &material).map(GraspStrategy::Loop);
                 handle
@@ -97,86 +112,4 @@ impl Planner<'_> {
             }
         }
     }
-
-    fn ways_by_shape(&self, place: &Place) -> Vec<(GraspStrategy, f32)> {
-        let material = place.material;
-        let whole = place.whole();
-        let size = whole.width.max(whole.thickness);
-        let diagonal = self.prop.size().length();
-        let small = size.max(whole.length()) < 50.0 && diagonal < 110.0;
-        let round = whole.roundness > 0.5 && whole.length() < 1.4 * size && whole.thickness > 38.0;
-        // The end of a can, or a bowl, sits in the palm as a ball does.
-        let stubby = whole.hollow && whole.length() < 0.72 * whole.thickness;
-        let end_on = material.normal.dot(whole.axis).abs() > 0.85
-            && whole.thickness > 55.0
-            && whole.width < 115.0;
-        let round = if whole.hollow { stubby } else { round || end_on };
-        let plate = whole.thickness < 16.0 && whole.width > 95.0
-            || whole.thickness < 5.0 && whole.width > 25.0;
-        let wire = size < 12.0 && diagonal < 260.0;
-        let pen = size < 21.0
-            && (80.0..215.0).contains(&diagonal)
-            && whole.length() > 0.7 * diagonal
-            && whole.length() < 185.0;
-
-        let special = (Trigger::find(self.prop, &whole)
-            .filter(|trigger| trigger.evident)
-            .map(GraspStrategy::Pistol))
-        .or_else(|| {
-            LoopHandle::find(self.prop, &material)
-                .filter(|handle| handle.height < 88.0)
-                .map(GraspStrategy::Loop)
-        })
-        .or_else(|| pen.then_some(GraspStrategy::Writing(material)))
-        .or_else(|| is_slab(&whole).then_some(GraspStrategy::Cradle(whole)));
-        let usual = match special {
-            Some(GraspStrategy::Pistol(Trigger { guarded: true, .. })) => 220.0,
-            Some(_) => 130.0,
-            None => 0.0,
-        };
-        let tips = small || plate || wire;
-        let mut ways: Vec<(GraspStrategy, f32)> =
-            special.map(|way| (way, 0.0)).into_iter().collect();
-        if let Some(GraspStrategy::Pistol(trigger @ Trigger { guarded: true, .. })) = special {
-            ways.push((GraspStrategy::BesideTrigger(trigger), 90.0));
-        }
-        if material.thickness < 62.0 {
-            ways.push((
-                GraspStrategy::Tips(GraspKind::Tripod, material),
-                usual + if tips { 0.0 } else { 130.0 },
-            ));
-        }
-        if whole.thickness < 135.0 {
-            ways.push((
-                GraspStrategy::Wrap(whole),
-                usual
-                    + if tips {
-                        90.0
-                    } else if round {
-                        40.0
-                    } else {
-                        0.0
-                    },
-            ));
-            if !whole.hollow && whole.length() < 110.0 && !tips {
-                ways.push((GraspStrategy::Wrap(whole.crosswise()), usual + 70.0));
-            }
-        }
-        if size > 30.0 && whole.thickness < 150.0 {
-            ways.push((
-                GraspStrategy::Sphere(whole),
-                usual + if round && !tips { 0.0 } else { 80.0 },
-            ));
-        }
-        ways
-    }
-}
-
-/// Flat, and about as wide as a palm.
-pub(super) fn is_slab(section: &Section) -> bool {
-    (48.0..=95.0).contains(&section.width)
-        && section.thickness < 0.32 * section.width
-        && section.thickness >= 5.0
-        && section.length() > 80.0
-        && section.length() < 260.0
 }

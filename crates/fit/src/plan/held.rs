@@ -3,12 +3,16 @@
 use glam::Vec3;
 use gripwright_runtime::Finger;
 
-use super::power::{brim, within_run};
-use super::{Planner, Seed, Template};
-use crate::GraspKind;
-use crate::features::{Section, Trigger};
-use crate::geometry::{across, turn};
-use crate::holds::{Hold, HoldStyle};
+use super::{
+    Planner, Seed, Template,
+    power::{brim, within_run},
+};
+use crate::{
+    GraspKind,
+    features::{Section, Trigger},
+    geometry::{across, turn},
+    holds::{HALF_FIST, Hold, HoldStyle, Terms},
+};
 
 /// Degrees about the handle from the palm on its side, each with its penalty. The palm is a little
 /// behind a tool, so that the edge lines up with the middle knuckles.
@@ -26,13 +30,17 @@ const FIST_LEANS: [f32; 2] = [14.0, 26.0];
 const BODY_LEANS: [f32; 2] = [4.0, 16.0];
 const THUMB_ALONG_LEANS: [f32; 2] = [30.0, 42.0];
 const CARRY_LEANS: [f32; 2] = [0.0, 12.0];
+const PAD_LEANS: [f32; 2] = [34.0, 48.0];
+/// The palm is beside a remote or a gamepad, and a little under it.
+const PAD_ROLLS: [(f32, f32); 3] = [(20.0, 0.0), (0.0, 4.0), (40.0, 4.0)];
+const PAD_AIM_WEIGHT: f32 = 0.6;
 
 impl Planner<'_> {
     pub(super) fn held(&self, hold: &Hold) -> Vec<Seed> {
         let handle = hold.handle;
         let wrap = Template::wrap(handle.girth());
         let rolls: &[_] = if hold.ahead.is_some() { &FIXED_ROLLS } else { &FREE_ROLLS };
-        match hold.style {
+        let seeds = match hold.style {
             HoldStyle::Fist => self.round_handle(hold, &wrap, rolls, FIST_LEANS),
             HoldStyle::ThumbAlong => {
                 let template = wrap.slanted(THUMB_ALONG_LEANS[0] - 20.0);
@@ -44,14 +52,55 @@ impl Planner<'_> {
                 let seeds = self.round_handle(&hold, &wrap, rolls, BODY_LEANS);
                 seeds.into_iter().map(|seed| Seed { brim: brim(&hold.handle), ..seed }).collect()
             }
-            HoldStyle::Carry => [handle, handle.reversed()]
-                .into_iter()
-                .flat_map(|handle| {
-                    self.round_handle(&Hold { handle, ..*hold }, &wrap, &CARRY_ROLLS, CARRY_LEANS)
-                })
-                .collect(),
+            HoldStyle::Flat => self.supports(&handle),
+            HoldStyle::Carry => self.carries(hold),
+            HoldStyle::Pad { thumb, index, .. } => self.pad_grips(hold, thumb, index),
+            HoldStyle::Scissors(loops) => self.scissor_grips(&handle, loops),
             HoldStyle::Controller(trigger, control) => self.controller_grips(&trigger, control),
-        }
+        };
+        seeds.into_iter().map(|seed| Seed { kind: hold.kind(), ..seed }).collect()
+    }
+
+    /// A hold of the kind that was asked for, on a part where none was read.
+    pub(super) fn hold_as(&self, kind: GraspKind, section: Section) -> Hold {
+        let handle =
+            within_run(if self.thumbwards(&section) < 0.0 { section.reversed() } else { section });
+        let (ahead, style) = match kind {
+            GraspKind::Carry => (across(Vec3::NEG_Y, handle.axis), HoldStyle::Carry),
+            _ => (handle.axis.cross(across(handle.normal, handle.axis)), HoldStyle::ThumbAlong),
+        };
+        let height =
+            self.prop.depth(handle.centre, -ahead, handle.width) + self.tip_radius(Finger::Thumb);
+        let thumb = handle.centre + handle.axis * HALF_FIST - ahead * height;
+        let pad = HoldStyle::Pad { thumb, index: None, only_for: None };
+        let style = if kind == GraspKind::Controller { pad } else { style };
+        Hold { handle, ahead: Some(ahead), style, terms: Terms::NONE }
+    }
+
+    /// The thumb may be towards either end.
+    fn carries(&self, hold: &Hold) -> Vec<Seed> {
+        let wrap = Template::wrap(hold.handle.girth());
+        let either_way =
+            [hold.handle, hold.handle.reversed()].map(|handle| Hold { handle, ..*hold });
+        either_way
+            .iter()
+            .flat_map(|hold| self.round_handle(hold, &wrap, &CARRY_ROLLS, CARRY_LEANS))
+            .collect()
+    }
+
+    fn pad_grips(&self, hold: &Hold, thumb: Vec3, index: Option<Vec3>) -> Vec<Seed> {
+        let template = index.map_or(Template::wrap(hold.handle.girth()), |_| Template::PISTOL);
+        let template = template.slanted(PAD_LEANS[0] - 20.0);
+        let aimed = |seed: Seed| {
+            let seed = Seed {
+                squeezes: false,
+                ..seed.aiming(Finger::Thumb, thumb, Vec3::ZERO, PAD_AIM_WEIGHT)
+            };
+            index.into_iter().fold(seed, |seed, index| {
+                seed.aiming(Finger::Index, index, Vec3::ZERO, PAD_AIM_WEIGHT)
+            })
+        };
+        self.round_handle(hold, &template, &PAD_ROLLS, PAD_LEANS).into_iter().map(aimed).collect()
     }
 
     fn round_handle(
@@ -67,9 +116,7 @@ impl Planner<'_> {
         let mut seeds = Vec::new();
         for &(roll, penalty) in rolls {
             let outwards = turn(handle.axis, roll) * side;
-            for &slide in
-                if matches!(hold.style, HoldStyle::Carry) { &CARRY_SLIDES } else { &SLIDES }
-            {
+            for &slide in if hold.kind() == GraspKind::Carry { &CARRY_SLIDES } else { &SLIDES } {
                 for lean in leans {
                     let seed = self.handle_seed(
                         GraspKind::Wrap,

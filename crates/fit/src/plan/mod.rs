@@ -5,28 +5,40 @@
 
 mod aimed;
 mod choice;
+mod gesture;
 mod held;
 mod hooks;
 mod power;
 mod precision;
+mod scissors;
+mod shape;
 mod spot;
 mod template;
 
 use glam::{Quat, Vec3};
 use gripwright_runtime::{Finger, internal::Rigid};
 
-use crate::GraspKind;
-use crate::aim::Pointing;
-use crate::body::{Frames, HandConfig, SolverHand};
-use crate::features::{Lip, LoopHandle, Section, Trigger};
-use crate::geometry::{across, turn};
-use crate::holds::Hold;
-use crate::solve::{Aim, Goal};
-use crate::space::Prop;
+use crate::{
+    Gesture, GraspKind,
+    aim::Pointing,
+    body::{Frames, HandConfig, SolverHand},
+    features::{Lip, LoopHandle, Section, Trigger},
+    geometry::{across, turn},
+    holds::Hold,
+    solve::{Aim, Goal},
+    space::Prop,
+};
+
 pub(crate) use template::{Template, pulls};
+
+/// The score of each unit of a plan's penalty.
+pub(crate) const PLAN_WEIGHT: f32 = 1.8;
+/// A plan's penalty for each unit by which its hold costs more than the cheapest.
+pub(crate) const PENALTY_PER_COST: f32 = 100.0;
 
 /// One way of holding one part of a prop.
 #[derive(Clone, Copy, Debug)]
+#[expect(clippy::large_enum_variant, reason = "a fit has only a few plans")]
 pub(crate) enum GraspStrategy {
     Hold(Hold),
     Wrap(Section),
@@ -53,19 +65,18 @@ pub(crate) struct Plan {
 }
 
 impl Plan {
-    /// One for each hold, which are the surest first.
+    /// One for each hold, which are the cheapest first.
     pub fn of_holds(holds: &[Hold]) -> Vec<Self> {
-        const PENALTY_PER_DOUBT: f32 = 100.0;
         let plan = |hold: &Hold| Self {
             way: GraspStrategy::Hold(*hold),
-            penalty: PENALTY_PER_DOUBT * (hold.doubt - holds[0].doubt),
+            penalty: PENALTY_PER_COST * (hold.terms.cost() - holds[0].terms.cost()),
         };
         holds.iter().map(plan).collect()
     }
 
     /// What the plan adds to a score. The usual way of holding wins even if it fits rather worse.
     pub fn cost(&self) -> f32 {
-        1.8 * self.penalty
+        PLAN_WEIGHT * self.penalty
     }
 }
 
@@ -91,6 +102,8 @@ pub(crate) struct Seed {
 pub(crate) struct Planner<'a> {
     pub body: &'a SolverHand,
     pub prop: &'a Prop<'a>,
+    /// In work space.
+    pub gesture: Option<Gesture>,
 }
 
 impl Planner<'_> {
@@ -111,8 +124,13 @@ impl Planner<'_> {
         };
         let form = self.prop.form();
         for seed in &mut seeds {
-            seed.penalty += plan.cost();
             seed.pointing = form.and_then(|form| form.pointing(seed.handle.0));
+        }
+        if let Some(gesture) = self.gesture {
+            self.follow_gesture(gesture, &plan.way, &mut seeds);
+        }
+        for seed in &mut seeds {
+            seed.penalty += plan.cost();
         }
         seeds
     }

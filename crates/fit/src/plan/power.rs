@@ -4,12 +4,13 @@ use glam::{Quat, Vec3};
 use gripwright_runtime::Finger;
 
 use super::{Planner, Seed, Template, awkwardness, diagonal};
-use crate::GraspKind;
-use crate::features::{Section, Trigger};
-use crate::geometry::{across, align, facing, ring, turn};
+use crate::{
+    GraspKind,
+    features::{Section, Trigger},
+    geometry::{across, align, facing, ring, turn},
+    holds::HALF_FIST,
+};
 
-/// Half the breadth of a fist.
-const HALF_FIST: f32 = 46.0;
 /// A grip with more rake than this is the wrist of a stock, which crosses the palm at a slant.
 const MAX_PISTOL_RAKE_DEGREES: f32 = 25.0;
 

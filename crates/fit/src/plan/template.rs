@@ -68,6 +68,8 @@ impl Template {
     pub const LOOP_HOOK: Self = Self::new([0.0, -2.0, -6.0, 12.0, 15.0], [[0.0, 38.0, 78.0], [1.0, 48.0, 82.0], [1.0, 60.0, 86.0], [1.0, 68.0, 84.0]], 6.0, pulls(2, [0.4, 1.0, 0.3], [0.0, 1.5], [0.0; 3]))
         .pulling(Patch::Flank(Finger::Ring), 0.6);
     pub const LIP_HOOK: Self = Self::new([-4.0, -14.0, -16.0, 12.0, 14.0], [[-1.0, 16.0, 70.0], [0.0, 18.0, 80.0], [1.0, 16.0, 78.0], [2.0, 8.0, 58.0]], 2.0, pulls(4, [0.5, 0.8, 1.2], [0.0, 0.5], [0.4, 0.4, 0.1]));
+    /// The thumb and the middle finger side by side, and the index finger ahead of its loop.
+    pub const SCISSORS: Self = Self::new([2.0, 14.0, 8.0, 8.0, 10.0], [[6.0, 30.0, 48.0], [0.0, 40.0, 46.0], [-2.0, 46.0, 58.0], [-4.0, 50.0, 62.0]], 6.0, pulls(3, [0.0, 0.3, 0.8], [0.2, 1.0], [0.0; 3])).stiff(2.0);
     pub const PISTOL: Self = Self::new([0.0, 10.0, 0.0, 14.0, 12.0], [[6.0, 12.0, 52.0], [-2.0, 46.0, 76.0], [0.0, 50.0, 74.0], [0.0, 50.0, 62.0]], 6.0, POWER)
         .pulling(Patch::Pad(Finger::Index, 0), 0.0).pulling(Patch::Pad(Finger::Index, 1), 0.0).pulling(Patch::Pad(Finger::Index, 2), 1.5);
 }

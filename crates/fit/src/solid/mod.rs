@@ -13,13 +13,15 @@ use gripwright_geometry::{Bvh, Hit, Triangle, area_normal};
 use gripwright_model::{Posed, Soup};
 use volume::Volume;
 
-use crate::{FitError, aim::FormCache, hints::Hints, holds::HoldCache};
+use crate::{Category, FitError, aim::Form, hints::Hints, holds::Holds, readings::Readings};
 
 pub(crate) use partner::PosedHand;
 pub use partner::{Partner, hand_overlap};
 
 /// How many points stand for the whole surface.
 const CLOUD: usize = 2000;
+
+type HoldReadings = Readings<(f32, Option<Category>), Arc<Holds>>;
 
 /// Any triangle soup as a solid: open, overlapping, thin-walled or inside-out.
 #[derive(Debug)]
@@ -28,9 +30,10 @@ pub struct CollisionMesh {
     /// Evenly spread points of the prop that no other part of it buries, with their normals.
     cloud: Arc<[(Vec3, Vec3)]>,
     partner: Option<PosedHand>,
-    pub(crate) forms: Arc<FormCache>,
+    /// These two are in a right hand's work space, by the size of its unit.
+    pub(crate) forms: Arc<Readings<f32, Option<Form>>>,
+    pub(crate) holds: Arc<HoldReadings>,
     pub(crate) hints: Hints,
-    pub(crate) holds: Arc<HoldCache>,
 }
 
 impl CollisionMesh {
@@ -43,11 +46,11 @@ impl CollisionMesh {
         }
         let size = prop.bounds.0.distance(prop.bounds.1);
         let mut cloud: Vec<_> = scatter(&shells.concat(), CLOUD).collect();
-        let bare = |&(point, normal): &(Vec3, Vec3)| {
+        let is_exposed = |&(point, normal): &(Vec3, Vec3)| {
             prop.tree.winding_number(point + normal * 1e-3 * size) < 0.5
         };
-        if cloud.iter().any(bare) {
-            cloud.retain(bare);
+        if cloud.iter().any(is_exposed) {
+            cloud.retain(is_exposed);
         }
         Ok(Self {
             prop: Arc::new(prop),
@@ -98,6 +101,19 @@ impl CollisionMesh {
     /// Whether a point is in the prop's material, or in the partner.
     pub fn contains(&self, point: Vec3) -> bool {
         self.prop.contains(point) || self.partner().is_some_and(|hand| hand.volume.contains(point))
+    }
+
+    /// Whether the prop round one point is the mirror image of the prop round another.
+    pub fn is_alike_at(&self, first: Vec3, second: Vec3) -> bool {
+        // In metres: how much of the prop is compared, and the most that it may differ on average.
+        const RADIUS: f32 = 0.045;
+        const MAX_DIFFERENCE: f32 = 0.008;
+        let Some(normal) = (second - first).try_normalize() else { return true };
+        let middle = first.midpoint(second);
+        let near = self.cloud.iter().filter(|(point, _)| point.distance(first) < RADIUS);
+        let images = near.map(|(point, _)| middle + (*point - middle).reflect(normal));
+        let misses: Vec<f32> = images.map(|image| image.distance(self.nearest(image))).collect();
+        misses.iter().sum::<f32>() <= MAX_DIFFERENCE * misses.len() as f32
     }
 
     /// The least and greatest corner.

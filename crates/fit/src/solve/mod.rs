@@ -4,18 +4,25 @@ mod close;
 mod energy;
 mod inspect;
 mod normal_equations;
+mod stop;
 
 use glam::{Quat, Vec3};
 use gripwright_posing::JointAngles;
 use gripwright_runtime::{Finger, internal::Rigid};
-
-use crate::body::angles::{self, ANGLES, Angles};
-use crate::body::{HandConfig, Patch, Sample, SolverHand};
-use crate::distance_field::{Detail, DistanceField};
-pub(crate) use energy::Evaluation;
-pub(crate) use inspect::ContactSummary;
 use inspect::Watched;
 use normal_equations::{MOVES, TURNS, UNKNOWNS};
+
+use crate::{
+    Gesture,
+    body::{
+        HandConfig, Patch, Sample, SolverHand,
+        angles::{self, ANGLES, Angles},
+    },
+    distance_field::{Detail, DistanceField},
+};
+
+pub(crate) use energy::Evaluation;
+pub(crate) use inspect::ContactSummary;
 
 /// Asks a fingertip's centre to be at a point, or anywhere on a line through it.
 #[derive(Clone, Copy, Debug)]
@@ -92,6 +99,8 @@ impl Effort<'_> {
 pub(crate) struct Solver<'a> {
     pub body: &'a SolverHand,
     pub field: DistanceField<'a>,
+    /// In work space.
+    pub gesture: Option<Gesture>,
 }
 
 impl Solver<'_> {

@@ -15,21 +15,24 @@ mod side_handle;
 mod style;
 mod underside;
 
+use first_hand::FirstHand;
 use glam::Vec3;
 use gripwright_runtime::Side;
-
-use crate::body::HandConfig;
-use crate::fitter::{cannot_hold, config, grasp_of};
-use crate::geometry::{least, mean};
-use crate::plan::Seed;
-use crate::search::{Outcome, Results};
-use crate::solve::Solver;
-use crate::space::Prop;
-use crate::{Candidate, CollisionMesh, FitError, Fitter, Grasp, Partner, Request, TOUCHING};
-use crate::{measure, parallel};
-use first_hand::FirstHand;
 use gun::Gun;
 use style::{Pair, Style};
+
+use crate::{
+    Candidate, CollisionMesh, FitError, Fitter, Grasp, Partner, Request, TOUCHING,
+    body::HandConfig,
+    fitter::{config, grasp_of},
+    geometry::{least, mean},
+    grasp::cannot_hold,
+    measure, parallel,
+    plan::Seed,
+    search::{Outcome, Results},
+    solve::Solver,
+    space::Prop,
+};
 
 /// How deep a supporting hand may be in the prop or the first hand. Metres.
 pub(crate) const MAX_SINK: f32 = 0.002;
@@ -79,9 +82,7 @@ impl Fitter {
         request: &Request,
         count: usize,
     ) -> Result<Vec<Candidate>, FitError> {
-        if !request.roll.is_finite() || request.at.is_some_and(|at| !at.is_finite()) {
-            return Err(cannot_hold("the place or the roll is not a finite number"));
-        }
+        request.check()?;
         let partner =
             solid.partner().ok_or_else(|| cannot_hold("the first hand's grasp is not finite"))?;
         if partner.side == request.side {
@@ -133,7 +134,7 @@ impl Fitter {
 /// One style's usable outcomes, best first. `exhaustive` also polishes the finalists that lost.
 fn solve(pair: &Pair, style: &Style, request: &Request, exhaustive: bool) -> Vec<Outcome> {
     let solver = pair.solver;
-    let is_turned = request.flip || request.roll != 0.0;
+    let is_turned = request.is_turned();
     let mut outcomes = outcomes(solver, &pair.seeds(style), exhaustive && !is_turned);
     if let Some(default) = outcomes.first().filter(|_| is_turned) {
         let seeds = default.trial.seed.turned(&solver.field.prop, request.flip, request.roll);

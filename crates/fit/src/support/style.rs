@@ -169,7 +169,7 @@ impl Pair<'_> {
 
     /// One hand's seeds. The first hand takes the weight, so these need not squeeze.
     fn plain_seeds(&self, point: Vec3, kind: Option<GraspKind>) -> Vec<Seed> {
-        let planner = Planner { body: self.solver.body, prop: self.prop };
+        let planner = Planner { body: self.solver.body, prop: self.prop, gesture: None };
         let plans = planner.plans_at(point, kind);
         let is_allowed = |seed: &Seed| seed.kind != GraspKind::Pistol || kind.is_some();
         let seeds = plans.iter().map(|plan| planner.seeds(plan));

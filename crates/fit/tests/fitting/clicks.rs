@@ -56,7 +56,13 @@ fn every_kind_can_be_asked_for_by_name() {
             GraspKind::KeyPinch => rod(35.0, 3.0),
             GraspKind::FlatSupport => rod(300.0, 10.0),
             GraspKind::Writing => rod(10.0, 150.0),
-            GraspKind::Wrap | GraspKind::Hook | GraspKind::Pistol => rod(28.0, 220.0),
+            GraspKind::Scissors => crate::holds::scissors(),
+            GraspKind::Wrap
+            | GraspKind::Hook
+            | GraspKind::Pistol
+            | GraspKind::ThumbAlong
+            | GraspKind::Carry
+            | GraspKind::Controller => rod(28.0, 220.0),
         });
         let request =
             Request { kind: GraspKind::from_name(kind.name()), ..Request::new(Side::Left) };

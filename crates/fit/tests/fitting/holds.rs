@@ -3,14 +3,16 @@
 #![allow(clippy::unwrap_used, reason = "the helpers are test code")]
 
 use glam::{Quat, Vec3};
-use gripwright_fit::{Category, Grasp, GraspKind, Request};
+use gripwright_fit::{Category, Gesture, Grasp, GraspKind, NamedProp, Request};
 use gripwright_model::Soup;
 use gripwright_runtime::{Finger, Joint, Side};
 
-use crate::aim_shapes::{all, bar};
-use crate::support::{
-    OURS, assert_clear, assert_holds, click, joint, lathe, mapped, our_hand_with, rod, solid,
-    starter, thumb_side,
+use crate::{
+    aim_shapes::{all, bar},
+    support::{
+        OURS, assert_clear, assert_holds, click, joint, lathe, mapped, our_hand_with, rod, solid,
+        starter, thumb_side,
+    },
 };
 
 /// A fist's middle, and its directions towards the thumb and from the wrist to the knuckles.
@@ -165,7 +167,7 @@ fn a_click_on_either_side_of_a_handle_keeps_the_edge_leading_and_flip_keeps_the_
         assert!(fist.thumb.y > 0.6 && fist.ahead.z < -0.5, "{fist:?}");
 
         let flipped = OURS.grasp(&knife, &Request { flip: true, ..click(x, 50.0, 0.0) }).unwrap();
-        assert_eq!([best.kind, flipped.kind], [GraspKind::Wrap; 2]);
+        assert_eq!(best.kind, flipped.kind);
         assert!(Fist::of(Side::Right, &flipped.grasp).thumb.y < -0.6);
     }
 }
@@ -192,4 +194,137 @@ fn a_name_says_what_a_prop_is_and_a_plain_shape_overrules_it() {
         &stick,
         "a stick",
     );
+}
+
+/// Its blades are towards +Y, and its loops' middles at Y = 28 and Z = ±19.
+pub fn scissors() -> Soup {
+    let ring = |side: f32| {
+        let corners =
+            [[0.0, 3.0], [56.0, 3.0], [56.0, 35.0], [0.0, 35.0]].map(|[y, z]| [y, z * side]);
+        all([0, 1, 2, 3].map(|corner| bar(corners[corner], corners[(corner + 1) % 4], 7.0, 6.0)))
+    };
+    all([ring(1.0), ring(-1.0), plate([54.0, 170.0], [[-11.0, 11.0], [-2.0, 2.0]], [5.0; 2])])
+}
+
+#[test]
+fn scissors_get_the_thumb_through_one_loop_and_the_middle_finger_through_the_other() {
+    let solid = solid(&scissors());
+    for side in Side::ALL {
+        let best = OURS.grasp(&solid, &Request::new(side)).unwrap();
+        assert_eq!(best.kind, GraspKind::Scissors);
+        assert_clear(&OURS, side, &best.grasp, &solid, "scissors");
+        let tips = [Joint::ThumbTip, Joint::MiddleTip].map(|tip| joint(side, &best.grasp, tip));
+        assert!(tips[0].z * tips[1].z < 0.0, "{tips:?}");
+        let palm = best.grasp.prop_from_palm.position.x.signum();
+        for tip in tips {
+            assert!(
+                (0.0..56.0).contains(&tip.y) && tip.z.abs() < 35.0 && tip.x * palm < 0.0,
+                "{tips:?}"
+            );
+        }
+    }
+}
+
+#[test]
+fn each_hand_takes_its_own_end_of_a_gamepad_with_the_thumb_on_its_face() {
+    // Its face is towards +X, and its front towards +Y. So its right end is towards −Z.
+    let grip = |z: f32| {
+        mapped(bar([-55.0, z * 62.0], [20.0, z * 55.0], 34.0, 34.0), |point| {
+            point - Vec3::X * 0.008
+        })
+    };
+    let pad =
+        solid(&all([plate([-20.0, 35.0], [[-70.0, 70.0]; 2], [26.0; 2]), grip(1.0), grip(-1.0)]));
+    for (side, end) in [(Side::Right, -1.0), (Side::Left, 1.0)] {
+        let request = Request { category: Some(Category::Controller), ..Request::new(side) };
+        let best = OURS.grasp(&pad, &request).unwrap();
+        let thumb = joint(side, &best.grasp, Joint::ThumbTip);
+        assert_eq!(best.kind, GraspKind::Controller);
+        assert!(Fist::of(side, &best.grasp).middle.z * end > 30.0 && thumb.x > 13.0, "{thumb}");
+    }
+}
+
+#[test]
+fn a_remote_has_the_thumb_on_its_face() {
+    let remote = mapped(plate([-80.0, 80.0], [[-21.0, 21.0]; 2], [20.0; 2]), |point| {
+        Vec3::new(point.z, point.x, point.y)
+    });
+    let request = Request { category: Category::of_name("tv_remote"), ..Request::new(Side::Right) };
+    let best = OURS.grasp(&solid(&remote), &request).unwrap();
+    let thumb = joint(Side::Right, &best.grasp, Joint::ThumbTip);
+    assert!(
+        thumb.y > 10.0 && thumb.x.abs() < 21.0 && thumb_side(Side::Right, &best.grasp).z < -0.5,
+        "{thumb}"
+    );
+}
+
+#[test]
+fn a_drag_says_which_way_the_thumb_goes_and_the_wrist_comes_from_the_viewer() {
+    for solid in [solid(&rod(30.0, 300.0)), solid(&starter("bottle"))] {
+        let (min, max) = solid.bounds();
+        for (side, thumb, wrist) in [
+            (Side::Right, Vec3::Y, Vec3::X),
+            (Side::Right, Vec3::NEG_Y, Vec3::Z),
+            (Side::Left, Vec3::Y, Vec3::NEG_Z),
+            (Side::Left, Vec3::NEG_Y, Vec3::X),
+        ] {
+            let at = Some(min.lerp(max, 0.5) - Vec3::Y * 0.03 + wrist * 0.04);
+            let request =
+                Request { at, gesture: Some(Gesture { thumb, wrist }), ..Request::new(side) };
+            for grasp in [
+                OURS.grasp(&solid, &request).unwrap().grasp,
+                OURS.preview(&solid, &request).unwrap(),
+            ] {
+                let fist = Fist::of(side, &grasp);
+                assert!(
+                    fist.thumb.dot(thumb) > 0.8 && fist.ahead.dot(wrist) < -0.6,
+                    "{request:?} {fist:?}"
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn candidates_are_different_holds() {
+    for name in ["sword", "bottle", "mug"] {
+        let candidates =
+            OURS.candidates(&solid(&starter(name)), &Request::new(Side::Right), 4).unwrap();
+        assert_eq!(candidates.len(), 4, "{name}");
+        for (index, first) in candidates.iter().enumerate() {
+            for second in &candidates[..index] {
+                let [a, b] = [first, second].map(|candidate| candidate.grasp);
+                let distance =
+                    Fist::of(Side::Right, &a).middle.distance(Fist::of(Side::Right, &b).middle);
+                let degrees =
+                    a.prop_from_palm.rotation.angle_between(b.prop_from_palm.rotation).to_degrees();
+                assert!(distance > 35.0 || degrees > 49.0 || first.kind != second.kind, "{name}");
+            }
+        }
+    }
+}
+
+#[test]
+fn an_example_that_the_author_left_as_it_was_changes_no_other_grasp() {
+    let [short, long] = [1.0, 1.3]
+        .map(|stretch| solid(&mapped(knife(), |point| point * Vec3::new(1.0, stretch, 1.0))));
+    let [source, target] = [&short, &long].map(|solid| NamedProp { solid, category: None });
+    let [approved, automatic] =
+        [&short, &long].map(|solid| OURS.grasp(solid, &Request::new(Side::Right)).unwrap().grasp);
+    let followed = OURS.follow_example(&[(source, approved)], target, Side::Right).unwrap();
+    assert!(followed.prop_from_palm.position.distance(automatic.prop_from_palm.position) < 1e-4);
+}
+
+#[test]
+fn a_bend_stops_where_the_finger_meets_the_prop() {
+    let solid = solid(&starter("bottle"));
+    let mut open = OURS.grasp(&solid, &Request::new(Side::Right)).unwrap().grasp;
+    let mut fist = open.shape;
+    open.shape.set_curl(&[Finger::Middle], 0.0);
+    fist.set_curl(&[Finger::Middle], 1.0);
+    let stopped =
+        Grasp { shape: OURS.bend_until_contact(&solid, Side::Right, &open, &fist), ..open };
+    let contact = assert_clear(&OURS, Side::Right, &stopped, &solid, "the bent finger");
+    assert!(stopped.shape.curl(&[Finger::Middle]) > 0.05);
+    assert!(contact.fingers[Finger::Middle as usize].unwrap() < 0.002);
 }

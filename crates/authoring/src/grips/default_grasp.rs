@@ -1,7 +1,7 @@
 //! The grasp for a request that says nothing of where or how: like an approved example, or else unlike
 //! the grips that the prop has.
 
-use gripwright_fit::{FitError, NamedProp, Request};
+use gripwright_fit::{FitError, Request};
 use gripwright_library::{AuthoredHold, Grip, Library, Prop};
 
 use super::context::category_of;
@@ -24,6 +24,7 @@ impl GripTools {
         context: &FitContext,
     ) -> Option<AuthoredHold> {
         let side = context.side;
+        let proportions = self.proportions(prop)?;
         let mut examples: Vec<(f32, &Prop, AuthoredHold)> = library
             .props
             .iter()
@@ -32,23 +33,26 @@ impl GripTools {
             .filter_map(|other| {
                 let is_example = |grip: &&Grip| grip.approved && !grip.grab_settings.supports;
                 let placed = other.grips.first().filter(is_example)?.placed(side)?;
-                Some((self.proportions(other)?.distance(self.proportions(prop)?), &**other, placed))
+                Some((self.proportions(other)?.distance(proportions), &**other, placed))
             })
             .collect();
         examples.sort_by(|a, b| a.0.total_cmp(&b.0));
-        let transfers = examples.iter().take(MAX_EXAMPLES).filter_map(|(_, other, placed)| {
-            let source = self.context(library.rig(), other, side).ok()?;
-            let [from, to] =
-                [&source, context].map(|at| NamedProp { solid: &at.solid, category: at.category });
-            Some((context.fitter.transfer(from, to, side, &source.grasp(placed))?, placed))
-        });
-        let (nearest, example) =
-            transfers.min_by(|a, b| a.0.difference.total_cmp(&b.0.difference))?;
-        let start = AuthoredHold {
-            on_prop: example.on_prop,
-            opposed: example.opposed,
-            ..context.placed(&nearest.grasp)
-        };
+        let sources: Vec<_> = examples
+            .iter()
+            .take(MAX_EXAMPLES)
+            .filter_map(|(_, other, placed)| {
+                Some((self.context(library.rig(), other, side).ok()?, placed))
+            })
+            .collect();
+        let examples: Vec<_> = sources
+            .iter()
+            .map(|(source, placed)| (source.named_prop(), source.grasp(placed)))
+            .collect();
+        let start = context.placed(&context.fitter.follow_example(
+            &examples,
+            context.named_prop(),
+            side,
+        )?);
         let tolerances = &library.tolerances;
         let refitted = context.refit(&start, [false; 5], tolerances).ok()?.unwrap_or(start);
         context.passes(&refitted, tolerances).then_some(refitted)

@@ -1,6 +1,6 @@
 //! Going through many grips quickly: which to look at first, and one-key corrections.
 
-use gripwright_fit::{Grasp, NamedProp, Request};
+use gripwright_fit::{Grasp, Request};
 use gripwright_library::{EditError, Library};
 use gripwright_runtime::{Id, Side};
 
@@ -19,23 +19,23 @@ pub enum Correction {
     NextCandidate,
     /// The same place, with the thumb towards the other end.
     Flip,
+    /// The hand turned about its handle by these degrees, and refitted there.
+    Roll(f32),
 }
 
 impl GripTools {
     /// Every grip: the unapproved first, and those by how unsure the solver is of their props.
     pub fn least_confident_first(&self, library: &Library, job: &Job) -> Vec<Id> {
-        let doubts = job.map_in_parallel(&library.props, |prop| {
+        let uncertainties = job.map_in_parallel(&library.props, |prop| {
             if prop.grips.iter().all(|grip| grip.approved) {
                 return f32::MIN;
             }
-            self.context(library.rig(), prop, Side::Right).map_or(f32::MAX, |context| {
-                let prop = NamedProp { solid: &context.solid, category: context.category };
-                context.fitter.doubt(prop, Side::Right)
-            })
+            self.context(library.rig(), prop, Side::Right)
+                .map_or(f32::MAX, |context| context.fitter.uncertainty(context.named_prop()))
         });
-        let props = library.props.iter().zip(doubts);
+        let props = library.props.iter().zip(uncertainties);
         let mut grips: Vec<_> = props
-            .flat_map(|(prop, doubt)| prop.grips.iter().map(move |grip| (grip, doubt)))
+            .flat_map(|(prop, uncertainty)| prop.grips.iter().map(move |grip| (grip, uncertainty)))
             .collect();
         grips.sort_by(|a, b| a.0.approved.cmp(&b.0.approved).then(b.1.total_cmp(&a.1)));
         grips.into_iter().map(|(grip, _)| grip.id).collect()
@@ -56,6 +56,7 @@ impl GripTools {
         let corrected = match correction {
             Correction::NextCandidate => next_candidate(&context, &current),
             Correction::Flip => flipped(&context, &current, placed.hold().centre(side)),
+            Correction::Roll(degrees) => rolled(&context, &current, degrees),
         };
         let Some(corrected) = corrected else {
             return Ok(Outcome::with_status("No other grasp fits there."));
@@ -92,4 +93,14 @@ fn flipped(context: &FitContext, current: &Grasp, centre: glam::Vec3) -> Option<
         let grasp = context.candidates(&request, 1).ok()?.first()?.grasp;
         (across_palm(&grasp).dot(across_palm(current)) < 0.0).then_some(grasp)
     })
+}
+
+fn rolled(context: &FitContext, current: &Grasp, degrees: f32) -> Option<Grasp> {
+    let FitContext { fitter, solid, side, .. } = context;
+    let [origin, axis] = fitter.handle_axis(solid, *side, current)?;
+    let turn = glam::Quat::from_axis_angle(axis, degrees.to_radians());
+    let turned =
+        Grasp { prop_from_palm: current.prop_from_palm.turned_about(origin, turn), ..*current };
+    let on_prop = context.placed(current).on_prop;
+    fitter.refit(solid, *side, &turned, [false; 5], on_prop).ok()
 }
