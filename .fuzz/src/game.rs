@@ -56,7 +56,7 @@ fn usual_pack() -> Pack {
     let mug = &mut data.props[0];
     let up = glam::Vec3::Y * 0.05;
     let motion = PartMotion { degrees: 25.0, ..PartMotion::about(up) };
-    mug.parts.push(PartEntry { node: "lid".into(), motion, by_hand: false });
+    mug.parts.push(PartEntry::new("lid", motion, false));
     let form = SurfaceShape::Curve { points: vec![-up, glam::Vec3::X * 0.02, up], closed: false };
     mug.grips[0].surfaces[1] = Some(Surface { form, turn: [-90.0, 90.0], slides: true });
     mug.grips[0].layers.push(LayerEntry {

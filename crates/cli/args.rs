@@ -313,7 +313,14 @@ pub struct Check {
 #[derive(clap::Args)]
 pub struct Bake {
     pub library: PathBuf,
-    pub item: ItemName,
+    #[arg(required_unless_present = "grab")]
+    pub item: Option<ItemName>,
+    /// In place of an item, let the runtime take this prop by its mesh, as if it had no grip
+    #[arg(long, value_name = "PROP", requires = "at", conflicts_with_all = ["item", "refit", "controller", "layers"])]
+    pub grab: Option<String>,
+    /// The point of the prop that the hand goes to, in metres
+    #[arg(long, value_name = "X,Y,Z", value_parser = point, allow_hyphen_values = true, requires = "grab")]
+    pub at: Option<Vec3>,
     #[arg(long, value_parser = side())]
     pub side: Side,
     /// The hand to play it on. The default is the library's first rig

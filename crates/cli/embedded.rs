@@ -15,7 +15,7 @@ macro_rules! first_versions {
 }
 
 /// Libraries refer to these by name, so a file that changes gets a new version beside the old.
-const MODELS: Builtins = first_versions!["hand-left" "hand-right" "mannequin" "pistol" "ball" "mug" "sword" "bottle" "flashlight" "phone" "hold" "rifle"; "pistol.lua" "mannequin.lua" "walker.lua"];
+const MODELS: Builtins = first_versions!["hand-left" "hand-right" "mannequin" "pistol" "ball" "mug" "sword" "bottle" "flashlight" "phone" "hold" "rifle" "door" "wheel"; "pistol.lua" "mannequin.lua" "walker.lua"];
 
 pub fn tools() -> GripTools {
     let models = AssetCache::new(MODELS)

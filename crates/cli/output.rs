@@ -7,7 +7,7 @@ use std::{
 
 use anyhow::{Result, anyhow, ensure};
 use gripwright_authoring::{CompiledLibrary, Session, SizeFix, compile_for, load};
-use gripwright_export::BakeOptions;
+use gripwright_export::{BakeOptions, bake_surface_grab};
 use gripwright_library::{Edit, Item, Library, ModelRef, Prop, Rig};
 use gripwright_render::{Backdrop, Headless, png, sheet};
 use gripwright_runtime::Side;
@@ -83,7 +83,22 @@ pub fn bake(args: &args::Bake) -> Result<()> {
     let further_rigs: Vec<_> = session.library().rigs[1..].iter().map(|rig| rig.id).collect();
     let asked = rigs_of(&mut session, args.hand.as_slice())?.pop();
     let rig = asked.map_or_else(|| lookup::rig(&session, args.rig.as_deref()).cloned(), Ok)?;
-    let item = lookup::item(&session, &args.item)?;
+    let Some(item) = &args.item else {
+        let prop = lookup::prop(&session, args.grab.as_deref().unwrap_or_default())?;
+        let mut library = Library::clone(session.library());
+        library.props.clear();
+        let data = compile_for(&library, session.tools(), std::slice::from_ref(&rig), |_| false)?;
+        let scene = bake_surface_grab(
+            &load(&data)?,
+            &session.tools().models,
+            &rig,
+            prop,
+            args.at.unwrap_or_default(),
+            args.side,
+        )?;
+        return files::write(&session, &args.output, &scene);
+    };
+    let item = lookup::item(&session, item)?;
     check_layers(item, &args.layers)?;
     let refits = args.refit || further_rigs.contains(&rig.id);
     let library = only(session.library(), item);

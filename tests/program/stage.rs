@@ -319,12 +319,8 @@ fn the_trigger_moves_under_the_finger_all_the_way() {
     for trigger in [0.0, 0.25, 0.5, 0.75, 1.0] {
         play.inputs[1].controls = Some(Controls::new(1.0, trigger, false));
         play.wait(0.3);
-        let parts = play
-            .stage
-            .hand(Side::Right)
-            .parts()
-            .map(|part| (part.node, Mat4::from_cols_array(&part.prop_from_rest)));
-        let soup = play.models.prop(&pistol).unwrap().at(Mat4::IDENTITY, parts).soup();
+        let parts = gripwright_authoring::MovedPart::all(play.stage.hand(Side::Right).parts());
+        let soup = play.models.prop(&pistol).unwrap().at(Mat4::IDENTITY, &parts).soup();
         assert!(
             sunk(&play, &gripwright_fit::CollisionMesh::new(&soup).unwrap()) < 2.0,
             "{trigger}"

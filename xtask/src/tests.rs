@@ -10,7 +10,7 @@ use gripwright_runtime::{Finger, Joint};
 use crate::mesh::Solid;
 
 /// Each prop's extent in millimetres.
-const PROPS: [(&str, Vec3); 9] = [
+const PROPS: [(&str, Vec3); 11] = [
     ("pistol", vec3(32.4, 140.0, 193.0)),
     ("ball", vec3(70.0, 70.0, 70.0)),
     ("mug", vec3(82.0, 96.0, 121.0)),
@@ -20,6 +20,8 @@ const PROPS: [(&str, Vec3); 9] = [
     ("phone", vec3(73.0, 148.0, 10.4)),
     ("hold", vec3(130.0, 83.0, 61.0)),
     ("rifle", vec3(42.0, 217.0, 800.0)),
+    ("door", vec3(320.0, 320.0, 104.0)),
+    ("wheel", vec3(288.0, 288.0, 94.0)),
 ];
 
 fn path(name: &str) -> std::path::PathBuf {
@@ -239,14 +241,14 @@ fn props_have_their_real_sizes() {
 }
 
 #[test]
-fn props_are_closed_parts_symmetric_in_x() {
+fn props_are_closed_parts_and_all_but_the_door_symmetric_in_x() {
     for (name, _) in PROPS {
         let soup = committed(name).soup();
         assert!((1_000..=6_000).contains(&soup.triangles.len()), "{name}");
         for piece in &pieces(&soup) {
             assert_closed_and_outward(name, piece);
         }
-        for p in soup.positions.iter().step_by(7) {
+        for p in soup.positions.iter().step_by(7).filter(|_| name != "door") {
             assert!(
                 soup.positions.iter().any(|q| q.distance(p.with_x(-p.x)) < 2e-5),
                 "{name} at {p}"

@@ -6,11 +6,12 @@ use gripwright_runtime::{Id, Velocity};
 use crate::{
     Held,
     players::Players,
-    props::{Props, entity_of},
+    props::Props,
     tree::{Tree, affine_of},
 };
 
-/// A hand took a grip on a prop. Keep the game's physics off the prop from now on.
+/// A hand took a grip on a prop. Keep the game's physics off the prop from now on, unless it is
+/// [`Physical`](crate::Physical). On a prop's shape the grip is [`Id::NONE`], and has no name.
 #[derive(EntityEvent, Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Grabbed {
@@ -43,6 +44,19 @@ pub struct Released {
     pub throw: Option<Throw>,
 }
 
+/// A hand or a spring moved a prop's part into another detent.
+#[derive(EntityEvent, Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Detent {
+    /// The [`Grabbable`](crate::Grabbable) entity, which is the event's target.
+    #[event_target]
+    pub prop: Entity,
+    /// The name of the part's node.
+    pub node: String,
+    /// Counted from the one at rest.
+    pub detent: i32,
+}
+
 /// How a prop was moving when it was let go, in the world.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
@@ -72,7 +86,7 @@ pub(crate) fn report(
     let holds = || {
         players.bound().filter_map(|(seat, hands)| {
             let side = seat.setup.side;
-            Some((seat.entity, entity_of(hands.held(side)?), hands.hand(side).held()?))
+            Some((seat.entity, props.entity_of(hands.held(side)?), hands.hand(side).held()?))
         })
     };
     let hold_of = |told: &ReportedHold| (told.grabbed.hand, told.grabbed.prop, told.grabbed.grip);

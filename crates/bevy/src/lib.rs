@@ -31,6 +31,7 @@ mod hand;
 mod input;
 mod name_or_id;
 mod pack;
+mod playback;
 mod players;
 mod prop;
 mod prop_model;
@@ -43,15 +44,18 @@ mod tree;
 mod winding;
 
 use bevy::{app::AnimationSystems, camera::visibility::VisibilitySystems, prelude::*};
-pub use events::{Grabbed, Released, Throw};
+pub use events::{Detent, Grabbed, Released, Throw};
 pub use ghost::Ghost;
 /// The crate that does the playing, for the types that a [`GripPack`] leads to.
 pub use gripwright_runtime as runtime;
 pub use gripwright_runtime::{Controls, Easing, Id, Joint, Side, Tracking, Transition};
+/// The crate that packs a player's hands for a network.
+pub use gripwright_sync as sync;
 pub use hand::Hand;
 pub use input::HandInput;
 pub use name_or_id::NameOrId;
 pub use pack::{ActivePack, GripPack};
+pub use playback::{GrabShape, Physical, Playback, RemoteFrame};
 pub use prop::{Grabbable, Held};
 pub use state::{Choice, HandState};
 

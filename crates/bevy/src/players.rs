@@ -4,12 +4,8 @@ use bevy::prelude::*;
 use gripwright_runtime::{Event, Hands, Input, Side, Velocity};
 
 use crate::{
-    Hand, HandInput, HandState,
-    pack::Playing,
-    props::{Props, entity_of},
-    rigging::Models,
-    seat::Seat,
-    tree::Tree,
+    Detent, Hand, HandInput, HandState, RemoteFrame, pack::Playing, props::Props, rigging::Models,
+    seat::Seat, tree::Tree,
 };
 
 /// The hands under one parent.
@@ -45,6 +41,14 @@ impl Players {
             let seats = player.seats.iter().flatten().filter(|seat| seat.was_bound());
             seats.filter_map(|seat| Some((seat, player.hands.as_ref()?)))
         })
+    }
+
+    pub fn hands_mut(&mut self, hand: Entity) -> Option<&mut Hands> {
+        self.all
+            .iter_mut()
+            .find(|player| player.seats.iter().flatten().any(|seat| seat.entity == hand))?
+            .hands
+            .as_mut()
     }
 
     fn add(&mut self, parent: Option<Entity>, seat: Seat) {
@@ -105,7 +109,9 @@ pub(crate) fn seat(
 pub(crate) fn play(
     mut players: ResMut<Players>,
     mut props: ResMut<Props>,
+    mut commands: Commands,
     mut entities: Query<&mut Hand>,
+    frames: Query<&RemoteFrame>,
     pack: Res<Playing>,
     time: Res<Time<Real>>,
 ) {
@@ -124,14 +130,25 @@ pub(crate) fn play(
             }
         }
 
-        hands.update(time.delta_secs(), &inputs, &mut props.all);
+        match player.seats.iter().flatten().find_map(|seat| frames.get(seat.entity).ok()) {
+            Some(frame) => frame.0.show(time.delta_secs(), hands, &mut props.all),
+            None => hands.update(time.delta_secs(), &inputs, &mut props.all),
+        }
         for event in hands.events() {
             match *event {
                 Event::Release { prop, throw: Some(velocity), .. } => {
-                    throws.push((entity_of(prop), velocity));
+                    throws.push((props.entity_of(prop), velocity));
                 }
-                Event::Grab { prop, .. } if !props.is_fixed(entity_of(prop)) => {
+                Event::Grab { prop, .. } if !props.is_fixed(props.entity_of(prop)) => {
                     before.iter_mut().chain(&mut *after).for_each(|other| other.let_go(prop));
+                }
+                Event::Detent { prop, part, detent, .. } => {
+                    let prop = props.entity_of(prop);
+                    let node = props
+                        .get(prop)
+                        .and_then(|prop| prop.parts().nth(part))
+                        .map_or("", |part| part.node);
+                    commands.trigger(Detent { prop, node: node.into(), detent });
                 }
                 _ => {}
             }
@@ -139,7 +156,12 @@ pub(crate) fn play(
     }
 }
 
-pub(crate) fn draw(players: Res<Players>, mut tree: Tree, mut states: Query<&mut HandState>) {
+pub(crate) fn draw(
+    players: Res<Players>,
+    props: Res<Props>,
+    mut tree: Tree,
+    mut states: Query<&mut HandState>,
+) {
     for (seat, hands) in players.bound() {
         let hand = hands.hand(seat.setup.side);
         if let Some(rigging) = &seat.rigging {
@@ -154,6 +176,7 @@ pub(crate) fn draw(players: Res<Players>, mut tree: Tree, mut states: Query<&mut
         if let Ok(mut state) = states.get_mut(seat.entity) {
             state.read(
                 hands,
+                &props,
                 seat.setup.side,
                 seat.rigging.as_ref().map(|rigging| rigging.wrist()),
             );

@@ -24,6 +24,8 @@ pub struct Grabbable {
     pub(crate) prop: NameOrId,
     pub(crate) fixed: Option<bool>,
     pub(crate) already_resized: bool,
+    #[reflect(default)]
+    pub(crate) key: Option<u64>,
     /// Each part's value, as the hands left it.
     #[reflect(ignore)]
     pub(crate) parts: Vec<(String, f32)>,
@@ -43,9 +45,22 @@ impl Grabbable {
             prop: prop.into(),
             fixed: None,
             already_resized: false,
+            key: None,
             parts: Vec::new(),
             moves: Vec::new(),
         }
+    }
+
+    /// A thing that the pack does not list. Give it a [`GrabShape`](crate::GrabShape).
+    pub fn unlisted() -> Self {
+        Self::new("")
+    }
+
+    /// Names this copy on a network, by a number that is the same for every player and that no other prop has.
+    #[must_use]
+    pub fn with_key(mut self, key: u32) -> Self {
+        self.key = Some(key.into());
+        self
     }
 
     /// Says that the model has the library's size already, so that the plugin does not resize it again.
@@ -69,12 +84,12 @@ impl Grabbable {
         self.fixed = Some(fixed);
     }
 
-    /// How far the moving part with this node's name has travelled, from 0 to 1.
+    /// How far the moving part with this node's name has travelled: from 0 to 1, unless it has another range.
     pub fn part(&self, node: &str) -> Option<f32> {
         get_named(&self.parts, node)
     }
 
-    /// Moves a part to a value from 0 to 1, with any hand that holds it.
+    /// Moves a part to a value within its range, with any hand that holds it.
     pub fn set_part(&mut self, node: &str, value: f32) {
         set_named(&mut self.moves, node, value);
     }

@@ -19,6 +19,8 @@ struct PartNode {
     rest: Transform,
     /// With every part at rest.
     prop_from_parent: Affine3A,
+    /// The nearest part above it in the model, whose motion its entity inherits.
+    within: Option<String>,
 }
 
 impl PropModel {
@@ -52,7 +54,13 @@ impl PropModel {
                 let prop_from_parent =
                     Affine3A::from_scale(Vec3::splat(scale)) * rest_within(&nodes, root, parent);
                 let Node { name, entity, rest, .. } = node.clone();
-                parts.push(PartNode { name, entity, rest, prop_from_parent });
+                let is_part =
+                    |above: &usize| prop.parts().any(|part| part.node == nodes[*above].name);
+                let within = lineage(&nodes, parent)
+                    .take_while(|&above| above != top)
+                    .find(is_part)
+                    .map(|above| nodes[above].name.clone());
+                parts.push(PartNode { name, entity, rest, prop_from_parent, within });
             }
         }
         Self { entity_from_prop: rest_within(&nodes, 0, root), parts }
@@ -62,9 +70,17 @@ impl PropModel {
         for part in prop.parts() {
             for node in self.parts.iter().filter(|node| node.name == part.node) {
                 let above = node.prop_from_parent;
-                let motion = above.inverse() * affine_of(part.prop_from_rest) * above;
+                let within = prop.parts().find(|other| {
+                    part.parent.is_some() && node.within.as_deref() == Some(other.node)
+                });
+                let inherited =
+                    within.map_or(Affine3A::IDENTITY, |other| affine_of(other.prop_from_rest));
+                let motion = (inherited * above).inverse() * affine_of(part.prop_from_rest) * above;
                 let moved = transform_of(motion * node.rest.compute_affine());
-                tree.set(node.entity, if part.value == 0.0 { node.rest } else { moved });
+                tree.set(
+                    node.entity,
+                    if part.value == 0.0 && part.parent.is_none() { node.rest } else { moved },
+                );
             }
         }
     }

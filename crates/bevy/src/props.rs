@@ -1,12 +1,14 @@
 //! Keeps a runtime prop for each `Grabbable`, and moves its entities.
 
+use std::collections::HashMap;
+
 use bevy::{
     ecs::entity::EntityHashMap, math::Affine3A, prelude::*, world_serialization::WorldInstanceReady,
 };
 use gripwright_runtime::{Id, Pack, Prop};
 
 use crate::{
-    Grabbable, NameOrId,
+    GrabShape, Grabbable, NameOrId, Physical,
     hand::set_named,
     pack::Playing,
     prop_model::PropModel,
@@ -14,10 +16,15 @@ use crate::{
     tree::{Tree, affine_of, transform_of},
 };
 
+/// Set in the key of a prop that has none of its own.
+const OWN_BITS: u64 = 1 << 63;
+
 #[derive(Resource, Default)]
 pub(crate) struct Props {
     pub all: Vec<Prop>,
     copies: EntityHashMap<Copied>,
+    /// The entities that have keys of their own.
+    keyed: HashMap<u64, Entity>,
 }
 
 /// What is known of one `Grabbable`.
@@ -34,12 +41,24 @@ struct Copied {
     world_from_prop: [f32; 16],
 }
 
-/// Every key that the runtime is given is an entity's bits.
-pub(crate) fn entity_of(key: u64) -> Entity {
-    Entity::try_from_bits(key).unwrap_or(Entity::PLACEHOLDER)
-}
-
 impl Props {
+    pub fn entity_of(&self, key: u64) -> Entity {
+        self.keyed
+            .get(&key)
+            .copied()
+            .or(Entity::try_from_bits(key & !OWN_BITS))
+            .unwrap_or(Entity::PLACEHOLDER)
+    }
+
+    pub fn get_mut(&mut self, entity: Entity) -> Option<&mut Prop> {
+        let index = self.index(entity)?;
+        Some(&mut self.all[index])
+    }
+
+    pub fn entity_from_prop(&self, entity: Entity) -> Option<Affine3A> {
+        Some(self.copies.get(&entity)?.model.as_ref()?.entity_from_prop)
+    }
+
     fn index(&self, entity: Entity) -> Option<usize> {
         self.copies.get(&entity)?.index
     }
@@ -57,18 +76,21 @@ impl Props {
             return;
         };
         self.all.swap_remove(index);
-        let moved = self.all.get(index).map(|moved| entity_of(moved.key()));
+        let moved = self.all.get(index).map(|moved| self.entity_of(moved.key()));
         if let Some(copied) = moved.and_then(|moved| self.copies.get_mut(&moved)) {
             copied.index = Some(index);
         }
     }
 
     /// Looks an entity's prop up. If that is still the same one, its parts stay where they are.
-    fn look_up(&mut self, entity: Entity, asked: &NameOrId, pack: &Pack, tree: &Tree) {
-        let key = entity.to_bits();
+    fn look_up(&mut self, entity: Entity, grabbable: &Grabbable, pack: &Pack, tree: &Tree) {
+        let asked = &grabbable.prop;
+        let key = grabbable.key.unwrap_or(entity.to_bits() | OWN_BITS);
+        self.keyed.extend(grabbable.key.map(|key| (key, entity)));
         let known =
             self.copies.get(&entity).filter(|copy| copy.asked == *asked).and_then(|copy| copy.id);
         let found = known.and_then(|id| Prop::by_id(pack, id, key)).or_else(|| match asked {
+            NameOrId::Name(name) if name.is_empty() => Some(Prop::unlisted(pack, key)),
             NameOrId::Name(name) => Prop::new(pack, name, key),
             NameOrId::Id(id) => Prop::by_id(pack, Id(*id), key),
         });
@@ -77,7 +99,7 @@ impl Props {
         }
         let id = found.as_ref().map(Prop::id);
         let mut index = self.index(entity);
-        if self.get(entity).map(Prop::id) != id {
+        if self.get(entity).map(|prop| (prop.id(), prop.key())) != id.map(|id| (id, key)) {
             self.remove(entity);
             index = found.is_some().then_some(self.all.len());
             self.all.extend(found);
@@ -111,20 +133,23 @@ pub(crate) fn notice_model(
 pub(crate) fn gather(
     mut props: ResMut<Props>,
     mut entities: Query<(Entity, &mut Grabbable, Option<Ref<Children>>)>,
+    physics: Query<(Has<Physical>, Option<Ref<GrabShape>>)>,
     mut tree: Tree,
     scenes: Scenes,
     pack: Res<Playing>,
 ) {
     let gone: Vec<_> =
         props.copies.keys().copied().filter(|&key| !entities.contains(key)).collect();
-    gone.into_iter().for_each(|entity| props.remove(entity));
+    gone.iter().for_each(|&entity| props.remove(entity));
+    props.keyed.retain(|_, entity| !gone.contains(entity));
 
     for (entity, mut grabbable, children) in &mut entities {
         let is_known = props.copies.get(&entity).is_some_and(|copy| copy.asked == grabbable.prop);
-        if !is_known || pack.is_changed() {
-            props.look_up(entity, &grabbable.prop, &pack, &tree);
+        let is_new = !is_known || pack.is_changed();
+        if is_new {
+            props.look_up(entity, &grabbable, &pack, &tree);
         }
-        let Props { all, copies } = &mut *props;
+        let Props { all, copies, .. } = &mut *props;
         let Some(copied) = copies.get_mut(&entity) else { continue };
         let Some(prop) = copied.index.map(|index| &mut all[index]) else { continue };
         let already_resized = grabbable.already_resized;
@@ -143,6 +168,13 @@ pub(crate) fn gather(
         let world_from_prop = tree.within(None, entity) * model.entity_from_prop;
         prop.set_world_from_prop(Mat4::from(world_from_prop).to_cols_array());
         copied.world_from_prop = prop.world_from_prop();
+        let (is_physical, shape) = physics.get(entity).unwrap_or_default();
+        prop.set_physical(is_physical);
+        match shape {
+            Some(shape) if is_new || shape.is_changed() => prop.set_shape(GrabShape::clone(&shape)),
+            Some(_) => {}
+            None => prop.clear_shape(),
+        }
         if let Some(fixed) = grabbable.fixed {
             prop.set_fixed(fixed);
         }
@@ -158,10 +190,10 @@ pub(crate) fn gather(
 pub(crate) fn draw(props: Res<Props>, mut entities: Query<&mut Grabbable>, mut tree: Tree) {
     let mut carried = Vec::new();
     for prop in &props.all {
-        let entity = entity_of(prop.key());
+        let entity = props.entity_of(prop.key());
         let Some(copied) = props.copies.get(&entity) else { continue };
         let Some(model) = &copied.model else { continue };
-        if prop.world_from_prop() != copied.world_from_prop {
+        if prop.world_from_prop() != copied.world_from_prop && !prop.is_physical() {
             let place = affine_of(prop.world_from_prop()) * model.entity_from_prop.inverse();
             carried.push((tree.depth(entity), entity, place));
         }

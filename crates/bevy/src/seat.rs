@@ -5,7 +5,7 @@ use gripwright_runtime::{self as runtime, BindError, Hands, Id, Pack, Side, Tran
 
 use crate::{
     hand::{Act, Orders, Setup},
-    props::{Props, entity_of},
+    props::Props,
     rigging::{Models, Rigging},
 };
 
@@ -157,7 +157,7 @@ impl Seat {
 
 /// Puts a newly bound hand in the old one's place, and hands the prop on to it.
 fn replace(hands: &mut Hands, side: Side, hand: runtime::Hand, props: &Props) {
-    let prop = hands.held(side).and_then(|key| props.get(entity_of(key)));
+    let prop = hands.held(side).and_then(|key| props.get(props.entity_of(key)));
     let held = std::mem::replace(hands.hand_mut(side), hand).held();
     if let Some(prop) = prop
         && let Some(grip) = prop.grips().find(|grip| Some(grip.id()) == held)

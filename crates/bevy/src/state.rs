@@ -5,7 +5,7 @@ use gripwright_runtime::{Controls, Hands, Id, Joint, Side};
 
 use crate::{
     hand::{get_named, set_named},
-    props::entity_of,
+    props::Props,
 };
 
 /// What a [`Hand`](crate::Hand) is doing, as of the last [`GripwrightSystems`](crate::GripwrightSystems).
@@ -88,15 +88,15 @@ impl HandState {
         get_named(&self.layers, layer)
     }
 
-    pub(crate) fn read(&mut self, hands: &Hands, side: Side, wrist: Option<Entity>) {
+    pub(crate) fn read(&mut self, hands: &Hands, props: &Props, side: Side, wrist: Option<Entity>) {
         let hand = hands.hand(side);
         self.wrist = wrist;
         self.rig = hand.rig_id();
         self.controls = hand.controls();
         self.is_tracked = hand.is_tracked();
-        self.held = hands.held(side).map(entity_of).zip(hand.held());
+        self.held = hands.held(side).map(|key| props.entity_of(key)).zip(hand.held());
         self.choice = hands.choice(side).map(|choice| Choice {
-            prop: entity_of(choice.prop),
+            prop: props.entity_of(choice.prop),
             grip: choice.grip,
             point: choice.point.into(),
             nearness: choice.nearness,

@@ -1,12 +1,14 @@
 //! One item, played by the runtime, as a plain glTF scene.
 
 use glam::{Mat4, Vec3};
-use gripwright_authoring::{AssetCache, PropModel};
-use gripwright_library::{Item, ItemName, Rig};
+use gripwright_authoring::{AssetCache, MovedPart, PropModel};
+use gripwright_library::{Item, ItemName, Prop, Rig};
 use gripwright_model::{Model, Trs};
+use gripwright_posing::HandModel;
 use gripwright_runtime::{
-    Controls, Grip, Hand, Input, Pack, Side, Transform, Transition,
-    internal::{ControllerKind, grip_entry},
+    self as runtime, Controls, GrabError, Grip, Hand, Hands, Input, Joint, Pack, Side, Transform,
+    Transition,
+    internal::{ControllerKind, Rigid, grip_entry},
 };
 
 use crate::ExportError;
@@ -102,14 +104,7 @@ pub fn bake(
         Trs { scale: Vec3::new(reflected, 1.0, 1.0) * scale, ..Trs::default() }
     };
 
-    let mut posed = Model { animations: Vec::new(), ..Model::clone(&model.skin.cropped) };
-    for (node, transform) in
-        posed.nodes.iter_mut().zip(model.node_transforms(hand.bones().iter().copied()))
-    {
-        node.parent_from_node = transform;
-    }
-    let mut scene = Model::default();
-    scene.append(&posed, &format!("Gripwright {side} hand"), root);
+    let mut scene = hand_scene(&model, &hand, root);
     if let Item::Grip(prop, _) = item {
         let still = prop_with_parts(&*models.prop(prop)?, prop.scale, &hand);
         let place = Trs { scale: Vec3::splat(prop.scale), ..Trs::from_matrix(scene_from_prop) };
@@ -118,12 +113,67 @@ pub fn bake(
     scene.to_glb().map_err(ExportError::of_model(&item.name()))
 }
 
+/// The runtime's own grab of a prop by its mesh, by a hand that faces the surface nearest to `point`. The
+/// scene is in prop space, and `pack` must list the rig.
+pub fn bake_surface_grab(
+    pack: &Pack,
+    models: &AssetCache,
+    rig: &Rig,
+    prop: &Prop,
+    point: Vec3,
+    side: Side,
+) -> Result<Vec<u8>, ExportError> {
+    let model = models.hand(rig, side)?;
+    let prop_model = models.prop(prop)?;
+    let failure = |cause| ExportError::Grab { item: prop.name.clone(), cause };
+    let palm = prop_model
+        .collision_mesh()
+        .ok_or(GrabError::NoShape)
+        .map_err(failure)?
+        .palm_facing(point, side);
+    let mut things = [runtime::Prop::unlisted(pack, 0)];
+    things[0].set_shape(prop_model.shape());
+    things[0].set_fixed(true);
+
+    let hand = Hand::bind_as(pack, &model.skin.skeleton, side, rig.id)?;
+    let mut hands = Hands::new(pack, [hand.clone(), hand]);
+    let held_at = |grip: Rigid| [Input::new(Some(grip.transform()), Some(Controls::default())); 2];
+    hands.update(SETTLE_SECONDS, &held_at(Rigid::IDENTITY), &mut []);
+    let grip_from_palm =
+        Rigid::checked(hands.hand(side).world_from_joint(Joint::Palm)).unwrap_or_default();
+    let inputs = held_at(palm * grip_from_palm.inverse());
+    hands.update(SETTLE_SECONDS, &inputs, &mut []);
+    hands.grab_surface(side, &things[0], Transition::INSTANT).map_err(failure)?;
+    hands.update(SETTLE_SECONDS, &inputs, &mut things);
+
+    let hand = hands.hand(side);
+    let mut scene =
+        hand_scene(&model, hand, Trs::from_matrix(Mat4::from_cols_array(&hand.world_from_model())));
+    scene.append(
+        &prop_with_parts(&prop_model, prop.scale, hand),
+        &prop.name,
+        Trs { scale: Vec3::splat(prop.scale), ..Trs::default() },
+    );
+    scene.to_glb().map_err(ExportError::of_model(&prop.name))
+}
+
+fn hand_scene(model: &HandModel, hand: &Hand, root: Trs) -> Model {
+    let mut posed = Model { animations: Vec::new(), ..Model::clone(&model.skin.cropped) };
+    for (node, transform) in
+        posed.nodes.iter_mut().zip(model.node_transforms(hand.bones().iter().copied()))
+    {
+        node.parent_from_node = transform;
+    }
+    let mut scene = Model::default();
+    scene.append(&posed, &format!("Gripwright {} hand", hand.side()), root);
+    scene
+}
+
 /// The prop's file, with its parts where the hand has moved them.
 fn prop_with_parts(prop: &PropModel, scale: f32, hand: &Hand) -> Model {
     let mut still = Model { animations: Vec::new(), ..Model::clone(&prop.posed.model) };
-    let moved: Vec<_> = hand.parts().filter(|part| part.value > 0.0).collect();
-    let motions = moved.iter().map(|part| (part.node, Mat4::from_cols_array(&part.prop_from_rest)));
-    let prop_from_node = prop.at(Mat4::IDENTITY, motions).world_from_node;
+    let moved = MovedPart::all(hand.parts());
+    let prop_from_node = prop.at(Mat4::IDENTITY, &moved).world_from_node;
     for (node, place) in still.nodes.iter_mut().zip(&prop_from_node) {
         if moved.iter().any(|part| part.node == node.name) {
             let prop_from_file = Mat4::from_scale(Vec3::splat(scale));

@@ -32,7 +32,7 @@ use std::path::{Path, PathBuf};
 use gripwright_authoring::{CompileError, GripError, ResolveError};
 use gripwright_runtime::{BindError, GrabError, Id};
 
-pub use bake::{BakeOptions, bake};
+pub use bake::{BakeOptions, bake, bake_surface_grab};
 pub use baked::{BakedHand, BakedLibrary, BakedProp, Track};
 pub use clip::{Attach, Clip, LayerClip};
 pub use export::{Export, Prepared, Settings};

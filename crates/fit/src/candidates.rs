@@ -1,10 +1,16 @@
 //! Other ways to hold a prop than the best.
 
-use crate::choose::{self, hold_plans, place_plans};
-use crate::plan::{Plan, Seed};
-use crate::search::{Attempt, Outcome};
-use crate::solve::Solver;
-use crate::{FitError, Request, aim, parallel};
+use glam::Quat;
+
+use crate::{
+    FitError, Request, aim,
+    body::HandConfig,
+    choose::{self, hold_plans, place_plans},
+    parallel,
+    plan::{Plan, Seed},
+    search::{Attempt, Outcome},
+    solve::Solver,
+};
 
 /// Two grasps are different holds if their fists are this many work units apart, or their palms are
 /// turned this many degrees.
@@ -13,6 +19,10 @@ const DIFFERENT_DEGREES: f32 = 50.0;
 /// They are also if they are of different kinds, and the skin has moved this far on average. A refit
 /// wants the nearest grasp, so there that is enough for any two.
 const DIFFERENT_TRAVEL: f32 = 16.0;
+/// A motion is a symmetry if it moves every so many of the prop's points less than this share of its
+/// diagonal off it, on average.
+const SYMMETRY_STRIDE: usize = 16;
+const MAX_SYMMETRY_ERROR: f32 = 0.025;
 /// How many plans are tried, of the whole prop's holds and of its places.
 const HOLD_PLANS: usize = 3;
 const PLACE_PLANS: usize = 4;
@@ -69,11 +79,28 @@ fn other_seeds(solver: &Solver, request: &Request, best: &Seed) -> Vec<Vec<Seed>
 }
 
 fn differ(solver: &Solver, request: &Request, first: &Attempt, second: &Attempt) -> bool {
-    let [a, b] = [first.config, second.config];
-    let fists = aim::fist(solver.body, &a).zip(aim::fist(solver.body, &b));
-    let turn = a.work_from_palm.rotation.angle_between(b.work_from_palm.rotation);
+    let has_moved = solver.body.travel(&first.config, &second.config) > DIFFERENT_TRAVEL;
     let travel_counts = first.seed.kind != second.seed.kind || !request.reads_whole_prop;
-    fists.is_some_and(|(a, b)| a.distance(b) > DIFFERENT_DISTANCE)
-        || turn.to_degrees() > DIFFERENT_DEGREES
-        || travel_counts && solver.body.travel(&a, &b) > DIFFERENT_TRAVEL
+    travel_counts && has_moved || are_different_holds(solver, &first.config, &second.config)
+}
+
+/// Two hands that the prop's symmetry takes onto each other are one hold.
+pub(crate) fn are_different_holds(
+    solver: &Solver,
+    first: &HandConfig,
+    second: &HandConfig,
+) -> bool {
+    let fists = aim::fist(solver.body, first).zip(aim::fist(solver.body, second));
+    let motion = second.work_from_palm * first.work_from_palm.inverse();
+    let is_apart = fists.is_some_and(|(a, b)| a.distance(b) > DIFFERENT_DISTANCE)
+        || motion.rotation.angle_between(Quat::IDENTITY).to_degrees() > DIFFERENT_DEGREES;
+    let prop = &solver.field.prop;
+    let misses = prop
+        .cloud()
+        .step_by(SYMMETRY_STRIDE)
+        .filter_map(|(point, _)| prop.closest(motion * point, 0.5));
+    let misses: Vec<f32> = misses.map(|hit| hit.distance).collect();
+    is_apart
+        && misses.iter().sum::<f32>()
+            > MAX_SYMMETRY_ERROR * prop.size().length() * misses.len() as f32
 }

@@ -31,11 +31,13 @@ pub(crate) fn hold_plans(solver: &Solver, request: &Request) -> Vec<Plan> {
         Some(_) => Vec::new(),
     };
     let click = request.at.map(|at| prop.point_in_work(at));
-    let clicked = |hold: Hold| click.map_or(Some(hold), |click| hold.at_click(click));
+    let clicked = |hold: Hold| {
+        click.map_or(Some(hold), |click| hold.at_click(click, request.gesture.is_some()))
+    };
     Plan::of_holds(&holds.into_iter().filter_map(clicked).collect::<Vec<_>>())
 }
 
-/// By the shape at the click, or at the most inviting places.
+/// By the shape at the click, or at the places that are rated best.
 pub(crate) fn place_plans(solver: &Solver, request: &Request) -> Vec<Plan> {
     match request.at {
         Some(at) => solver.planner().plans_at(solver.field.prop.point_in_work(at), request.kind),
@@ -64,7 +66,7 @@ pub(crate) fn search(solver: &Solver, request: &Request) -> Result<Results, FitE
         solver.try_plans(&plans, &mut results);
     }
     if request.kind.is_none() {
-        widen(solver, click, &mut results);
+        try_nearby(solver, click, &mut results);
         if request.reads_whole_prop {
             hold_large_prop(solver, click, &mut results);
         }
@@ -78,7 +80,7 @@ pub(crate) fn search(solver: &Solver, request: &Request) -> Result<Results, FitE
 
 /// While nothing holds, looks around the click or the likeliest place. With no click, any handle is
 /// then better than none, such as the stock of a rifle whose guard is too small for the hand.
-fn widen(solver: &Solver, click: Option<Vec3>, results: &mut Results) {
+fn try_nearby(solver: &Solver, click: Option<Vec3>, results: &mut Results) {
     let likeliest = results.best().map(|best| best.trial.seed.handle.0);
     let near = click.or(likeliest).and_then(|point| solver.field.prop.closest(point, 0.0));
     if let Some(near) = near.filter(|_| !results.holds()) {
@@ -93,7 +95,7 @@ fn widen(solver: &Solver, click: Option<Vec3>, results: &mut Results) {
 fn hold_large_prop(solver: &Solver, click: Option<Vec3>, results: &mut Results) {
     let prop = &solver.field.prop;
     let planner = solver.planner();
-    // These stand in for a refusal, so they are tried however much has been.
+    // These are the last resort, so the limit on plans does not apply to them.
     let try_regardless = |plans: &[Plan], results: &mut Results| {
         for plan in plans {
             if !results.holds() {

@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use glam::Vec3;
 use gripwright_posing::{HandModel, JointAngles};
 use gripwright_runtime::{Finger, Side, internal::reflection};
 
@@ -13,8 +12,7 @@ use crate::{
     candidates,
     choose::{self, hold_plans, place_plans},
     distance_field::DistanceField,
-    features::Section,
-    geometry::{facing, least, mean},
+    geometry::{least, mean},
     grasp::cannot_hold,
     plan::{Plan, Seed},
     search::{Attempt, Results},
@@ -94,32 +92,27 @@ impl Fitter {
         ways.chain([by_place]).map(solve).collect()
     }
 
+    /// Whether two grasps are really different ways to hold the prop.
+    pub fn are_different_holds(
+        &self,
+        solid: &CollisionMesh,
+        side: Side,
+        grasps: [&Grasp; 2],
+    ) -> bool {
+        let solver = self.solver(solid, side);
+        candidates::are_different_holds(
+            &solver,
+            &config(&solver, grasps[0]),
+            &config(&solver, grasps[1]),
+        )
+    }
+
     /// Whether this is an open hand on a prop so bulky that it takes a second one.
     pub fn needs_second_hand(&self, solid: &CollisionMesh, side: Side, grasp: &Grasp) -> bool {
         /// The most that an open hand's fingers are curled, as a share of a fist.
         const MAX_CURL: f32 = 0.22;
         Prop::new(solid, side, self.body.unit).takes_two_hands()
             && grasp.shape.curl(&Finger::ALL[1..]) < MAX_CURL
-    }
-
-    /// A point on the axis of what a hand holds, and the axis's direction towards the thumb.
-    pub fn handle_axis(
-        &self,
-        solid: &CollisionMesh,
-        side: Side,
-        grasp: &Grasp,
-    ) -> Option<[Vec3; 2]> {
-        /// A section that is further off the line of the knuckles, by this cosine, is no handle.
-        const MIN_ALIGNMENT: f32 = 0.5;
-        let prop = Prop::new(solid, side, self.body.unit);
-        let work_from_palm = prop.work_from_palm(grasp.prop_from_palm);
-        let fist = aim::fist(&self.body, &HandConfig { shape: grasp.shape, work_from_palm })?;
-        let (material, vessel) = Section::read(&prop, fist)?;
-        let section = vessel.unwrap_or(material);
-        let thumb = work_from_palm.rotation * Vec3::NEG_X;
-        let is_handle = section.roundness < 0.5 && section.axis.dot(thumb).abs() > MIN_ALIGNMENT;
-        let axis = if is_handle { facing(section.axis, thumb) } else { thumb };
-        Some([prop.point_in_prop(section.centre), prop.direction_in_work(axis)])
     }
 
     /// The aim of a prop that points or is carried level, if this grasp holds it for that use.

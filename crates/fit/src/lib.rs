@@ -28,6 +28,7 @@ mod solid;
 mod solve;
 mod space;
 mod support;
+mod turn;
 
 pub use aim::FoundAim;
 pub use example::NamedProp;
@@ -37,3 +38,4 @@ pub use hints::Category;
 pub use holds::{Term, Terms};
 pub use measure::{Contact, FAR, TOUCHING, measure};
 pub use solid::{CollisionMesh, Partner, hand_overlap};
+pub use turn::{HandleAxis, Turn};

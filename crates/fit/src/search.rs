@@ -152,7 +152,7 @@ impl Solver<'_> {
         let mut config = self.placed(seed);
         let mut seed = seed.clone();
         seed.goal.work_from_palm = config.work_from_palm;
-        self.close(&seed.goal, &mut config, [true; 5]);
+        self.close(&seed.goal, &mut config, seed.goal.free);
         let evaluation = self.descend(&seed.goal, &mut config, Effort::new(Detail::Rough, 0.5, 3));
         Attempt { score: self.score(&seed, &config, &evaluation), seed, config }
     }
@@ -163,7 +163,7 @@ impl Solver<'_> {
         let mut config = trial.config;
         self.descend(&seed.goal, &mut config, Effort::new(Detail::Rough, 1.0, 5));
         let mut reclosed = config;
-        self.close(&seed.goal, &mut reclosed, [true; 5]);
+        self.close(&seed.goal, &mut reclosed, seed.goal.free);
         let [kept, reclosed] = [(config, 7), (reclosed, 10)].map(|(mut config, steps)| {
             let evaluation =
                 self.descend(&seed.goal, &mut config, Effort::new(Detail::Fine, 2.0, steps));

@@ -45,7 +45,8 @@ pub struct HeadsetPlay {
 
 impl HeadsetPlay {
     pub fn new(snapshot: &HeadsetSnapshot, stage_origin: StageOrigin) -> Self {
-        let stage = Stage::new(snapshot.compiled.clone(), stage_origin);
+        let mut stage = Stage::new(snapshot.compiled.clone(), stage_origin);
+        stage.start_physics();
         let stage_link = StageLink::on_foot(stage_origin);
         Self {
             stage,

@@ -417,7 +417,7 @@ impl Tool {
         });
         let prop = self.choice.and_then(|choice| snapshot.compiled.prop_model(choice.prop));
         let prop =
-            prop.zip(self.world_from_prop(subject)).map(|(prop, at)| prop.at(at.matrix(), []));
+            prop.zip(self.world_from_prop(subject)).map(|(prop, at)| prop.at(at.matrix(), &[]));
         [prop, hand, as_it_is(&hand_inputs[side.other() as usize])].into_iter().flatten().collect()
     }
 }

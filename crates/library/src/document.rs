@@ -9,7 +9,7 @@ use gripwright_behavior::internal::Look;
 use gripwright_posing::Preset;
 use gripwright_runtime::{
     Id, Side,
-    internal::{PartMotion, PropSettings, Rigid},
+    internal::{Mechanism, PartEntry, PartMotion, PropSettings, Rigid},
 };
 use serde::{Deserialize, Serialize};
 
@@ -142,6 +142,19 @@ pub struct Prop {
     pub two_hands: bool,
     #[serde(default = "fields::yes", skip_serializing_if = "Clone::clone")]
     pub ray: bool,
+    /// What the author has set in place of what the mesh proposes. The centre is in prop space.
+    #[serde(
+        default,
+        skip_serializing_if = "Option::is_none",
+        deserialize_with = "grabbing::kilograms"
+    )]
+    pub mass_kg: Option<f32>,
+    #[serde(
+        default,
+        skip_serializing_if = "Option::is_none",
+        deserialize_with = "grabbing::point"
+    )]
+    pub centre_of_mass_m: Option<[f32; 3]>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub parts: Vec<Part>,
     #[serde(default)]
@@ -190,6 +203,22 @@ impl Prop {
     pub fn part(&self, node: &str) -> Option<&Part> {
         self.parts.iter().find(|part| part.node == node)
     }
+
+    /// Whether a part is that of `node`, or is on it through any others.
+    pub fn is_on(&self, part: &Part, node: &str) -> bool {
+        let chain = std::iter::successors(Some(part), |part| self.part(part.on.as_ref()?));
+        chain.take(self.parts.len()).any(|part| part.node == node)
+    }
+
+    /// Its parts as a pack has them.
+    pub fn part_entries(&self) -> Vec<PartEntry> {
+        let entry = |part: &Part| PartEntry {
+            mechanism: part.mechanism,
+            parent: self.parts.iter().position(|other| Some(&other.node) == part.on.as_ref()),
+            ..PartEntry::new(&part.node, part.motion, part.by_hand)
+        };
+        self.parts.iter().map(entry).collect()
+    }
 }
 
 /// A node of a prop's model that moves, with its children.
@@ -200,6 +229,15 @@ pub struct Part {
     pub motion: PartMotion,
     /// Whether a hand that holds it pulls it along, as it does a drawer or a lever.
     pub by_hand: bool,
+    pub mechanism: Mechanism,
+    /// The node of the part that it is on.
+    pub on: Option<String>,
+}
+
+impl Part {
+    pub fn new(node: &str, motion: PartMotion, by_hand: bool) -> Self {
+        Self { node: node.into(), motion, by_hand, mechanism: Mechanism::default(), on: None }
+    }
 }
 
 /// How the hands sit on one kind of controller.

@@ -3,7 +3,8 @@
 use gripwright_runtime::{
     Id, Side,
     internal::{
-        AimAxes, GrabSettings, MAX_LAYERS, MAX_PARTS, PartMotion, Rigid, Surface, is_bounded,
+        AimAxes, GrabSettings, MAX_LAYERS, MAX_PARTS, PartEntry, PartMotion, Rigid, Surface,
+        are_valid_parts, is_bounded,
     },
 };
 
@@ -245,22 +246,43 @@ impl Grip {
 impl Prop {
     /// Adds the part, or replaces the one on the same node.
     pub(crate) fn set_part(&mut self, mut part: Part) -> Result<(), EditError> {
-        if !part.motion.is_valid() {
+        if !part.motion.is_valid() || !part.mechanism.is_valid() {
             return Err(EditError::BadNumber("the part's motion"));
         }
         part.motion = rounded_motion(part.motion);
+        let mut changed = self.without_grips();
         match self.parts.iter().position(|other| other.node == part.node) {
-            Some(index) => self.parts[index] = part,
-            None if self.parts.len() >= MAX_PARTS => {
-                return Err(EditError::TooMany("moving parts in a prop", MAX_PARTS));
-            }
-            None => self.parts.push(part),
+            Some(index) => changed.parts[index] = part,
+            None => changed.parts.push(part),
         }
+        let entries = changed.part_entries();
+        if changed
+            .parts
+            .iter()
+            .zip(&entries)
+            .any(|(part, entry)| part.on.is_some() && entry.parent.is_none())
+        {
+            return Err(EditError::BadNumber("the part that it is on"));
+        }
+        if !are_valid_parts(&entries) {
+            let unattached: Vec<_> =
+                entries.into_iter().map(|entry| PartEntry { parent: None, ..entry }).collect();
+            let is_circle = are_valid_parts(&unattached);
+            return Err(if is_circle {
+                EditError::BadNumber("the part that it is on")
+            } else {
+                EditError::TooMany("moving parts in a prop", MAX_PARTS)
+            });
+        }
+        self.parts = changed.parts;
         Ok(())
     }
 
     pub(crate) fn remove_part(&mut self, node: &str) {
         self.parts.retain(|part| part.node != node);
+        for part in &mut self.parts {
+            part.on.take_if(|on| on == node);
+        }
         for part_name in self.grips.iter_mut().flat_map(Grip::parts_mut) {
             part_name.take_if(|part| part == node);
         }

@@ -1,4 +1,4 @@
-//! Hanging from fixed grips: the hand keeps its place on the hold, and the body moves.
+//! Hanging from fixed props: the hand keeps its place on the hold, and the body moves.
 
 use gripwright_runtime::{
     self as runtime, Hands, Input, Joint, Side,
@@ -89,11 +89,11 @@ fn climbed(
     let key = hands.held(side)?;
     let hand = hands.hand(side);
     let prop = props.iter().find(|prop| prop.key() == key).filter(|prop| prop.is_fixed())?;
-    let grip = prop.grips().find(|grip| Some(grip.id()) == hand.held())?;
+    let grip = prop.grips().find(|grip| Some(grip.id()) == hand.held());
     // The hand that opens in this frame must not give the body a last tug.
     let controls = input.controls.filter(|now| now.squeeze.is_finite()).unwrap_or(hand.controls());
     let holds_on = input.grab.unwrap_or(controls.squeeze > LET_GO);
-    (holds_on && !pulls_part(grip))
+    (holds_on && !grip.is_some_and(pulls_part))
         .then(|| Some((key, Transform::from_matrix(prop.world_from_prop())?)))?
 }
 

@@ -95,9 +95,27 @@ impl Player {
         grip: Grip<'_>,
         transition: Transition,
     ) -> Result<(), GrabError> {
+        hands.grab(side, &self.in_tracking_space(prop), grip, transition)
+    }
+
+    /// [`Hands::grab_surface`] for a prop that is in the world.
+    ///
+    /// # Errors
+    /// As for `Hands::grab_surface`.
+    pub fn grab_surface(
+        &self,
+        hands: &mut Hands,
+        side: Side,
+        prop: &runtime::Prop,
+        transition: Transition,
+    ) -> Result<(), GrabError> {
+        hands.grab_surface(side, &self.in_tracking_space(prop), transition)
+    }
+
+    fn in_tracking_space(&self, prop: &runtime::Prop) -> runtime::Prop {
         let mut near = prop.clone();
         relocate(&mut near, Mat4::from(self.world_from_tracking().inverse().0) * matrix(prop));
-        hands.grab(side, &near, grip, transition)
+        near
     }
 
     /// A release's velocity in the world, with the player's own added.

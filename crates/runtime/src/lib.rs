@@ -26,8 +26,8 @@
 //!     let pack = Pack::from_bytes(file)?;
 //!     let mut hands = Hands::bind(&pack, &game.skeleton(Side::Left), &game.skeleton(Side::Right))?;
 //!     let things = game.things();
-//!     let mut props: Vec<Prop> =
-//!         things.iter().filter_map(|(key, name)| Prop::new(&pack, name, *key)).collect();
+//!     let props = things.iter().map(|(key, name)| Prop::named(&pack, name, *key));
+//!     let mut props = props.collect::<Result<Vec<Prop>, _>>()?;
 //!
 //!     while let Some((seconds, inputs)) = game.next_frame() {
 //!         for prop in &mut props {
@@ -70,6 +70,7 @@
 extern crate alloc;
 
 mod choose;
+mod contact;
 mod controller;
 mod detect;
 mod grip;
@@ -78,24 +79,30 @@ mod hands;
 mod hold;
 mod joint;
 mod pack;
+mod physics;
 mod pose;
 mod prop;
 mod prop_transform;
 mod rig;
 mod rigid;
+mod scene;
+mod shape;
 mod skeleton;
 mod smoothing;
 mod soa;
 mod transition;
 
 pub use grip::{Aim, Tracking};
-pub use hand::{Controls, Ghost, GrabError, Hand, Input, Velocity};
+pub use hand::{Capsule, Controls, Ghost, GrabError, Hand, Input, Velocity};
 pub use hands::{Choice, Event, Hands};
 pub use joint::{Finger, Joint, Side};
-pub use pack::{Grip, Id, Pack, PackError, Pose};
-pub use prop::{Part, Prop};
+pub use pack::{Grip, Id, Listed, Pack, PackError, Pose};
+pub use physics::{Mass, Strength};
+pub use prop::{Part, Prop, UnknownProp};
 pub use rig::{BindError, BoneTransform};
 pub use rigid::Transform;
+pub use scene::{Node, Skin};
+pub use shape::{Collider, ColliderError, Colliders, Shape, SurfacePoint};
 pub use skeleton::Skeleton;
 pub use transition::{Easing, Transition};
 
@@ -105,11 +112,13 @@ pub use transition::{Easing, Transition};
 pub mod internal {
     pub use crate::{
         choose::{GrabHit, GrabQuery, choose},
+        contact::{Field, HandGeometry, SurfaceGrab, close_until_contact, surface_grab},
         controller::ControllerKind,
         detect::find_hands,
         grip::{
-            AimAxes, BoundSurface, Curve, Driver, FingerMode, GrabSettings, Layer, MAX_LAYERS,
-            MAX_PARTS, MAX_POINTS, PartMotion, PropSettings, Surface, SurfaceCoords, SurfaceShape,
+            AimAxes, BoundSurface, Curve, Driver, FingerMode, Follows, GrabSettings, Layer,
+            MAX_LAYERS, MAX_PARTS, MAX_POINTS, Mechanism, PartMotion, PropSettings, Surface,
+            SurfaceCoords, SurfaceShape, are_valid_parts, lean_directions,
         },
         hand::{
             AIMED_STEERING, HandState, HeldGrip, LET_GO, TrackedHand, grip_from_palm, hand_rig,

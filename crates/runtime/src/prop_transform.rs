@@ -42,6 +42,11 @@ impl PropTransform {
         self.world_from_body.matrix() * Mat4::from_mat3(self.body_from_prop)
     }
 
+    /// Whether the prop has another size or shape than it was authored with.
+    pub fn is_stretched(&self) -> bool {
+        !(self.body_from_prop.transpose() * self.body_from_prop).abs_diff_eq(Mat3::IDENTITY, 1e-3)
+    }
+
     pub fn is_reflected(&self) -> bool {
         self.is_reflected
     }

@@ -25,8 +25,8 @@ impl Skeleton {
 
     /// Adds a bone and returns its index.
     ///
-    /// `model_from_bone` is the column-major bind matrix: the inverse of the skin's inverse bind
-    /// matrix. Model space is right-handed.
+    /// `model_from_bone` is the column-major matrix of where the bone was when its skin was bound. Model
+    /// space is right-handed. [`from_nodes`](Self::from_nodes) works these out from a file's plain data.
     pub fn add_bone(
         &mut self,
         name: &str,

@@ -55,7 +55,9 @@ impl SlotBounds {
 
     /// The first slot of an arc in which it is clear of those that are `taken`, and of the player's face.
     fn first_slot(&self, taken: u32) -> Option<usize> {
-        let spares_the_face = |slot| slot / COLUMNS != EYE_LEVEL || self.max.z < PITCH;
+        let blocks_the_view = (self.max - self.min).truncate().min_element() > 1.5 * PITCH;
+        let spares_the_face =
+            |slot| slot / COLUMNS != EYE_LEVEL || self.max.z < PITCH && !blocks_the_view;
         let is_free = |slot: usize| taken & 1 << slot == 0 && taken & self.covers(slot) == 0;
         (0..IN_FRONT).find(|&slot| spares_the_face(slot) && is_free(slot))
     }

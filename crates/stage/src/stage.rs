@@ -3,6 +3,7 @@
 mod behavior_players;
 mod body;
 mod look_at;
+mod physics;
 mod remote_players;
 mod replay_state;
 
@@ -20,7 +21,7 @@ use gripwright_sync::{Sample, internal::TakeEvent};
 pub use self::behavior_players::{BehaviorCommand, Devices};
 use self::{
     behavior_players::BehaviorPlayers, body::PlayerBody, look_at::LookAtState,
-    remote_players::RemotePlayers, replay_state::ReplayState,
+    physics::StagePhysics, remote_players::RemotePlayers, replay_state::ReplayState,
 };
 use crate::{StageOrigin, Wall, loose_prop::LooseProp};
 
@@ -41,7 +42,8 @@ pub struct Stage {
     stage_origin: StageOrigin,
     focus: Option<Id>,
     hands: Hands,
-    /// These two are in the order of the compiled library's props, whose keys are their ids. The wall's copies follow.
+    /// These two are in the order of the compiled library's props, whose keys are their ids. The wall's copies follow,
+    /// and among the props then the furniture.
     pub(crate) props: Vec<Prop>,
     loose_props: Vec<LooseProp>,
     wall: Option<Wall>,
@@ -54,6 +56,7 @@ pub struct Stage {
     look_at: LookAtState,
     replay_state: ReplayState,
     remote: RemotePlayers,
+    physics: StagePhysics,
 }
 
 impl Stage {
@@ -74,6 +77,7 @@ impl Stage {
             look_at: LookAtState::default(),
             replay_state: ReplayState::default(),
             remote: RemotePlayers::default(),
+            physics: StagePhysics::default(),
         };
         stage.return_to_start();
         stage.lay_out();
@@ -140,6 +144,7 @@ impl Stage {
             self.loose_props.push(loose);
         }
         self.build_wall();
+        self.add_shapes();
     }
 
     fn build_wall(&mut self) {
@@ -183,6 +188,7 @@ impl Stage {
             self.take_from_slot(side, &sample.inputs[side as usize]);
             self.drive_game_layers(side);
         }
+        self.step_physics(seconds);
         self.move_body(sample);
         self.step_behaviors(seconds);
         self.look(seconds);
@@ -237,10 +243,8 @@ impl Stage {
 
     fn handle_event(&mut self, event: runtime::Event) -> Option<Event> {
         match event {
-            runtime::Event::Grab { side, grip, .. } => {
-                let grip = self.compiled.pack.grip_by_id(grip)?;
-                let name =
-                    ItemName { prop: Some(grip.prop_name().into()), name: grip.name().into() };
+            runtime::Event::Grab { side, prop, grip, .. } => {
+                let name = held_name(&self.compiled, prop, grip)?;
                 Some(Event::Grab(side, self.held[side as usize].insert(name).clone()))
             }
             runtime::Event::Release { side, prop, throw, .. } => {
@@ -268,6 +272,16 @@ impl Stage {
 
     fn take_with(&mut self, side: Side, grip: Id, transition: Option<Transition>) -> bool {
         self.replay_state.events.push(TakeEvent::Take(side, grip));
+        if grip == Id::NONE {
+            let prop =
+                self.props.iter().find(|prop| Some(prop.key()) == self.body.wanted[side as usize]);
+            return prop.is_some_and(|prop| {
+                self.body
+                    .player
+                    .grab_surface(&mut self.hands, side, prop, transition.unwrap_or_default())
+                    .is_ok()
+            });
+        }
         let grip = self.compiled.pack.grip_by_id(grip);
         let copies = self.props.iter().filter(|prop| Some(prop.id()) == grip.map(Grip::prop_id));
         let wanted = self.body.wanted[side as usize].or(self.hands.held(side));
@@ -341,6 +355,14 @@ impl Stage {
     pub fn world_from_prop(&self, prop: Id) -> Option<Rigid> {
         self.props.iter().find(|other| other.id() == prop).map(place_of)
     }
+}
+
+/// A prop that is held by its shape goes by its own name.
+fn held_name(compiled: &CompiledLibrary, key: u64, grip: Id) -> Option<ItemName> {
+    Some(match compiled.pack.grip_by_id(grip) {
+        Some(grip) => ItemName { prop: Some(grip.prop_name().into()), name: grip.name().into() },
+        None => ItemName { prop: None, name: compiled.prop(Id(key as u32))?.name.clone() },
+    })
 }
 
 fn place_of(prop: &Prop) -> Rigid {

@@ -1,8 +1,9 @@
-//! Our props, at their real sizes: +Y up, front towards −Z, symmetric in x = 0.
+//! Our props, at their real sizes: +Y up, front towards −Z, and all but the door symmetric in x = 0.
 
 mod ball;
 mod gadgets;
 mod hold;
+mod mechanisms;
 mod pistol;
 mod rifle;
 mod sword;
@@ -15,7 +16,7 @@ use crate::math::{METRES_PER_MM, linear};
 use crate::mesh::Solid;
 
 /// Every prop, with its name.
-pub fn all() -> [(&'static str, Model); 9] {
+pub fn all() -> [(&'static str, Model); 11] {
     let props = [
         pistol::pistol(),
         ball::ball(),
@@ -26,6 +27,8 @@ pub fn all() -> [(&'static str, Model); 9] {
         gadgets::phone(),
         hold::hold(),
         rifle::rifle(),
+        mechanisms::door(),
+        mechanisms::wheel(),
     ];
     props.map(|prop| (prop.name, prop.model))
 }
@@ -55,6 +58,16 @@ impl Prop {
         });
         self.model.meshes.push(Mesh { name: name.into(), primitives: Vec::new() });
         Self { pivot, ..self }
+    }
+
+    /// As [`node`](Self::node), as a child of the last node.
+    fn child(self, name: &str, pivot: Vec3) -> Self {
+        let offset = pivot - self.pivot;
+        let mut prop = self.node(name, pivot);
+        let last = prop.model.nodes.len() - 1;
+        prop.model.nodes[last].parent = Some(last - 1);
+        prop.model.nodes[last].parent_from_node.translation = offset * METRES_PER_MM;
+        prop
     }
 
     fn with(mut self, material: Material, solids: impl IntoIterator<Item = Solid>) -> Self {

@@ -7,13 +7,16 @@ use gripwright_library::{Library, Locomotion, Prop};
 use gripwright_model::{Model, Posed};
 use gripwright_posing::HandModel;
 use gripwright_runtime::{
-    Hand, Id, Input, Joint, Pack, Side, Transition,
+    Hand, Id, Input, Joint, Mass, Pack, Side, Transition,
     internal::{Curve, Rigid, grip_entry, splice},
 };
 use gripwright_sync::Fingerprint;
 
 use super::compiled_behaviors::CompiledBehaviors;
-use crate::{AssetCache, CompileError, Diagnostic, PropModel, ResolveError, compile_plain, load};
+use crate::{
+    AssetCache, CompileError, Diagnostic, MovedPart, PropModel, ResolveError, authored_mass,
+    compile_plain, load,
+};
 
 /// How far from its place the hand starts when a transition is shown on its own, in metres.
 const APPROACH: f32 = 0.07;
@@ -28,6 +31,19 @@ pub struct CompiledProp {
 }
 
 impl CompiledProp {
+    /// Whether the author has set one.
+    pub fn has_mass(&self) -> bool {
+        self.record.mass_kg.is_some()
+    }
+
+    pub fn mass(&self) -> Mass {
+        authored_mass(&self.record, self.model.proposed_mass())
+    }
+
+    pub fn has_grips(&self) -> bool {
+        !self.record.grips.is_empty()
+    }
+
     fn new(
         record: &Arc<Prop>,
         models: &AssetCache,
@@ -72,15 +88,13 @@ pub struct PosePreview {
     pub hand: Posed,
     pub world_from_palm: Rigid,
     pub prop: Option<Arc<PropModel>>,
-    /// The node and `prop_from_rest` of each part that has moved.
-    pub parts: Vec<(String, Mat4)>,
+    pub parts: Vec<MovedPart>,
 }
 
 impl PosePreview {
     /// The prop with its parts where they are.
     pub fn posed_prop(&self) -> Option<Posed> {
-        let parts = self.parts.iter().map(|(node, motion)| (node.as_str(), *motion));
-        Some(self.prop.as_ref()?.at(Mat4::IDENTITY, parts))
+        Some(self.prop.as_ref()?.at(Mat4::IDENTITY, &self.parts))
     }
 }
 
@@ -198,7 +212,7 @@ impl CompiledLibrary {
         self.props.get(index).filter(is_same).or_else(|| self.prop(record.id).filter(is_same))
     }
 
-    fn prop(&self, id: Id) -> Option<&Arc<CompiledProp>> {
+    pub fn prop(&self, id: Id) -> Option<&Arc<CompiledProp>> {
         let found = self.prop_indices.binary_search_by_key(&id, |entry| entry.0).ok()?;
         Some(&self.props[self.prop_indices[found].1])
     }
@@ -318,11 +332,7 @@ impl CompiledLibrary {
             hand: self.models[side as usize].played(hand, shown_from_world),
             world_from_palm: Rigid::new(position, rotation),
             prop: grip.and_then(|grip| self.prop_model(grip.prop_id())).cloned(),
-            parts: hand
-                .parts()
-                .filter(|part| part.value > 0.0)
-                .map(|part| (part.node.into(), Mat4::from_cols_array(&part.prop_from_rest)))
-                .collect(),
+            parts: MovedPart::all(hand.parts()),
         }
     }
 }

@@ -1,13 +1,11 @@
 //! A library into a pack's contents.
 
 use gripwright_fit::parallel;
-use gripwright_library::{Grip, Library, Part, Prop, Rig};
+use gripwright_library::{Grip, Library, Prop, Rig};
 use gripwright_locomotion::internal as locomotion;
 use gripwright_runtime::{
     Pack, Side,
-    internal::{
-        ControllerEntry, GripEntry, LayerEntry, PackData, PartEntry, PoseEntry, PropEntry, RigEntry,
-    },
+    internal::{ControllerEntry, GripEntry, LayerEntry, PackData, PoseEntry, PropEntry, RigEntry},
 };
 
 use super::behaviors::add_behaviors;
@@ -17,6 +15,10 @@ use crate::{AssetCache, CompileError, GripTools};
 /// own versions of them.
 pub fn compile(library: &Library, tools: &GripTools) -> Result<PackData, CompileError> {
     let mut data = compile_for(library, tools, &library.rigs, |rig| rig.id != library.rig().id)?;
+    let masses = parallel::map_on_all_cores(&library.props, |prop| tools.mass(prop).ok());
+    for (entry, mass) in data.props.iter_mut().zip(masses) {
+        entry.mass = mass;
+    }
     add_behaviors(&mut data, library, &tools.models)?;
     Ok(data)
 }
@@ -121,17 +123,13 @@ fn rig_entry(rig: &Rig, models: &AssetCache) -> Result<RigEntry, CompileError> {
 }
 
 fn prop_entry(prop: &Prop) -> PropEntry {
-    let part = |part: &Part| PartEntry {
-        node: part.node.clone(),
-        motion: part.motion,
-        by_hand: part.by_hand,
-    };
     PropEntry {
         id: prop.id,
         name: prop.name.clone(),
         scale: prop.scale,
         prop_settings: prop.prop_settings(),
-        parts: prop.parts.iter().map(part).collect(),
+        mass: None,
+        parts: prop.part_entries(),
         grips: prop.grips.iter().map(|grip| grip_entry(prop, grip)).collect(),
     }
 }

@@ -100,6 +100,19 @@ impl Bulk<'_> {
         )
     }
 
+    pub fn find_aims_again(&self, library: &mut Library, grips: &[Id]) -> Outcome {
+        self.for_each(
+            "Grips whose aim was looked for",
+            library,
+            library.rig().id,
+            grips,
+            |library, grip| {
+                self.tools.find_aims_again(library, grip)?;
+                Ok(true)
+            },
+        )
+    }
+
     pub fn find_aims(&self, library: &mut Library, grips: &[Id]) -> Outcome {
         self.for_each(
             "Grips that got a new aim",

@@ -64,6 +64,8 @@ impl GripTools {
             id: Id(0),
             name: String::new(),
             model: self.models.by_shape(&prop.model)?,
+            mass_kg: None,
+            centre_of_mass_m: None,
             ..prop.without_grips()
         })
     }

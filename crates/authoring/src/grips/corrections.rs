@@ -1,6 +1,6 @@
 //! Going through many grips quickly: which to look at first, and one-key corrections.
 
-use gripwright_fit::{Grasp, Request};
+use gripwright_fit::{Grasp, Request, Turn};
 use gripwright_library::{EditError, Library};
 use gripwright_runtime::{Id, Side};
 
@@ -17,10 +17,8 @@ const SAME_RADIANS: f32 = 0.2;
 pub enum Correction {
     /// The candidate after the one that the grip has.
     NextCandidate,
-    /// The same place, with the thumb towards the other end.
-    Flip,
-    /// The hand turned about its handle by these degrees, and refitted there.
-    Roll(f32),
+    /// The same hand rolled or flipped, with these digits pinned.
+    Turn(Turn, [bool; 5]),
 }
 
 impl GripTools {
@@ -55,8 +53,9 @@ impl GripTools {
         let current = context.grasp(&placed);
         let corrected = match correction {
             Correction::NextCandidate => next_candidate(&context, &current),
-            Correction::Flip => flipped(&context, &current, placed.hold().centre(side)),
-            Correction::Roll(degrees) => rolled(&context, &current, degrees),
+            Correction::Turn(turn, pinned) => {
+                context.fitter.turned(&context.solid, side, &current, turn, pinned)
+            }
         };
         let Some(corrected) = corrected else {
             return Ok(Outcome::with_status("No other grasp fits there."));
@@ -83,24 +82,4 @@ fn next_candidate(context: &FitContext, current: &Grasp) -> Option<Grasp> {
         .skip_while(|grasp| !is_current(grasp))
         .nth(1)
         .or_else(|| grasps().find(|grasp| !is_current(grasp)))
-}
-
-/// The hand may be flipped already, so the usual way round is tried too.
-fn flipped(context: &FitContext, current: &Grasp, centre: glam::Vec3) -> Option<Grasp> {
-    let across_palm = |grasp: &Grasp| grasp.prop_from_palm.rotation * glam::Vec3::X;
-    [true, false].into_iter().find_map(|flip| {
-        let request = Request { at: Some(centre), flip, ..Request::new(context.side) };
-        let grasp = context.candidates(&request, 1).ok()?.first()?.grasp;
-        (across_palm(&grasp).dot(across_palm(current)) < 0.0).then_some(grasp)
-    })
-}
-
-fn rolled(context: &FitContext, current: &Grasp, degrees: f32) -> Option<Grasp> {
-    let FitContext { fitter, solid, side, .. } = context;
-    let [origin, axis] = fitter.handle_axis(solid, *side, current)?;
-    let turn = glam::Quat::from_axis_angle(axis, degrees.to_radians());
-    let turned =
-        Grasp { prop_from_palm: current.prop_from_palm.turned_about(origin, turn), ..*current };
-    let on_prop = context.placed(current).on_prop;
-    fitter.refit(solid, *side, &turned, [false; 5], on_prop).ok()
 }

@@ -11,9 +11,6 @@ use crate::{FitContext, GripTools};
 const MAX_EXAMPLES: usize = 4;
 /// How many grasps are looked through for one that the prop does not have.
 const CANDIDATES: usize = 8;
-/// A grasp is another one if its centre is this many metres away, or its palm is turned this many degrees.
-const DIFFERENT_METRES: f32 = 0.04;
-const DIFFERENT_DEGREES: f32 = 50.0;
 
 impl GripTools {
     /// The first grip of the approved prop that is most like this one, refitted to it.
@@ -76,13 +73,11 @@ pub(super) fn unlike_others(
     let side = context.side;
     let known: Vec<AuthoredHold> = prop.grips.iter().filter_map(|grip| grip.placed(side)).collect();
     let differs = |a: &AuthoredHold, b: &AuthoredHold| {
-        let turn = context
-            .grasp(a)
-            .prop_from_palm
-            .rotation
-            .angle_between(context.grasp(b).prop_from_palm.rotation);
-        a.hold().centre(side).distance(b.hold().centre(side)) > DIFFERENT_METRES
-            || turn.to_degrees() > DIFFERENT_DEGREES
+        context.fitter.are_different_holds(
+            &context.solid,
+            side,
+            [&context.grasp(a), &context.grasp(b)],
+        )
     };
     let candidates = context.candidates(request, if known.is_empty() { 1 } else { CANDIDATES })?;
     let holds = || candidates.iter().map(|candidate| context.placed(&candidate.grasp));

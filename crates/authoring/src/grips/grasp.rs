@@ -232,8 +232,8 @@ impl GripTools {
         // A handle on one side only has a bare mirror image, so the other hand takes that same handle.
         if grip.partner.is_none()
             && grip.plane_was_found
-            && !context.solid.is_alike_at(source, image.hold().centre(side))
-            && let Ok(placed) = context.best(&Request { at: Some(source), ..Request::new(side) })
+            && !context.solid.is_symmetric_between(source, image.hold().centre(side))
+            && let Some(placed) = context.moved_to(&image, source, &tolerances)
         {
             library.apply(Edit::Detach(id))?;
             self.set_grasp(library, id, side, placed)?;

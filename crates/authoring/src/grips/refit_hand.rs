@@ -39,6 +39,18 @@ impl FitContext {
         Ok(regenerated.or((!is_sound || self.passes(&refitted, tolerances)).then_some(refitted)))
     }
 
+    /// The same hand with its grasp's centre at another point, if it can be refitted to pass there.
+    pub(super) fn moved_to(
+        &self,
+        placed: &AuthoredHold,
+        centre: glam::Vec3,
+        tolerances: &Tolerances,
+    ) -> Option<AuthoredHold> {
+        let moved = placed.centred_at(self.side, centre);
+        let refitted = self.refit(&moved, [false; 5], tolerances).ok()?.unwrap_or(moved);
+        self.passes(&refitted, tolerances).then_some(refitted)
+    }
+
     /// A new grasp near `placed` that passes its check. A supporting hand can also go to its usual place.
     fn regrasp(&self, placed: &AuthoredHold, tolerances: &Tolerances) -> Option<AuthoredHold> {
         let passes = |new: &AuthoredHold| self.passes(new, tolerances);

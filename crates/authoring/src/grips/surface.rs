@@ -16,7 +16,7 @@ const OUTSIDE: f32 = 0.075;
 const SLIDE: f32 = 0.04;
 
 /// The shares of each limit that a new surface is tried with.
-const SHARES: [f32; 6] = [1.0, 0.7, 0.45, 0.3, 0.15, 0.06];
+const LIMIT_SHARES: [f32; 6] = [1.0, 0.7, 0.45, 0.3, 0.15, 0.06];
 /// A line or a curve keeps this share of its length, since one of none is not valid.
 const MIN_TRAVEL_SHARE: f32 = 0.002;
 
@@ -109,10 +109,10 @@ impl GripTools {
         let each: [f32; 4] = std::array::from_fn(|limit| {
             let with =
                 |share| std::array::from_fn(|other| if other == limit { share } else { 0.0 });
-            SHARES.into_iter().find(|&share| passes(with(share))).unwrap_or(0.0)
+            LIMIT_SHARES.into_iter().find(|&share| passes(with(share))).unwrap_or(0.0)
         });
         // The hand's own place on a line depends on both of its ends.
-        let mut together = SHARES.into_iter().map(|share| each.map(|limit| limit * share));
+        let mut together = LIMIT_SHARES.into_iter().map(|share| each.map(|limit| limit * share));
         set(library, together.find(|&shares| passes(shares)).unwrap_or_default())?;
         Ok(())
     }
@@ -139,8 +139,13 @@ fn narrowed(surface: &Surface, [back, ahead, left, right]: [f32; 4]) -> Surface 
         ]),
         SurfaceShape::Curve { points, closed } => {
             let middle = points.len() / 2;
+            let along = (points[points.len() - 1] - points[0]).normalize_or(Vec3::Y);
+            // A shorter curve is straighter too, or it would turn the hand as far.
             let point = |(index, point): (usize, &Vec3)| {
-                towards(points[middle], *point, if index < middle { back } else { ahead })
+                let share = if index < middle { back } else { ahead };
+                let on_line =
+                    points[middle] + (*point - points[middle]).project_onto_normalized(along);
+                towards(points[middle], on_line.lerp(*point, share), share)
             };
             SurfaceShape::Curve {
                 points: points.iter().enumerate().map(point).collect(),

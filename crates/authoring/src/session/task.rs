@@ -82,6 +82,8 @@ pub enum Task {
     },
     /// Those of these grips whose authors have not set or cleared one.
     FindAims(Vec<Id>),
+    /// The same whether they have or not.
+    FindAimsAgain(Vec<Id>),
     MakeFirstRig(Id),
     /// The next rig goes on playing what it did, which becomes the source grips.
     DeleteFirstRig,
@@ -171,7 +173,7 @@ impl Task {
             Self::RegenerateGrasps(_) => ("Fitting", "regenerate grasps"),
             Self::FitMissing(_) => ("Fitting", "fit all"),
             Self::CopyGrip { .. } => ("Copying", "copy grip"),
-            Self::FindAims(_) => ("Finding aims", "find aims"),
+            Self::FindAims(_) | Self::FindAimsAgain(_) => ("Finding aims", "find aims"),
             Self::MakeFirstRig(_) => ("Refitting", "first hands"),
             Self::DeleteFirstRig => ("Refitting", "delete"),
             Self::Capture { .. } => (HEADSET, "capture"),
@@ -251,6 +253,7 @@ impl Task {
             Self::RegenerateGrasps(ref grips) => bulk.regenerate_grasps(library, grips),
             Self::FitMissing(ref props) => bulk.fit_missing(library, props),
             Self::CopyGrip { grip, ref onto } => bulk.copy_grip(library, grip, onto),
+            Self::FindAimsAgain(ref grips) => bulk.find_aims_again(library, grips),
             Self::FindAims(ref grips) => bulk.find_aims(library, grips),
             Self::MakeFirstRig(rig) => {
                 tools.make_first_rig(library, rig)?;

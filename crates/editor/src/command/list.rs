@@ -130,14 +130,14 @@ commands! {
 
 impl Command {
     /// Whether it works on every selected prop and grip, and not only on the one that is shown.
-    pub fn applies_to_several(self) -> bool {
+    pub fn is_bulk(self) -> bool {
         Self::BULK.contains(&self)
     }
 
     pub const BULK: [Self; 11] = [
         Self::Approve,
         Self::Unapprove,
-        Self::AddGrip,
+        Self::FitMissing,
         Self::Refit,
         Self::Regenerate,
         Self::Mirror,

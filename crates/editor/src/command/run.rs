@@ -23,7 +23,7 @@ use crate::{
     headset::action::HeadsetAction,
     review::action::ReviewAction,
     rigs::reset::reset_versions,
-    selecting::{action::SelectAction, several::run_on_selection},
+    selecting::{action::SelectAction, bulk::run_on_selection},
     settings::appearance::Theme,
     takes::action::TakeAction,
     viewport::action::{CameraAction, View},
@@ -43,7 +43,7 @@ pub fn run_command(cx: &mut EditorContext, command: Command) {
     let all_grips = || library.grips().map(|(_, grip)| grip.id).collect();
     match command {
         C::Regenerate | C::Approve | C::Unapprove => run_on_selection(cx, command),
-        _ if cx.has_several() && command.applies_to_several() => run_on_selection(cx, command),
+        _ if cx.is_multi_selection() && command.is_bulk() => run_on_selection(cx, command),
         C::New => cx.send(FileAction::Leave(Leaving::New)),
         C::NewFromStarter => cx.send(FileAction::Leave(Leaving::Starter)),
         C::Open => cx.send(FileAction::Ask(FilePurpose::Open)),

@@ -38,8 +38,8 @@ impl EditorContext {
         let has_selected_grips =
             || unless(self.selected_grips().next().is_some(), "Select a grip first");
         match command {
-            C::AddGrip | C::Delete if self.has_several() => None,
-            _ if self.has_several() && command.applies_to_several() => has_selected_grips(),
+            C::FitMissing | C::Delete if self.is_multi_selection() => None,
+            _ if self.is_multi_selection() && command.is_bulk() => has_selected_grips(),
             C::Regenerate | C::Approve | C::Unapprove => has_selected_grips(),
             C::Undo => unless(
                 self.session.history().undo_label().is_some(),

@@ -24,7 +24,7 @@ impl EditorContext {
         self.also_selected.iter().copied().chain(shown).collect()
     }
 
-    pub fn has_several(&self) -> bool {
+    pub fn is_multi_selection(&self) -> bool {
         !self.also_selected.is_empty()
     }
 

@@ -17,10 +17,7 @@ pub enum GripAction {
     FindGhost(Vec3, Option<Gesture>),
     GhostFound(Option<Box<Grasp>>),
     /// Grasps again at the last click.
-    GraspWith {
-        kind: Option<GraspKind>,
-        flip: bool,
-    },
+    GraspAs(Option<GraspKind>),
     FindCandidates {
         at: Option<Vec3>,
         gesture: Option<Gesture>,

@@ -26,7 +26,7 @@ pub fn apply(cx: &mut EditorContext, action: GripAction) {
         GripAction::GraspAt(point, gesture) => {
             cx.grasp.at = Some(point);
             cx.grasp.gesture = gesture;
-            cx.grasp.flip &= gesture.is_none();
+
             grasp(cx);
         }
         GripAction::FindGhost(point, gesture) => find_ghost(cx, point, gesture),
@@ -35,9 +35,8 @@ pub fn apply(cx: &mut EditorContext, action: GripAction) {
             cx.grasp.ghost = ghost.map(|ghost| *ghost);
             cx.grasp.is_finding_ghost = false;
         }
-        GripAction::GraspWith { kind, flip } => {
+        GripAction::GraspAs(kind) => {
             cx.grasp.kind = kind;
-            cx.grasp.flip = flip;
 
             grasp(cx);
         }
@@ -73,7 +72,10 @@ fn grasp(cx: &mut EditorContext) {
 /// One at a time, and only when the request has changed.
 fn find_ghost(cx: &mut EditorContext, at: Vec3, gesture: Option<Gesture>) {
     let request = Request { at: Some(at), gesture, ..cx.grasp.request(cx.selection.side) };
-    let Some(prop) = cx.selected_prop().map(|prop| prop.id) else { return };
+    // A supporting hand is placed against its partner, which takes too long to follow the pointer.
+    let is_support =
+        matches!(cx.selected_item(), Some(Item::Grip(_, grip)) if grip.partner.is_some());
+    let Some(prop) = cx.selected_prop().map(|prop| prop.id).filter(|_| !is_support) else { return };
     if cx.grasp.is_finding_ghost || cx.grasp.ghost_request.replace(request) == Some(request) {
         return;
     }

@@ -2,6 +2,7 @@
 
 use egui::{Key, Label, Modifiers, RichText, ScrollArea, Sense, Stroke, StrokeKind, Ui, vec2};
 use gripwright_authoring::{Correction, Task};
+use gripwright_fit::Turn;
 use gripwright_library::{Edit, Item};
 use gripwright_runtime::Id;
 use gripwright_stage::Framing;
@@ -38,7 +39,12 @@ const COMMANDS: [(SheetCommand, &str, Modifiers, Key); 5] = [
         Modifiers::NONE,
         Key::N,
     ),
-    (SheetCommand::Correct(Correction::Flip), "Flip (F)", Modifiers::NONE, Key::F),
+    (
+        SheetCommand::Correct(Correction::Turn(Turn::Flip, [false; 5])),
+        "Flip (F)",
+        Modifiers::NONE,
+        Key::F,
+    ),
     (SheetCommand::Undo, "Undo (Ctrl+Z)", Modifiers::COMMAND, Key::Z),
     (SheetCommand::Edit, "Edit (E)", Modifiers::NONE, Key::E),
 ];
@@ -51,7 +57,7 @@ pub fn open_contact_sheet(cx: &mut EditorContext) {
     let failing = library.grips().filter(|(_, grip)| cx.checks().failure(grip).is_some());
     let failing: Vec<Id> = failing.map(|(_, grip)| grip.id).collect();
     let selected: Option<Vec<Id>> =
-        cx.has_several().then(|| cx.selected_grips().map(|grip| grip.id).collect());
+        cx.is_multi_selection().then(|| cx.selected_grips().map(|grip| grip.id).collect());
     cx.start_job("Ranking the grips", move |job| {
         let mut grips = tools.least_confident_first(&library, job);
         grips.retain(|grip| selected.as_ref().is_none_or(|selected| selected.contains(grip)));
@@ -111,7 +117,10 @@ fn is_approved(cx: &EditorContext, id: Id) -> bool {
 fn run(cx: &EditorContext, sheet: &mut ContactSheet, command: SheetCommand) {
     let grip = sheet.grips[sheet.current];
     let Some(item) = cx.library().item(grip) else { return };
+    let side = item.side_or_other(cx.selection.side);
     cx.send(SelectAction::Item(grip));
+    // Selecting a grip's partner would change to the other hand.
+    cx.send(SelectAction::Side(side));
     match command {
         SheetCommand::Approve => {
             let approves = !is_approved(cx, grip);
@@ -119,11 +128,7 @@ fn run(cx: &EditorContext, sheet: &mut ContactSheet, command: SheetCommand) {
             cx.send(EditAction::EndStep);
             sheet.current = (sheet.current + usize::from(approves)).min(sheet.grips.len() - 1);
         }
-        SheetCommand::Correct(correction) => cx.start(Task::Correct {
-            grip,
-            side: item.side_or_other(cx.selection.side),
-            correction,
-        }),
+        SheetCommand::Correct(correction) => cx.start(Task::Correct { grip, side, correction }),
         SheetCommand::Undo => cx.run(Command::Undo),
         SheetCommand::Edit => {}
     }

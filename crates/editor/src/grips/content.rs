@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use glam::{Mat4, Vec3};
-use gripwright_authoring::{CompiledLibrary, PosePreview, PropModel};
+use gripwright_authoring::{CompiledLibrary, MovedPart, PosePreview, PropModel};
 use gripwright_fit::Grasp;
 use gripwright_library::Item;
 use gripwright_model::{Plane, Posed};
@@ -149,15 +149,22 @@ impl Content {
             // Contact is between the hand and the prop, where the prop would hide it.
             let seen_through = self.preview.is_some() && (cx.options.xray || cx.options.contact);
             let value = cx.view.scrub.unwrap_or(1.0);
-            let moved = cx
-                .selected_part()
-                .map(|part| (part.node.as_str(), part.motion.prop_from_rest(value)));
+            let moved =
+                cx.selected_prop().zip(cx.selected_part()).map_or(Vec::new(), |(prop, part)| {
+                    let carried = prop.parts.iter().filter(|other| prop.is_on(other, &part.node));
+                    carried
+                        .map(|other| MovedPart {
+                            is_total: true,
+                            ..MovedPart::new(&other.node, part.motion.prop_from_rest(value))
+                        })
+                        .collect()
+                });
             scene.objects.push(Object {
                 posed: self
                     .preview
                     .as_ref()
                     .and_then(PosePreview::posed_prop)
-                    .unwrap_or_else(|| prop.at(Mat4::IDENTITY, moved)),
+                    .unwrap_or_else(|| prop.at(Mat4::IDENTITY, &moved)),
                 opacity: if seen_through { 0.38 } else { 1.0 },
             });
             if let (true, Some(Item::Grip(_, grip))) = (cx.options.plane, cx.selected_item()) {

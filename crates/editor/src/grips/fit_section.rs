@@ -2,7 +2,7 @@
 
 use egui::{ComboBox, RichText, Ui, vec2};
 use gripwright_authoring::{PosePreview, Task};
-use gripwright_fit::{Candidate, GraspKind};
+use gripwright_fit::{Candidate, GraspKind, Turn};
 use gripwright_library::{Edit, Grip, Item, Tolerances};
 use gripwright_runtime::Finger;
 use gripwright_stage::Framing;
@@ -10,9 +10,7 @@ use gripwright_stage::Framing;
 use crate::{
     command::list::Command,
     context::editor_context::EditorContext,
-    grips::{
-        action::GripAction, edited_hand::EditedHand, grasp_state::GraspState, grasp_tool::roll,
-    },
+    grips::{action::GripAction, edited_hand::EditedHand, grasp_tool::turn},
     selecting::action::SelectAction,
     ui::{
         command_widgets::{command_button, command_checkbox},
@@ -28,8 +26,8 @@ pub fn grasp(cx: &EditorContext, ui: &mut Ui) {
     let name = |kind: Option<GraspKind>| {
         kind.map_or("By the shape".into(), |kind| sentence_case(kind.name()))
     };
-    let GraspState { mut kind, mut flip, .. } = cx.grasp;
-    let before = (kind, flip);
+    let mut kind = cx.grasp.kind;
+    let mut flips = false;
     row(ui, "Type", |ui, label| {
         let choices = ComboBox::from_id_salt("kind")
             .width(130.0)
@@ -41,20 +39,20 @@ pub fn grasp(cx: &EditorContext, ui: &mut Ui) {
                 }
             });
         choices.response.labelled_by(label);
-        flip ^= ui
-            .add(egui::Button::new("Flip").selected(flip))
-            .on_hover_text("Put the thumb towards the other end")
-            .clicked();
+        flips = ui.button("Flip").on_hover_text("Put the thumb towards the other end").clicked();
     });
-    if before != (kind, flip) {
-        cx.send(GripAction::GraspWith { kind, flip });
+    if kind != cx.grasp.kind {
+        cx.send(GripAction::GraspAs(kind));
     }
     let Some(edited) = cx.edited_hand() else { return };
+    if flips {
+        turn(cx, &edited, Turn::Flip);
+    }
     row(ui, "Roll", |ui, _| {
         for step in [-ROLL_STEP, ROLL_STEP] {
             let button = ui.button(format!("{step:+}°")).named(format_args!("Roll by {step:+}°"));
             if button.on_hover_text("Turn the hand about the handle, as the ring does").clicked() {
-                roll(cx, &edited, step);
+                turn(cx, &edited, Turn::Roll(step));
             }
         }
     });

@@ -9,7 +9,7 @@ use gripwright_runtime::Side;
 pub struct GraspState {
     pub at: Option<Vec3>,
     pub kind: Option<GraspKind>,
-    pub flip: bool,
+
     pub gesture: Option<Gesture>,
     /// The hand that the gesture which is going on would give, and the request that it is being found for.
     pub ghost: Option<Grasp>,
@@ -26,12 +26,6 @@ impl GraspState {
     }
 
     pub fn request(&self, side: Side) -> Request {
-        Request {
-            at: self.at,
-            kind: self.kind,
-            flip: self.flip,
-            gesture: self.gesture,
-            ..Request::new(side)
-        }
+        Request { at: self.at, kind: self.kind, gesture: self.gesture, ..Request::new(side) }
     }
 }

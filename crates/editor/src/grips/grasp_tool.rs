@@ -3,7 +3,7 @@
 use egui::{Painter, Pos2, Response};
 use glam::{Quat, Vec3};
 use gripwright_authoring::{Correction, Task};
-use gripwright_fit::{Gesture, Grasp};
+use gripwright_fit::{Gesture, Grasp, HandleAxis, Turn};
 
 use crate::{
     context::editor_context::EditorContext,
@@ -23,8 +23,8 @@ const MIN_DRAG: f32 = 14.0;
 #[derive(Default)]
 pub struct GraspTool {
     drag: Option<Drag>,
-    /// The handle's origin and axis, with the grasp that they were found for.
-    handle: Option<(Grasp, Option<[Vec3; 2]>)>,
+    /// With the grasp that it was found for.
+    handle: Option<(Grasp, Option<HandleAxis>)>,
 }
 
 #[derive(Clone, Copy)]
@@ -100,10 +100,15 @@ impl GraspTool {
                 "Drag the way that the thumb goes, and let go. Esc cancels."
             }
             Some((Drag::Roll { ring, pressed }, pointer)) => {
-                let radians = ring.angle(projection, pointer - pressed);
+                let modifiers = response.ctx.input(|input| input.modifiers);
+                let degrees = ring.angle(projection, pointer - pressed).to_degrees()
+                    * if modifiers.shift { 0.2 } else { 1.0 };
+                let radians =
+                    if modifiers.command { (degrees / 5.0).round() * 5.0 } else { degrees }
+                        .to_radians();
                 *ghost = edited.as_ref().and_then(|edited| rolled(edited, &ring.gizmo, radians));
                 if let Some(edited) = edited.filter(|_| !is_down) {
-                    roll(cx, &edited, radians.to_degrees());
+                    turn(cx, &edited, Turn::Roll(radians.to_degrees()));
                 }
                 "Let go to refit the hand there. Esc cancels."
             }
@@ -122,7 +127,7 @@ impl GraspTool {
             self.handle =
                 Some((grasp, context.fitter.handle_axis(&context.solid, edited.side, &grasp)));
         }
-        let [centre, axis] = self.handle?.1?;
+        let HandleAxis { origin: centre, direction: axis } = self.handle?.1?;
         Some(Gizmo {
             role: (),
             centre,
@@ -139,10 +144,10 @@ fn rolled(edited: &EditedHand, ring: &Gizmo<()>, radians: f32) -> Option<Grasp> 
     Some(Grasp { prop_from_palm, ..edited.grasp() })
 }
 
-pub fn roll(cx: &EditorContext, edited: &EditedHand, degrees: f32) {
+pub fn turn(cx: &EditorContext, edited: &EditedHand, by: Turn) {
     cx.start(Task::Correct {
         grip: edited.item,
         side: edited.side,
-        correction: Correction::Roll(degrees),
+        correction: Correction::Turn(by, cx.options.pinned),
     });
 }

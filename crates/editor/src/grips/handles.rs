@@ -214,12 +214,15 @@ pub fn dragged(
     let snapped = |degrees: f32| if snap { (degrees / 5.0).round() * 5.0 } else { degrees };
     match picked.gizmo.role {
         Handle::Joint(_) => return,
-        Handle::Tip(finger) => shape.reach(
-            start.hand.anatomy(),
-            finger,
-            start.hand_from_world(picked.gizmo.centre + shift),
-            limits,
-        ),
+        Handle::Tip(finger) => {
+            shape.reach(
+                start.hand.anatomy(),
+                finger,
+                start.hand_from_world(picked.gizmo.centre + shift),
+                limits,
+            );
+            shape = stopped_at_surface(cx, start, shape);
+        }
         Handle::Angle(joint, axis) => {
             let before = shape.angle(joint, axis);
             turn_selected_joints(cx, &mut shape, axis, snapped(before + degrees) - before);

@@ -19,6 +19,7 @@ fn driver_name(driver: Driver) -> String {
         Driver::Primary => "A or X button".into(),
         Driver::Secondary => "B or Y button".into(),
         Driver::Game => "The game".into(),
+        Driver::TriggerTouch => "Finger on the trigger".into(),
         _ => sentence_case(driver.name()),
     }
 }
@@ -50,7 +51,7 @@ fn next_layer(grip: &Grip) -> GripLayer {
         .find(|&driver| grip.layers.iter().all(|layer| layer.layer.driver != driver));
     let driver = unused.unwrap_or(Driver::Game);
     let fingers = Finger::ALL.map(|finger| match driver {
-        Driver::Trigger => finger == Finger::Index,
+        Driver::Trigger | Driver::TriggerTouch => finger == Finger::Index,
         Driver::Primary | Driver::Secondary | Driver::ThumbTouch => finger == Finger::Thumb,
         Driver::Squeeze | Driver::Game => true,
     });

@@ -97,10 +97,11 @@ pub fn outliner_panel(cx: &EditorContext, outliner: &mut Outliner, ui: &mut Ui) 
     );
 }
 
-/// With `to` last.
+/// With `to` last. A prop that has grips is left out, since it would stand for those beyond the range too.
 fn rows_between(rows: &[Listed<'_>], from: Option<Id>, to: Id) -> Vec<Id> {
     let place = |id| rows.iter().position(|row| Some(row.id()) == id);
     let ends = place(from).zip(place(Some(to)));
     let between = ends.map_or(&[][..], |(first, last)| &rows[first.min(last)..=first.max(last)]);
-    between.iter().map(|row| row.id()).chain([to]).collect()
+    let is_taken = |row: &&Listed<'_>| !matches!(row, Listed::Prop(prop) if !prop.grips.is_empty());
+    between.iter().filter(is_taken).map(|row| row.id()).chain([to]).collect()
 }

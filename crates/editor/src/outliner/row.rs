@@ -141,11 +141,11 @@ pub fn show_row(cx: &EditorContext, ui: &mut Ui, row: &Row, range_to: impl Fn(Id
         library.prop(row.id).is_some() || matches!(library.item(row.id), Some(Item::Grip(..)));
     if response.clicked() && is_prop_or_grip && (modifiers.command || modifiers.shift) {
         cx.send_after_typing(match (modifiers.shift, selected) {
-            (true, _) => SelectAction::Also(range_to(row.id)),
-            (false, false) => SelectAction::Also(vec![row.id]),
-            (false, true) => SelectAction::Without(row.id),
+            (true, _) => SelectAction::Add(range_to(row.id)),
+            (false, false) => SelectAction::Add(vec![row.id]),
+            (false, true) => SelectAction::Remove(row.id),
         });
-    } else if response.clicked() && (!selected || cx.has_several())
+    } else if response.clicked() && (!selected || cx.is_multi_selection())
         || response.secondary_clicked() && !selected
     {
         cx.send_after_typing(SelectAction::Item(row.id));

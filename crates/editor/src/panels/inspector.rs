@@ -9,7 +9,7 @@ use crate::{
     grips::inspector::item_inspector,
     props::inspector::prop_inspector,
     rigs::inspector::rig_inspector,
-    selecting::several::several_inspector,
+    selecting::bulk::bulk_inspector,
 };
 
 pub fn inspector(cx: &EditorContext, ui: &mut Ui) {
@@ -18,8 +18,8 @@ pub fn inspector(cx: &EditorContext, ui: &mut Ui) {
     ScrollArea::both().id_salt(cx.graph.has_pick()).auto_shrink(false).show(ui, |ui| {
         ui.add_space(6.0);
         let shown = cx.shown_behavior().and_then(|behavior| library.behavior(behavior.id));
-        if cx.has_several() {
-            several_inspector(cx, ui);
+        if cx.is_multi_selection() {
+            bulk_inspector(cx, ui);
         } else if let Some(behavior) = shown.filter(|_| cx.graph.has_pick()) {
             picked_inspector(cx, ui, behavior);
         } else if let Some(behavior) = library.behavior(id) {

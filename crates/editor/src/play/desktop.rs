@@ -65,12 +65,13 @@ pub struct Play {
     pulled: f32,
     pointing: Option<(Vec3, Vec3)>,
     /// While only the selection is played: the whole library, and the same with only those props.
-    isolated: Option<[Arc<CompiledLibrary>; 2]>,
+    selection_only: Option<[Arc<CompiledLibrary>; 2]>,
 }
 
 impl Play {
     pub fn new(compiled: Arc<CompiledLibrary>) -> Self {
-        let stage = Stage::new(compiled, StageOrigin::default());
+        let mut stage = Stage::new(compiled, StageOrigin::default());
+        stage.start_physics();
         Self {
             stage,
             controllers: [None; 2],
@@ -78,7 +79,7 @@ impl Play {
             is_stale: false,
             pulled: 0.0,
             pointing: None,
-            isolated: None,
+            selection_only: None,
         }
     }
 
@@ -213,7 +214,11 @@ impl Play {
         held
     }
 
-    fn played(&mut self, cx: &EditorContext, whole: &Arc<CompiledLibrary>) -> Arc<CompiledLibrary> {
+    fn library_to_play(
+        &mut self,
+        cx: &EditorContext,
+        whole: &Arc<CompiledLibrary>,
+    ) -> Arc<CompiledLibrary> {
         let mut props = if cx.options.plays_selection && !cx.modes.is_in_review {
             cx.selected_props()
         } else {
@@ -223,12 +228,13 @@ impl Play {
         if props.is_empty() {
             return whole.clone();
         }
-        self.isolated.take_if(|[source, part]| {
+        self.selection_only.take_if(|[source, part]| {
             !Arc::ptr_eq(source, whole)
                 || part.props.iter().map(|prop| prop.id).ne(props.iter().copied())
         });
-        self.isolated.get_or_insert_with(|| [whole.clone(), whole.with_only(&props).into()])[1]
-            .clone()
+        self.selection_only.get_or_insert_with(|| [whole.clone(), whole.with_only(&props).into()])
+            [1]
+        .clone()
     }
 
     /// Steps the stage by one frame of the mouse and keys.
@@ -242,7 +248,7 @@ impl Play {
         let side = cx.selection.side;
         let ctx = &response.ctx;
         if let Some(compiled) = cx.compiled() {
-            let played = self.played(cx, compiled);
+            let played = self.library_to_play(cx, compiled);
             self.stage.reload(&played, cx.selected_prop().map(|prop| prop.id));
         }
         self.change_to(side);

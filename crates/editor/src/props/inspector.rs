@@ -1,7 +1,8 @@
 //! A prop's file, size and parts.
 
 use egui::Ui;
-use gripwright_authoring::{SizeFix, Task};
+use glam::Vec3;
+use gripwright_authoring::{PropModel, SizeFix, Task, authored_mass};
 use gripwright_library::{Edit, Grip, ModelRef, Prop};
 
 use crate::{
@@ -12,7 +13,7 @@ use crate::{
     ui::{
         command_widgets::{command_button, name_field},
         theme,
-        widgets::{amount, row, section, size_fix},
+        widgets::{amount, millimetres, row, section, size_fix},
     },
     viewport::action::{CameraAction, View},
 };
@@ -60,6 +61,7 @@ pub fn prop_inspector(cx: &EditorContext, ui: &mut Ui, prop: &Prop) {
             });
             section(ui, "Grabbing", true, |ui| parts::prop_settings(cx, ui, prop));
             section(ui, "Moving parts", true, |ui| parts::list(cx, ui, prop));
+            section(ui, "Mass", false, |ui| mass(cx, ui, prop, &model));
         }
     }
     let Ok(whole) = cx.models().model(&prop.model) else { return };
@@ -71,6 +73,26 @@ pub fn prop_inspector(cx: &EditorContext, ui: &mut Ui, prop: &Prop) {
     }
     for warning in cx.models().prop(prop).iter().flat_map(|model| &model.posed.model.warnings) {
         ui.colored_label(theme::CAUTION, warning);
+    }
+}
+
+fn mass(cx: &EditorContext, ui: &mut Ui, prop: &Prop, model: &PropModel) {
+    let mass = authored_mass(prop, model.proposed_mass());
+    let mut kilograms = amount(ui, "Mass", mass.kilograms * 1000.0, 0.1..=1e9, " g")
+        .map(|grams| grams / 1000.0)
+        .or(prop.mass_kg);
+    let mut centre = Vec3::from(mass.centre);
+    millimetres(ui, "Centre mm", &mut centre);
+    let mut centre =
+        Some(centre.to_array()).filter(|&centre| centre != mass.centre).or(prop.centre_of_mass_m);
+    if kilograms.is_none() && centre.is_none() {
+        ui.weak("Proposed from the mesh. Set the mass to feel it in Play.");
+    } else if ui.button("Propose from the mesh").clicked() {
+        kilograms = None;
+        centre = None;
+    }
+    if (kilograms, centre) != (prop.mass_kg, prop.centre_of_mass_m) {
+        cx.edit(Edit::SetMass { prop: prop.id, kilograms, centre });
     }
 }
 

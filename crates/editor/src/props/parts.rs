@@ -7,6 +7,7 @@ use gripwright_runtime::internal::{MAX_PARTS, PartMotion};
 
 use crate::{
     context::editor_context::EditorContext,
+    props::mechanism::mechanism_rows,
     selecting::action::SelectAction,
     ui::{
         theme,
@@ -66,8 +67,20 @@ fn offer_nodes(cx: &EditorContext, ui: &mut Ui, prop: &Prop, by_hand: bool) -> O
     let (node, pivot) = clicked.last()?;
     let motion =
         PartMotion { degrees: if by_hand { 0.0 } else { -20.0 }, ..PartMotion::about(pivot) };
-    cx.edit(Edit::SetPart(prop.id, Part { node: node.clone(), motion, by_hand }));
+    cx.edit(Edit::SetPart(
+        prop.id,
+        Part { on: enclosing_part(cx, prop, &node), ..Part::new(&node, motion, by_hand) },
+    ));
     Some(node)
+}
+
+/// The nearest part above a node in the model.
+fn enclosing_part(cx: &EditorContext, prop: &Prop, node: &str) -> Option<String> {
+    let nodes = &cx.compiled()?.prop_model(prop.id)?.posed.model.nodes;
+    let above = std::iter::successors(nodes.iter().find(|other| other.name == node), |node| {
+        Some(&nodes[node.parent?])
+    });
+    above.filter_map(|node| prop.part(&node.name)).map(|part| part.node.clone()).next()
 }
 
 /// A row that picks one of the prop's parts, or none, or makes a new one.
@@ -158,6 +171,7 @@ fn motion(cx: &EditorContext, ui: &mut Ui, prop: &Prop, part: &Part) {
     }
     ui.checkbox(&mut after.by_hand, "A hand on it pulls it along")
         .on_hover_text("For a drawer, lever or pump: on a fixed prop, or as the second hand");
+    mechanism_rows(ui, prop, &mut after);
     if after != *part {
         cx.edit(Edit::SetPart(prop.id, after));
     }

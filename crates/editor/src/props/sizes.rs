@@ -68,7 +68,7 @@ fn show_row(cx: &EditorContext, ui: &mut Ui, row: &mut PropToSize) {
         let hand = cx.compiled().map(|compiled| compiled.hand_model(Side::Right).clone());
         let framing = || {
             let mut framing = Framing::of_prop(&row.prop);
-            let posed = row.prop.at(Mat4::from_scale(Vec3::splat(row.scale)), []);
+            let posed = row.prop.at(Mat4::from_scale(Vec3::splat(row.scale)), &[]);
             framing.objects = vec![Object::solid(posed)];
             for point in &mut framing.points {
                 *point *= row.scale;

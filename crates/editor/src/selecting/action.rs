@@ -8,9 +8,9 @@ pub enum SelectAction {
     /// A rig, prop, grip, pose, behaviour or character.
     Item(Id),
     /// Adds these props and grips to those that are selected, and the last becomes the one that is shown.
-    Also(Vec<Id>),
+    Add(Vec<Id>),
     /// Takes one out of several.
-    Without(Id),
+    Remove(Id),
     /// The other hand of a pair. The camera stays.
     Mate,
     Side(Side),

@@ -36,10 +36,8 @@ pub fn apply(cx: &mut EditorContext, action: SelectAction) {
             cx.grasp.forget();
             cx.send(CameraAction::Frame(View::KeepInSight));
         }
-        SelectAction::Also(ids) => select_several(cx, [cx.selected_ids(), ids].concat()),
-        SelectAction::Without(id) => {
-            select_several(cx, cx.selected_ids().into_iter().filter(|&other| other != id).collect())
-        }
+        SelectAction::Add(ids) => select_several(cx, [cx.selected_ids(), ids].concat()),
+        SelectAction::Remove(id) => select_several(cx, without(cx, id)),
         SelectAction::Joint(joint) => {
             cx.selection.joint = joint;
             cx.selection.more_joints = [false; Joint::COUNT];
@@ -110,6 +108,16 @@ fn select_several(cx: &mut EditorContext, mut ids: Vec<Id>) {
     ids.dedup();
     select(cx, shown);
     cx.also_selected = ids;
+}
+
+/// A selected prop stands for all of its grips, so it gives way to the others when one is taken out.
+fn without(cx: &EditorContext, id: Id) -> Vec<Id> {
+    let remaining =
+        |selected: Id| match cx.library().prop(selected).filter(|prop| prop.grip(id).is_some()) {
+            Some(prop) => prop.grips.iter().map(|grip| grip.id).collect(),
+            None => vec![selected],
+        };
+    cx.selected_ids().into_iter().flat_map(remaining).filter(|&other| other != id).collect()
 }
 
 fn toggle_joint(selection: &mut Selection, joint: Joint) {

@@ -2,4 +2,4 @@
 
 pub mod action;
 pub mod apply;
-pub mod several;
+pub mod bulk;

@@ -13,8 +13,8 @@ use serde::Serialize;
 use super::{
     hands::{Hold, PlayedJoints, Pose},
     values::{
-        DriverName, EasingName, FingerModeName, FingerName, Id, Number, Quaternion, Sides,
-        Spelling, Table, Vector, sides,
+        DriverName, EasingName, FingerModeName, FingerName, FollowsName, Id, Number, Quaternion,
+        Sides, Spelling, Table, Vector, sides,
     },
 };
 use crate::BakedLibrary;
@@ -51,13 +51,16 @@ pub struct Prop {
     two_hands: bool,
     /// A ray can pull it in.
     ray: bool,
+    /// Absent where the model could not be read.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    mass: Option<Mass>,
     parts: Vec<Part>,
     grips: Vec<Grip>,
 }
 
 impl Prop {
     pub fn of(
-        PropEntry { id, name, scale, prop_settings, parts, grips }: &PropEntry,
+        PropEntry { id, name, scale, prop_settings, mass, parts, grips }: &PropEntry,
         style: HandStyle<'_>,
     ) -> Self {
         Self {
@@ -67,10 +70,22 @@ impl Prop {
             fixed: prop_settings.fixed,
             two_hands: prop_settings.two_hands,
             ray: prop_settings.ray,
-            parts: parts.iter().map(Part::of).collect(),
+            mass: mass.map(|mass| Mass {
+                kg: Number(mass.kilograms),
+                centre_m: glam::Vec3::from(mass.centre).into(),
+                gyration_radius_m: Number(mass.radius),
+            }),
+            parts: parts.iter().map(|part| Part::of(part, parts)).collect(),
             grips: grips.iter().map(|grip| Grip::of(grip, style)).collect(),
         }
     }
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Mass {
+    kg: Number,
+    centre_m: Vector,
+    gyration_radius_m: Number,
 }
 
 /// A node at the end of its travel, in prop space: scaled and turned about the pivot, then shifted.
@@ -85,10 +100,30 @@ struct Part {
     scale: [Number; 3],
     /// A hand that holds it pulls it along.
     by_hand: bool,
+    /// Absent for a part that goes from 0 to 1 by a hand's position, and stays where it is left.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    mechanism: Option<Mechanism>,
+    /// The node of the part that it is on.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    on: Option<String>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Mechanism {
+    /// The least and the greatest value, where the part's motion is one. Null for no end.
+    range: Option<[Number; 2]>,
+    follows: FollowsName,
+    /// How many there are to a value of one.
+    detents: u8,
+    /// The seconds in which it returns from a value of one, or zero for no spring.
+    spring_s: Number,
 }
 
 impl Part {
-    fn of(PartEntry { node, motion, by_hand }: &PartEntry) -> Self {
+    fn of(
+        PartEntry { node, motion, by_hand, mechanism, parent }: &PartEntry,
+        all: &[PartEntry],
+    ) -> Self {
         let PartMotion { pivot, axis, degrees, shift, scale } = *motion;
         Self {
             node: node.clone(),
@@ -98,6 +133,13 @@ impl Part {
             shift_m: shift.into(),
             scale: scale.to_array().map(Number),
             by_hand: *by_hand,
+            mechanism: (*mechanism != pack::Mechanism::default()).then(|| Mechanism {
+                range: mechanism.range.map(|range| range.map(Number)),
+                follows: FollowsName(mechanism.follows),
+                detents: mechanism.detents,
+                spring_s: Number(mechanism.spring_seconds),
+            }),
+            on: parent.map(|parent| all[parent].node.clone()),
         }
     }
 }

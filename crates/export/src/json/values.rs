@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use glam::{Quat, Vec3};
 use gripwright_runtime::{
     Easing, Finger, Joint, Side,
-    internal::{Driver, EASINGS, FingerMode, Rigid, reflection},
+    internal::{Driver, EASINGS, FingerMode, Follows, Rigid, reflection},
 };
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Serialize, Serializer};
@@ -160,6 +160,7 @@ macro_rules! name_of {
 }
 
 name_of!(DriverName(Driver), Driver::ALL);
+name_of!(FollowsName(Follows), Follows::ALL);
 name_of!(EasingName(Easing), EASINGS);
 name_of!(FingerName(Finger), Finger::ALL);
 name_of!(FingerModeName(FingerMode), FingerMode::ALL);

@@ -73,7 +73,8 @@ impl Hold {
     }
 
     /// The hold for a click on its handle. Where the roll is free, the palm goes on the clicked side.
-    pub fn at_click(self, click: Vec3) -> Option<Self> {
+    /// With `keeps_place`, a fist is centred on the click.
+    pub fn at_click(self, click: Vec3, keeps_place: bool) -> Option<Self> {
         /// How far a click may be from the handle's surface, and from the middle of the fist along it.
         const MAX_OFFSET: f32 = 12.0;
         const MAX_SLIDE: f32 = 50.0;
@@ -82,7 +83,9 @@ impl Hold {
         let normal = offset.reject_from_normalized(self.handle.axis);
         let is_on_handle =
             slide.abs() < MAX_SLIDE && normal.length() < self.handle.width / 2.0 + MAX_OFFSET;
-        let handle = Section { thin: across(normal, self.handle.axis), ..self.handle };
+        let slides = keeps_place && matches!(self.style, HoldStyle::Fist | HoldStyle::ThumbAlong);
+        let centre = self.handle.centre + self.handle.axis * slide * f32::from(slides);
+        let handle = Section { thin: across(normal, self.handle.axis), centre, ..self.handle };
         (is_on_handle && !matches!(self.style, HoldStyle::Body | HoldStyle::Flat))
             .then_some(Self { handle, ..self })
     }

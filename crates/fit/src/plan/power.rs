@@ -21,7 +21,7 @@ impl Planner<'_> {
     }
 
     /// The palm on the section's surface in the direction `outwards`, the thumb along the axis.
-    pub(super) fn handle_seed(
+    pub(crate) fn handle_seed(
         &self,
         kind: GraspKind,
         template: &Template,

@@ -11,9 +11,15 @@ use std::sync::Arc;
 use glam::Vec3;
 use gripwright_geometry::{Bvh, Hit, Triangle, area_normal};
 use gripwright_model::{Posed, Soup};
+use gripwright_runtime::{
+    Shape, Side, SurfacePoint,
+    internal::{Rigid, reflection},
+};
 use volume::Volume;
 
-use crate::{Category, FitError, aim::Form, hints::Hints, holds::Holds, readings::Readings};
+use crate::{
+    Category, FitError, aim::Form, geometry::align, hints::Hints, holds::Holds, readings::Readings,
+};
 
 pub(crate) use partner::PosedHand;
 pub use partner::{Partner, hand_overlap};
@@ -103,8 +109,19 @@ impl CollisionMesh {
         self.prop.contains(point) || self.partner().is_some_and(|hand| hand.volume.contains(point))
     }
 
+    /// An open hand's palm that faces the surface nearest to a point, 30 mm off it. Its thumb's side is as
+    /// near to +Y as it can be.
+    pub fn palm_facing(&self, point: Vec3, side: Side) -> Rigid {
+        const DISTANCE: f32 = 0.045;
+        let hit = self.closest(point, f32::INFINITY, 0.0);
+        let (at, normal) = hit.map_or(self.cloud[0], |hit| (hit.point, hit.normal));
+        let thumb_side = Vec3::NEG_X * reflection(side);
+        let up = if normal.y.abs() > 0.9 { thumb_side } else { Vec3::Y };
+        Rigid::new(at + normal * DISTANCE, align([Vec3::Y, thumb_side], [normal, up]))
+    }
+
     /// Whether the prop round one point is the mirror image of the prop round another.
-    pub fn is_alike_at(&self, first: Vec3, second: Vec3) -> bool {
+    pub fn is_symmetric_between(&self, first: Vec3, second: Vec3) -> bool {
         // In metres: how much of the prop is compared, and the most that it may differ on average.
         const RADIUS: f32 = 0.045;
         const MAX_DIFFERENCE: f32 = 0.008;
@@ -161,4 +178,17 @@ fn scatter(triangles: &[Triangle], count: usize) -> impl Iterator<Item = (Vec3, 
         let [a, b, c] = triangles[current];
         (a + (b - a) * u + (c - a) * v, area_normal(&triangles[current]).normalize_or(Vec3::Y))
     })
+}
+
+impl Shape for CollisionMesh {
+    fn closest_point(&self, point: [f32; 3]) -> SurfacePoint {
+        SurfacePoint {
+            position: self.nearest(point.into()).into(),
+            is_inside: self.contains(point.into()),
+        }
+    }
+
+    fn bounds(&self) -> [[f32; 3]; 2] {
+        <[Vec3; 2]>::from(Self::bounds(self)).map(Into::into)
+    }
 }

@@ -9,7 +9,7 @@ use crate::distance_field::Detail;
 
 /// The most that a joint turns between two tests, in degrees.
 const STEP_DEGREES: f32 = 1.0;
-/// How deep skin may go, in millimetres.
+/// How much deeper skin may go, in millimetres.
 const GIVE_MM: f32 = 0.3;
 
 impl Solver<'_> {
@@ -27,7 +27,7 @@ impl Solver<'_> {
             if steps == 0 {
                 continue;
             }
-            let allowed = self.depth_of(finger, &config).max(self.body.millimetres(GIVE_MM));
+            let allowed = self.depth_of(finger, &config) + self.body.millimetres(GIVE_MM);
             for step in 1..=steps {
                 let mut next = config;
                 for (&joint, [from, to]) in joints.clone().zip(turns.clone()) {
@@ -36,7 +36,7 @@ impl Solver<'_> {
                         from.lerp(to, f32::from(step) / f32::from(steps)).into(),
                     );
                 }
-                if self.depth_of(finger, &next) > allowed + self.body.millimetres(GIVE_MM) {
+                if self.depth_of(finger, &next) > allowed {
                     break;
                 }
                 config = next;

@@ -128,11 +128,12 @@ fn roll_turns_the_hand_about_the_handle() {
 
 #[test]
 fn candidates_start_with_the_best_and_all_differ_and_hold() {
-    for name in ["sword", "mug", "ball"] {
+    // Hands that differ only by a turn of the ball are one hold.
+    for (name, count) in [("sword", 4), ("mug", 4), ("ball", 2)] {
         let solid = solid(&starter(name));
         let request = Request::new(Side::Right);
         let candidates = OURS.candidates(&solid, &request, 4).unwrap();
-        assert_eq!(candidates.len(), 4, "{name}");
+        assert_eq!(candidates.len(), count, "{name}");
         assert_eq!(candidates[0], OURS.grasp(&solid, &request).unwrap());
         for (index, own) in candidates.iter().enumerate() {
             assert_holds(&OURS, Side::Right, &own.grasp, &solid, name);

@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
+use glam::Vec3;
 use gripwright_model::Plane;
-use gripwright_runtime::{Id, Side, internal::PropSettings};
+use gripwright_runtime::{Id, Mass, Side, internal::PropSettings};
 
 use super::{Edit, EditError, checked_name, checked_scale};
 use crate::{
@@ -87,6 +88,19 @@ impl Library {
                 }
                 self.grip_mut(id)?.apply_grip_edit(edit);
             }
+            Edit::SetMass { prop, kilograms, centre } => {
+                let mass = Mass {
+                    kilograms: kilograms.unwrap_or(1.0),
+                    centre: centre.unwrap_or_default(),
+                    radius: 0.0,
+                };
+                if !mass.is_valid() {
+                    return Err(EditError::BadNumber("the mass"));
+                }
+                let prop = self.prop_mut(prop)?;
+                prop.mass_kg = kilograms;
+                prop.centre_of_mass_m = centre;
+            }
             Edit::SetHandling(id, PropSettings { fixed, two_hands, ray }) => {
                 let prop = self.prop_mut(id)?;
                 prop.fixed = fixed;
@@ -147,6 +161,8 @@ impl Library {
             fixed,
             two_hands,
             ray,
+            mass_kg: None,
+            centre_of_mass_m: None,
             parts: Vec::new(),
             grips: Vec::new(),
         }));
@@ -312,6 +328,8 @@ fn resize(prop: &mut Prop, scale: f32) {
     for grip in &mut prop.grips {
         grip.keeping_versions_current(|grip| resize_grip(grip, ratio));
     }
+    prop.centre_of_mass_m =
+        prop.centre_of_mass_m.map(|centre| rounded(Vec3::from(centre) * ratio, 6).into());
     for part in &mut prop.parts {
         part.motion = rounded_motion(part.motion.resized(ratio));
     }

@@ -95,6 +95,12 @@ pub enum Edit {
         taken_back: Vec<String>,
     },
     SetHandling(Id, PropSettings),
+    /// With `None`, the mesh proposes that number.
+    SetMass {
+        prop: Id,
+        kilograms: Option<f32>,
+        centre: Option<[f32; 3]>,
+    },
     /// Adds a moving part, or replaces the one on the same node.
     SetPart(Id, Part),
     /// Grips that sat on it sit on the prop, and layers that moved it move only fingers.
@@ -189,6 +195,7 @@ impl Edit {
             Self::ChooseParts { .. } => "prop parts",
             Self::Grip(_, edit) => edit.label(),
             Self::SetHandling(..) => "prop setting",
+            Self::SetMass { .. } => "mass",
             Self::SetPart(..) | Self::RemovePart(..) => "moving part",
             Self::SetCalibration { .. } => "calibration",
             Self::SetRig(_) => "rig",

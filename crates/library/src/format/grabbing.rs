@@ -2,10 +2,13 @@
 
 use glam::{Quat, Vec2, Vec3};
 use gripwright_runtime::{
-    Finger, Tracking,
-    internal::{FingerMode, GrabSettings, MAX_POINTS, PartMotion, Rigid, Surface, SurfaceShape},
+    Finger, Mass, Tracking,
+    internal::{
+        FingerMode, Follows, GrabSettings, MAX_POINTS, Mechanism, PartMotion, Rigid, Surface,
+        SurfaceShape,
+    },
 };
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, de::Error as _};
 
 use super::fields::{Number, Table, Triple, Word, is_default, name, triple, vector};
 use crate::{Calibration, Part};
@@ -94,10 +97,38 @@ pub struct PartRecord {
     scale: Option<Triple>,
     #[serde(default, skip_serializing_if = "is_default")]
     by_hand: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    on: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    range: Option<[Number; 2]>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    endless: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    follows: Option<String>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    detents: u8,
+    #[serde(default, skip_serializing_if = "is_default")]
+    spring_s: Number,
+}
+
+pub(crate) fn kilograms<'de, D: Deserializer<'de>>(
+    deserializer: D,
+) -> Result<Option<f32>, D::Error> {
+    let kilograms = f32::deserialize(deserializer)?;
+    let is_valid = Mass { kilograms, ..Mass::default() }.is_valid();
+    is_valid
+        .then_some(Some(kilograms))
+        .ok_or_else(|| D::Error::custom("a mass must be from 0.000001 to 1000000000 kg"))
+}
+
+pub(crate) fn point<'de, D: Deserializer<'de>>(
+    deserializer: D,
+) -> Result<Option<[f32; 3]>, D::Error> {
+    Ok(Some(vector(Triple::deserialize(deserializer)?).into()))
 }
 
 impl From<Part> for PartRecord {
-    fn from(Part { node, motion, by_hand }: Part) -> Self {
+    fn from(Part { node, motion, by_hand, mechanism, on }: Part) -> Self {
         Self {
             node,
             pivot_m: triple(motion.pivot),
@@ -106,6 +137,16 @@ impl From<Part> for PartRecord {
             shift_m: triple(motion.shift),
             scale: (motion.scale != Vec3::ONE).then(|| triple(motion.scale)),
             by_hand,
+            on,
+            range: mechanism
+                .range
+                .filter(|_| mechanism.range != Mechanism::default().range)
+                .map(|range| range.map(Number)),
+            endless: mechanism.range.is_none(),
+            follows: (mechanism.follows != Follows::Position)
+                .then(|| mechanism.follows.name().into()),
+            detents: mechanism.detents,
+            spring_s: Number(mechanism.spring_seconds),
         }
     }
 }
@@ -127,7 +168,25 @@ impl TryFrom<PartRecord> for Part {
                 record.node
             ));
         }
-        Ok(Self { node: record.node, motion, by_hand: record.by_hand })
+        let named = |name: String| {
+            Follows::ALL.into_iter().find(|follows| follows.name() == name).ok_or_else(|| {
+                format!("a part follows \"position\", \"twist\" or \"lean\", and not {name:?}")
+            })
+        };
+        let range = record.range.map(|range| range.map(|limit| limit.0));
+        let mechanism = Mechanism {
+            range: range.or(Mechanism::default().range).filter(|_| !record.endless),
+            follows: record.follows.map_or(Ok(Follows::Position), named)?,
+            detents: record.detents,
+            spring_seconds: record.spring_s.0,
+        };
+        if !mechanism.is_valid() || record.endless && range.is_some() {
+            return Err(format!(
+                "the part {:?} must be endless or have a range that holds 0, and a spring of 0 to 60 s",
+                record.node
+            ));
+        }
+        Ok(Self { node: record.node, motion, by_hand: record.by_hand, mechanism, on: record.on })
     }
 }
 

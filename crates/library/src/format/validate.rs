@@ -2,7 +2,10 @@
 
 use std::{collections::HashSet, hash::Hash};
 
-use gripwright_runtime::{Id, Side, internal::MAX_PARTS};
+use gripwright_runtime::{
+    Id, Side,
+    internal::{MAX_PARTS, are_valid_parts},
+};
 
 use super::parse_error::ParseError;
 use crate::{InputRole, Item, Library, Prop};
@@ -80,6 +83,17 @@ fn validate_parts(prop: &Prop) -> Result<(), (String, String)> {
     if let Some((index, part)) = repeated(prop.parts.iter().enumerate(), |entry| &entry.1.node) {
         let cause = format!("two parts move the node {:?}", part.node);
         return Err((format!("parts/{index}/node"), cause));
+    }
+    for (index, part) in prop.parts.iter().enumerate() {
+        if let Some(on) = part.on.as_ref().filter(|on| prop.part(on).is_none()) {
+            return Err((format!("parts/{index}/on"), format!("{on:?} is not among \"parts\"")));
+        }
+    }
+    if !are_valid_parts(&prop.part_entries()) {
+        let cause = format!(
+            "a part is on itself, or there are over {MAX_PARTS} with each that leans counted twice"
+        );
+        return Err(("parts".into(), cause));
     }
     for (index, grip) in prop.grips.iter().enumerate() {
         let layers =

@@ -46,7 +46,12 @@ pub fn restore(merged: &mut Library, sides: [&Library; 2]) -> Vec<String> {
 
 fn used_parts(prop: &Prop) -> impl Iterator<Item = &String> {
     let of_layers = prop.grips.iter().flat_map(|grip| &grip.layers).map(|layer| &layer.part);
-    prop.grips.iter().map(|grip| &grip.part).chain(of_layers).flatten()
+    prop.grips
+        .iter()
+        .map(|grip| &grip.part)
+        .chain(of_layers)
+        .chain(prop.parts.iter().map(|part| &part.on))
+        .flatten()
 }
 
 fn is_whole(prop: &Prop) -> bool {
@@ -75,12 +80,13 @@ fn restore_in_prop(prop: &mut Prop, sides: &[&Prop], restored: &mut Vec<String>)
         }
         prop.grips.push(partner);
     }
-    for node in used_parts(prop).cloned().collect::<Vec<_>>() {
-        if let Some(part) =
-            sides.iter().find_map(|side| side.part(&node)).filter(|_| prop.part(&node).is_none())
-        {
-            restored.push(format!("the moving part {node:?} of {:?}", prop.name));
-            prop.parts.push(part.clone());
-        }
+    let lost_part = |prop: &Prop| {
+        used_parts(prop)
+            .filter(|node| prop.part(node).is_none())
+            .find_map(|node| sides.iter().find_map(|side| side.part(node)))
+    };
+    while let Some(part) = lost_part(prop) {
+        restored.push(format!("the moving part {:?} of {:?}", part.node, prop.name));
+        prop.parts.push(part.clone());
     }
 }

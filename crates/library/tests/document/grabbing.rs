@@ -20,6 +20,8 @@ fn trigger() -> Part {
             ..PartMotion::about(Vec3::Y * 0.05)
         },
         by_hand: false,
+        mechanism: Default::default(),
+        on: None,
     }
 }
 

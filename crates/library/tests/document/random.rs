@@ -13,8 +13,8 @@ use gripwright_model::Plane;
 use gripwright_runtime::{
     Id, Side, Tracking, Transition,
     internal::{
-        AimAxes, Curve, Driver, EASINGS, FingerMode, GrabSettings, Layer, PartMotion, PropSettings,
-        Rigid, Surface, SurfaceShape,
+        AimAxes, Curve, Driver, EASINGS, FingerMode, Follows, GrabSettings, Layer, Mechanism,
+        PartMotion, PropSettings, Rigid, Surface, SurfaceShape,
     },
 };
 
@@ -212,7 +212,20 @@ impl Generator<'_> {
             shift: vector(self.random),
             scale: Vec3::splat(self.number()),
         };
-        Part { node: self.node(), motion, by_hand: self.flag() }
+        let mechanism = Mechanism {
+            range: self.maybe(|own| [-own.random.f32(), own.number()]),
+            follows: self.pick(&Follows::ALL),
+            detents: self.random.u8(..4),
+            spring_seconds: self.random.f32(),
+        };
+        let mechanism = if self.flag() { mechanism } else { Mechanism::default() };
+        Part {
+            node: self.node(),
+            motion,
+            by_hand: self.flag(),
+            mechanism,
+            on: self.maybe(Self::node).filter(|_| self.flag()),
+        }
     }
 
     fn grab_settings(&mut self) -> GrabSettings {
@@ -303,6 +316,8 @@ kinds! { d;
     },
     Edit::SetHandling(..) =>
         Edit::SetHandling(d.prop(), PropSettings { fixed: d.flag(), two_hands: d.flag(), ray: d.flag() }),
+    Edit::SetMass { .. } =>
+        Edit::SetMass { prop: d.prop(), kilograms: d.maybe(Generator::number), centre: d.maybe(|d| d.point().into()) },
     Edit::SetPart(..) => Edit::SetPart(d.prop(), d.part()),
     Edit::RemovePart(..) => Edit::RemovePart(d.prop(), d.node()),
     Edit::SetCalibration { .. } =>
@@ -326,7 +341,7 @@ kinds! { d;
         Edit::Grip(d.grip(), GripEdit::SetLayer(d.index(), d.layer())),
     Edit::Grip(_, GripEdit::RemoveLayer(_)) => Edit::Grip(d.grip(), GripEdit::RemoveLayer(d.index())),
     Edit::Grip(_, GripEdit::SwapLayers(..)) =>
-        Edit::Grip(d.grip(), GripEdit::SwapLayers(d.index(), d.index())),
+        Edit::Grip(d.grip(), GripEdit::SwapLayers(d.index(), 1)),
     Edit::Grip(_, GripEdit::LayerPose { .. }) => {
         let (index, side, hand_pose) = (d.index(), d.side(), d.placed().hand_pose.into());
         Edit::Grip(d.grip(), GripEdit::LayerPose { index, side, hand_pose, also: d.flags() })

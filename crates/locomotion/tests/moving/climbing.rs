@@ -279,7 +279,7 @@ fn a_climber_stays_where_the_game_puts_the_play_space_and_hangs_on_if_the_hold_c
 fn a_loose_prop_a_drawer_and_a_hold_with_climbing_off_move_nobody() {
     let mut drawer = data();
     let motion = PartMotion { shift: Vec3::NEG_Y * 0.3, ..PartMotion::about(Vec3::ZERO) };
-    drawer.props[0].parts.push(PartEntry { node: "drawer".into(), motion, by_hand: true });
+    drawer.props[0].parts.push(PartEntry::new("drawer", motion, true));
     drawer.props[0].grips[0].part = Some(0);
     let mut off = Game::new();
     off.set(|settings| settings.climb = false);

@@ -7,6 +7,7 @@ mod crowd;
 #[path = "../../tests/play/fixture.rs"]
 mod fixture;
 mod frame;
+mod shapes;
 mod timing;
 mod update;
 
@@ -14,4 +15,5 @@ fn main() {
     frame::run();
     update::run();
     choosing::run();
+    shapes::run();
 }

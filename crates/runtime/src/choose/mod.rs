@@ -69,6 +69,14 @@ pub fn choose(query: &GrabQuery, props: &[Prop]) -> Option<GrabHit> {
     })
 }
 
+/// The best grip of one prop, however far it is.
+pub(crate) fn choose_beyond_reach(query: &GrabQuery, props: &[Prop]) -> Option<GrabHit> {
+    props
+        .first()
+        .filter(|prop| prop.is_present)
+        .and_then(|_| Ranking::new(query, props).beyond_reach(0))
+}
+
 /// How badly a ray misses a prop that it could pull in, if it is near enough to count.
 fn ray_miss((origin, along): (Vec3, Vec3), query: &GrabQuery, prop: &Prop) -> Option<f32> {
     let (centre, radius) = prop.range;

@@ -162,6 +162,24 @@ impl<'a> Ranking<'a> {
         }
         found.map(|grip| GrabHit { prop: index, grip, nearness: 0.0, is_far: true })
     }
+
+    /// The best grip of a prop that must be taken, however far it is.
+    pub fn beyond_reach(&self, index: usize) -> Option<GrabHit> {
+        let prop = &self.props[index];
+        let palm = prop.transform().palm_in_prop(self.query.world_from_palm.rotation);
+        let scored = self.offers(index).map(|(target, _, bonus)| {
+            let distance = prop
+                .world_from_prop
+                .transform_point3(target.centre.into())
+                .distance(self.query.fist);
+            (
+                distance + HALF_TURN * turn_between(palm, target.rotation) - bonus,
+                target.grip as usize,
+            )
+        });
+        let (_, grip) = scored.min_by(|a, b| a.0.total_cmp(&b.0))?;
+        Some(GrabHit { prop: index, grip, nearness: 0.0, is_far: false })
+    }
 }
 
 /// A target's leeway and bonus, which are greater if it is the choice already.

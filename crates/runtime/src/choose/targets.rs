@@ -5,7 +5,11 @@ use alloc::vec::Vec;
 use glam::{Quat, Vec3, Vec3A};
 
 use super::{HYSTERESIS_SCALE, PRIORITY};
-use crate::{Prop, Side, grip::BoundSurface, pack::PropEntry};
+use crate::{
+    Prop, Side,
+    grip::{BoundSurface, chain},
+    pack::PropEntry,
+};
 
 /// One side of one grip, with what rules most grips out at once.
 #[derive(Clone, Debug, PartialEq)]
@@ -93,8 +97,18 @@ impl Targets {
                     .map(|surface| BoundSurface::new(surface, hold, side));
                 let (centre, radius) =
                     track.as_ref().map_or((hold.centre(side), 0.0), BoundSurface::bounds);
-                let travel =
-                    grip.part.map_or(0.0, |part| prop.parts[part].motion.travel(centre, radius));
+                let travel = grip.part.into_iter().flat_map(|part| chain(&prop.parts, part)).fold(
+                    0.0,
+                    |so_far, part| {
+                        let [low, high] = prop.parts[part].mechanism.limits();
+                        so_far
+                            + prop.parts[part].motion.travel(
+                                centre,
+                                radius + so_far,
+                                high.max(-low),
+                            )
+                    },
+                );
                 let moves = track.is_some() || grip.part.is_some();
                 sides[side as usize].push(Target {
                     centre: centre.into(),

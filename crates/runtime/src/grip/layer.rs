@@ -5,6 +5,9 @@ use crate::{Controls, Easing, Transition};
 /// How many layers one grip can have. A hand keeps room for them all.
 pub const MAX_LAYERS: usize = 8;
 
+/// A trigger that is pulled this far is touched, on a controller that cannot sense a touch.
+const TOUCHED: f32 = 0.02;
+
 /// What a layer follows.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[allow(missing_docs)]
@@ -17,22 +20,26 @@ pub enum Driver {
     ThumbTouch,
     /// Only the value that the game gives for the layer's name.
     Game,
+    /// Whether the index finger is on the trigger.
+    TriggerTouch,
 }
 
 impl Driver {
     /// In the order of their codes in a pack.
-    pub const ALL: [Self; 6] = [
+    pub const ALL: [Self; 7] = [
         Self::Trigger,
         Self::Squeeze,
         Self::Primary,
         Self::Secondary,
         Self::ThumbTouch,
         Self::Game,
+        Self::TriggerTouch,
     ];
 
     /// The name that libraries and the JSON export use.
     pub const fn name(self) -> &'static str {
-        ["trigger", "squeeze", "primary", "secondary", "thumb_touch", "game"][self as usize]
+        ["trigger", "squeeze", "primary", "secondary", "thumb_touch", "game", "trigger_touch"]
+            [self as usize]
     }
 
     /// What the controls give it, from 0 to 1.
@@ -44,6 +51,7 @@ impl Driver {
             Self::Secondary => controls.secondary.into(),
             Self::ThumbTouch => controls.thumb_touch.into(),
             Self::Game => 0.0,
+            Self::TriggerTouch => (controls.trigger_touch || controls.trigger > TOUCHED).into(),
         }
     }
 }

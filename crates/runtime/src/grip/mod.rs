@@ -3,14 +3,18 @@
 mod aim;
 mod bound_surface;
 mod layer;
+mod mechanism;
 mod part;
+mod parts;
 mod surface;
 
 pub use aim::{Aim, AimAxes};
 pub use bound_surface::{BoundSurface, SurfaceCoords};
 pub use layer::{Curve, Driver, Layer, MAX_LAYERS};
+pub use mechanism::{Follows, Mechanism, lean_directions};
 pub use part::{MAX_PARTS, PartMotion};
-pub(crate) use part::{PartTarget, Parts};
+pub use parts::are_valid_parts;
+pub(crate) use parts::{PartTarget, Parts, chain, second_slot, slots};
 pub use surface::{MAX_POINTS, Surface, SurfaceShape};
 
 /// How a prop answers a grab.

@@ -2,9 +2,10 @@
 
 use glam::{Mat4, Quat, Vec3};
 
-use crate::{rigid::Rigid, smoothing};
+use super::mechanism::lean_directions;
+use crate::rigid::Rigid;
 
-/// How many moving parts one prop can have.
+/// How many moving parts one prop can have. One that leans counts twice.
 pub const MAX_PARTS: usize = 16;
 
 /// What a part has done at the end of its travel, in prop space: a scale and a turn about its
@@ -28,43 +29,41 @@ impl PartMotion {
         Self { pivot, axis: Vec3::X, degrees: 0.0, shift: Vec3::ZERO, scale: Vec3::ONE }
     }
 
-    fn rotation(&self, value: f32) -> Quat {
-        Quat::from_axis_angle(self.axis.normalize(), self.degrees.to_radians() * value)
-    }
-
-    /// Takes the part's points from rest to where they are at `value`, from 0 to 1.
+    /// Takes the part's points from rest to where they are at `value`. One is the whole motion.
     pub fn prop_from_rest(&self, value: f32) -> Mat4 {
-        Mat4::from_scale_rotation_translation(
-            Vec3::ONE.lerp(self.scale, value),
-            self.rotation(value),
-            self.pivot + self.shift * value,
-        ) * Mat4::from_translation(-self.pivot)
+        self.moved(value).matrix
     }
 
     /// The same motion without the scale, for a hand that holds the part at `point`.
     pub fn carrying(&self, point: Vec3, value: f32) -> Rigid {
-        let rotation = self.rotation(value);
-        Rigid::new(self.prop_from_rest(value).transform_point3(point) - rotation * point, rotation)
+        self.moved(value).carrying(point)
     }
 
-    /// The value near `value` that brings `point` nearest to `goal`.
-    pub(crate) fn pulled(&self, point: Vec3, goal: Vec3, mut value: f32) -> f32 {
-        const STEP: f32 = 0.01;
-        let at = |value| self.prop_from_rest(value).transform_point3(point);
-        for _ in 0..3 {
-            let slope = (at(value + STEP) - at(value - STEP)) / (2.0 * STEP);
-            // The damping keeps a part still whose travel hardly moves the point.
-            let change = (goal - at(value)).dot(slope) / (slope.length_squared() + 1e-5);
-            value = smoothing::unit(value + change.clamp(-0.1, 0.1));
-        }
-        value
+    pub(crate) fn moved(&self, value: f32) -> Moved {
+        let rotation =
+            Quat::from_axis_angle(self.axis.normalize(), self.degrees.to_radians() * value);
+        // The scale stops at its ends, or it would pass through nothing.
+        let scale = Vec3::ONE.lerp(self.scale, value.clamp(0.0, 1.0));
+        self.about_pivot(scale, rotation, self.shift * value)
     }
 
-    /// At least as far as any point within `radius` of `centre` travels.
-    pub(crate) fn travel(&self, centre: Vec3, radius: f32) -> f32 {
+    /// Leaning from its axis, by its degrees at a length of one.
+    pub(crate) fn leaned(&self, lean: [f32; 2]) -> Moved {
+        let [first, second] = lean_directions(self.axis.normalize());
+        let turn = self.axis.cross(first * lean[0] + second * lean[1]) * self.degrees.to_radians();
+        self.about_pivot(Vec3::ONE, Quat::from_scaled_axis(turn), Vec3::ZERO)
+    }
+
+    fn about_pivot(&self, scale: Vec3, rotation: Quat, shift: Vec3) -> Moved {
+        let matrix = Mat4::from_scale_rotation_translation(scale, rotation, self.pivot + shift);
+        Moved { matrix: matrix * Mat4::from_translation(-self.pivot), rotation }
+    }
+
+    /// At least as far as any point within `radius` of `centre` travels, for values up to `most` in size.
+    pub(crate) fn travel(&self, centre: Vec3, radius: f32, most: f32) -> f32 {
         let growth = (self.scale - 1.0).abs().max_element();
-        let swing = self.degrees.to_radians().abs().min(2.0);
-        (centre.distance(self.pivot) + radius) * (growth + swing) + self.shift.length()
+        let swing = (self.degrees.to_radians().abs() * most).min(2.0);
+        (centre.distance(self.pivot) + radius) * (growth + swing) + self.shift.length() * most
     }
 
     /// The motion on a prop that is `ratio` times as large.
@@ -82,58 +81,22 @@ impl PartMotion {
     }
 }
 
-/// The value that a hand asks of a part.
+/// Where a part is: its motion from rest, and the turn in that.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct PartTarget {
-    pub part: usize,
-    pub value: f32,
-    /// Whether the part returns to rest once no hand drives it.
-    pub springs: bool,
+pub(crate) struct Moved {
+    pub matrix: Mat4,
+    pub rotation: Quat,
 }
 
-/// How far each part of one prop has travelled.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Parts {
-    values: [f32; MAX_PARTS],
-    /// One bit a part: those that return to rest, and those that the game has set since the last update.
-    springing: u16,
-    pinned: u16,
-}
+impl Moved {
+    pub const REST: Self = Self { matrix: Mat4::IDENTITY, rotation: Quat::IDENTITY };
 
-impl Parts {
-    pub fn value(&self, part: usize) -> f32 {
-        self.values[part]
+    /// This motion, and then that of the part which it is on.
+    pub fn on(self, parent: Self) -> Self {
+        Self { matrix: parent.matrix * self.matrix, rotation: parent.rotation * self.rotation }
     }
 
-    pub fn set(&mut self, part: usize, value: f32) {
-        self.values[part] = smoothing::unit(value);
-        self.springing &= !(1 << part);
-        self.pinned |= 1 << part;
-    }
-
-    pub fn is_still(&self) -> bool {
-        self.springing == 0
-    }
-
-    /// Where two hands want one part, the greater value wins.
-    pub fn follow(&mut self, seconds: f32, part_targets: impl Iterator<Item = PartTarget>) {
-        let mut goals = [0.0f32; MAX_PARTS];
-        let mut moving = self.springing;
-        let pinned = core::mem::take(&mut self.pinned);
-        for PartTarget { part, value, springs } in
-            part_targets.filter(|part_target| pinned >> part_target.part & 1 == 0)
-        {
-            goals[part] = goals[part].max(value);
-            moving |= 1 << part;
-            self.springing = self.springing & !(1 << part) | u16::from(springs) << part;
-        }
-        while moving != 0 {
-            let part = moving.trailing_zeros() as usize;
-            moving &= moving - 1;
-            smoothing::weight(&mut self.values[part], goals[part], seconds);
-            if self.values[part] == 0.0 {
-                self.springing &= !(1 << part);
-            }
-        }
+    pub fn carrying(&self, point: Vec3) -> Rigid {
+        Rigid::new(self.matrix.transform_point3(point) - self.rotation * point, self.rotation)
     }
 }

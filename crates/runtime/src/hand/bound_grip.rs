@@ -1,12 +1,14 @@
 //! A grip as one hand of one rig plays it.
 
-use glam::{Quat, Vec3};
+use glam::{Mat4, Quat, Vec3};
 
 use super::GrabError;
 use crate::{
-    Grip, Id, Pack, Side,
+    Grip, Id, Pack, Prop, Shape, Side,
+    contact::Field,
     grip::{AimAxes, BoundSurface, MAX_LAYERS, Parts},
     hold::Hold,
+    pack::UNLISTED,
     pose::HandPose,
     prop_transform::PropTransform,
     rig::Anatomy,
@@ -63,6 +65,26 @@ impl BoundGrip {
         })
     }
 
+    /// A hold on a prop's shape. It is in the prop's body frame, and is used as it is on a stretched prop.
+    pub fn unauthored(prop: &Prop, side: Side, hold: Hold) -> Self {
+        Self {
+            pack: prop.pack.clone(),
+            indices: (prop.index, UNLISTED),
+            side,
+            is_reflected: prop.transform().is_reflected(),
+            pose: hold.pose,
+            layers: [hold.pose; MAX_LAYERS],
+            pivot: hold.anchor * reflection(side),
+            hold,
+            aim: None,
+        }
+    }
+
+    /// The shape of a prop at its own size, as the hand sees it where it was posed.
+    pub fn posed_field<'a>(&self, shape: &'a dyn Shape) -> Field<'a> {
+        Field::new(shape, Mat4::IDENTITY, self.side_in_prop(), self.hold.prop_from_palm)
+    }
+
     pub fn grip(&self) -> Grip<'_> {
         self.pack.grip_at(self.indices.0, self.indices.1)
     }
@@ -78,7 +100,7 @@ impl BoundGrip {
 
     pub fn track(&self) -> Option<&BoundSurface> {
         let (prop, grip) = self.indices;
-        self.pack.targets(prop).tracks[grip][self.side_in_prop() as usize].as_ref()
+        self.pack.targets(prop).tracks.get(grip)?[self.side_in_prop() as usize].as_ref()
     }
 
     pub fn slides(&self) -> bool {
@@ -104,6 +126,9 @@ impl BoundGrip {
     }
 
     pub fn body_from_palm(&self, transform: &PropTransform, parts: &Parts, spot: Rigid) -> Rigid {
+        if self.grip().is_unauthored() {
+            return self.hold.prop_from_palm;
+        }
         let prop_from_palm =
             self.grip().motion(spot, self.centre(), parts) * self.hold.prop_from_palm;
         transform.body_from_palm(&Hold { prop_from_palm, ..self.hold }, self.side)

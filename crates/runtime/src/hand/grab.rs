@@ -5,7 +5,7 @@ use core::fmt;
 use glam::{Mat4, Vec3};
 
 use super::{
-    Hand, Velocity,
+    Hand,
     bound_grip::BoundGrip,
     curl::{READY, WIDE, opened},
     holding::{Holding, Support},
@@ -29,7 +29,7 @@ const SWAP: f32 = 0.45;
 const CLEARANCE: f32 = 0.05;
 /// A prop or hand from farther than this many metres takes longer: `FLIGHT` seconds for each, up to
 /// `MAX_REACH`.
-const NEAR: f32 = 0.25;
+pub(super) const NEAR: f32 = 0.25;
 const FLIGHT: f32 = 0.1;
 const MAX_REACH: f32 = 10.0;
 
@@ -43,6 +43,8 @@ pub enum GrabError {
     BadMatrix,
     /// The grip is another prop's.
     WrongProp,
+    /// The prop has no shape to be held by.
+    NoShape,
 }
 
 impl fmt::Display for GrabError {
@@ -51,6 +53,7 @@ impl fmt::Display for GrabError {
             Self::NoSide(side) => write!(f, "the grip has no {side} hand"),
             Self::BadMatrix => f.write_str("the prop's matrix has no size or is not finite"),
             Self::WrongProp => f.write_str("the grip is not one of this prop's"),
+            Self::NoShape => f.write_str("the prop has no shape"),
         }
     }
 }
@@ -58,9 +61,13 @@ impl fmt::Display for GrabError {
 impl core::error::Error for GrabError {}
 
 /// A grab that is worked out, but not begun.
-pub(crate) struct Plan(Holding);
+pub(crate) struct Plan(pub(super) Holding);
 
 impl Plan {
+    pub fn grip(&self) -> Grip<'_> {
+        self.0.bound.grip()
+    }
+
     /// The middle of the grasp, in the world.
     pub fn centre(&self) -> Vec3 {
         self.0.on_prop() * self.0.bound.pivot
@@ -142,6 +149,7 @@ impl Hand {
     fn leave(&mut self, change: PoseBlend) {
         self.transition = change.transition;
         self.change = change;
+        self.forget_obstacles();
         self.restart(self.transition);
         self.evaluate();
     }
@@ -162,19 +170,22 @@ impl Hand {
         nearest: bool,
     ) -> Result<Plan, GrabError> {
         // A prop's own place is stale between updates while this hand carries it.
-        let carried =
-            self.holding.as_ref().filter(|old| old.carries && old.key == Some(prop.key()));
+        let carried = self
+            .holding
+            .as_ref()
+            .filter(|old| old.carries && old.key == Some(prop.key()) && !prop.is_physical());
         let mut transform = prop.transform();
         transform.world_from_body =
-            carried.map_or(transform.world_from_body, |old| old.transform.world_from_body);
+            carried.map_or(transform.world_from_body, |old| old.shown_transform().world_from_body);
         let bound = self.bound(grip, &transform)?;
         let spot = if nearest {
-            bound.spot_near(&transform, &prop.parts, self.live.world_from_palm)
+            bound.spot_near(&transform, &prop.parts, self.reaching_palm())
         } else {
             Rigid::IDENTITY
         };
         let mut holding = Holding::new(bound, transform, prop.parts, spot);
         holding.key = Some(prop.key());
+        Self::refit(&mut holding, &self.geometry, self.side, prop, f32::INFINITY);
         Ok(Plan(holding))
     }
 
@@ -191,6 +202,7 @@ impl Hand {
         let pose = holding.bound.pose;
         self.holding = Some(holding);
         self.playing = None;
+        self.forget_obstacles();
         self.transition = transition;
         self.restart(transition);
         let Some(holding) = &mut self.holding else { return };
@@ -224,6 +236,10 @@ impl Hand {
         if let Some(holding) = &mut self.holding {
             holding.restart(tracked);
         }
+        // All starts again from where it is shown, so the game's physics has nothing to add yet.
+        let is_on_body = self.holding.as_ref().is_some_and(|holding| holding.actual_body.is_some());
+        self.physics.weight *= f32::from(is_on_body);
+        self.physics.wanted_from_shown = Rigid::IDENTITY;
         self.offset_blend =
             OffsetBlend::between(self.world_from_palm, self.goal_palm(), pivot, transition);
         self.world_from_palm = self.offset_blend.apply(self.goal_palm());
@@ -231,13 +247,14 @@ impl Hand {
             holding.call_prop(self.world_from_palm, transition);
             holding.carry(self.world_from_palm);
         }
+        self.physics.wanted_palm = self.world_from_palm;
     }
 
     /// Hides a skip in the tracked palm. A prop goes on with its own way into the hand.
     pub(super) fn catch_up(&mut self) {
         let seconds = CATCHING_UP.max(self.offset_blend.seconds_left());
         self.offset_blend = OffsetBlend::between(
-            self.world_from_palm,
+            self.physics.wanted_palm,
             self.goal_palm(),
             self.fist(),
             Transition::new(seconds, Easing::Smooth),
@@ -254,11 +271,16 @@ impl Hand {
         FIST * self.scale * reflection(self.side)
     }
 
+    /// The player's palm, or the shown one where the game's physics holds that back.
+    pub(super) fn reaching_palm(&self) -> Rigid {
+        if self.physics.weight > 0.0 { self.world_from_palm } else { self.live.world_from_palm }
+    }
+
     pub(crate) fn query(&self) -> GrabQuery {
         GrabQuery {
             side: self.side,
-            world_from_palm: self.live.world_from_palm,
-            fist: self.live.world_from_palm * self.fist(),
+            world_from_palm: self.reaching_palm(),
+            fist: self.reaching_palm() * self.fist(),
             world_from_aim: self.live.world_from_aim(),
             previous: None,
             shared: None,
@@ -279,14 +301,36 @@ impl Hand {
         Some((holding.key?, holding.bound.grip()))
     }
 
+    /// Whether the game's physics, or the other hand, can keep its prop from it.
+    pub(crate) fn can_be_torn(&self) -> bool {
+        self.holding
+            .as_ref()
+            .is_some_and(|holding| !holding.carries || holding.actual_body.is_some())
+    }
+
+    /// The seconds since its prop should have reached it.
+    pub(crate) fn seconds_overdue(&self) -> f32 {
+        self.holding
+            .as_ref()
+            .filter(|holding| holding.carries)
+            .map_or(0.0, |holding| -holding.arrival.seconds_left())
+    }
+
     pub(crate) fn carries(&self) -> bool {
         self.holding.as_ref().is_some_and(|holding| holding.carries)
     }
 
-    /// Says whether it leads the prop from now on, and whether a second hand steers.
-    pub(crate) fn set_role(&mut self, carries: bool, is_steered: bool) {
+    /// Says whether it leads the prop from now on, whether a second hand steers, and whether
+    /// the game's physics moves it.
+    pub(crate) fn set_role(&mut self, carries: bool, is_steered: bool, is_physical: bool) {
         let Some(holding) = &mut self.holding else { return };
-        if holding.carries != carries || (holding.is_steered && !is_steered) {
+        let is_physical = is_physical && carries;
+        if holding.carries != carries
+            || (holding.is_steered && !is_steered)
+            || (holding.actual_body.is_some() && !is_physical)
+        {
+            holding.transform = holding.shown_transform();
+            holding.actual_body.take_if(|_| !is_physical);
             // A foregrip that is left alone with a rifle must not swing it round to suit that hand.
             if carries && !holding.carries && holding.bound.grip().entry.grab_settings.supports {
                 holding.kept = (self.live.world_from_palm.rotation.conjugate()
@@ -302,6 +346,8 @@ impl Hand {
     pub(crate) fn see(&mut self, prop: &Prop) {
         if let Some(holding) = &mut self.holding {
             holding.parts = prop.parts;
+            holding.actual_body =
+                (holding.carries && prop.is_physical()).then(|| prop.transform().world_from_body);
             let transform = Some(prop).filter(|_| !holding.carries).map(Prop::transform);
             holding.transform = transform
                 .filter(|new| new.is_reflected() == holding.bound.is_reflected)
@@ -319,7 +365,7 @@ impl Hand {
         let pivot = holding.bound.pivot;
         Some(Support {
             on_body: holding.body_from_palm * pivot,
-            tracked: self.live.world_from_palm * pivot,
+            tracked: holding.player(self.live.world_from_palm) * pivot,
             weight: self.change.weight(),
         })
     }
@@ -327,12 +373,7 @@ impl Hand {
     /// The middle of its grasp on the prop, and where the player has it, in the world.
     pub(crate) fn grasp(&self) -> Option<[Vec3; 2]> {
         let holding = self.holding.as_ref()?;
-        Some([holding.on_prop(), self.live.world_from_palm].map(|palm| palm * holding.bound.pivot))
-    }
-
-    /// How a prop in this hand would fly on from `origin`.
-    pub(crate) fn throw(&self, origin: Vec3) -> Velocity {
-        // A prop that a ray is still pulling in is not swung on a lever of that length.
-        self.swing.velocity((origin - self.world_from_palm.position).clamp_length_max(self.arm))
+        let on_prop = holding.shown_transform().world_from_body * holding.body_from_palm;
+        Some([on_prop, self.live.world_from_palm].map(|palm| palm * holding.bound.pivot))
     }
 }

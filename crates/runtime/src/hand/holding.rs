@@ -2,10 +2,11 @@
 
 use glam::{Quat, Vec3};
 
-use super::{bound_grip::BoundGrip, curl::curl, offset_blend::OffsetBlend};
+use super::{bound_grip::BoundGrip, curl::curl, offset_blend::OffsetBlend, pulling::Pulling};
 use crate::{
     Controls, Finger, Tracking, Transition,
-    grip::{FingerMode, MAX_LAYERS, PartTarget, Parts},
+    contact::Refit,
+    grip::{FingerMode, MAX_LAYERS, Parts},
     pose::HandPose,
     prop_transform::PropTransform,
     rigid::{Rigid, arc},
@@ -44,6 +45,13 @@ pub(super) struct Holding {
     /// A carried prop's way into the hand.
     pub arrival: OffsetBlend,
 
+    /// From the player's palm to this one, for a prop that was taken where it was.
+    pub player_from_palm: Option<Rigid>,
+    /// Where the game's physics has a prop that this hand carries. `transform` is then where it is wanted.
+    pub actual_body: Option<Rigid>,
+    /// Its fingers' changes for the prop's shape, with the seat that they were made for.
+    pub refit: Option<(Refit, Rigid)>,
+
     /// The grip's aim, and the controller's. With both, a hand that carries is turned until they match.
     body_from_aim: Option<Quat>,
     pub palm_from_aim: Option<Quat>,
@@ -56,8 +64,7 @@ pub(super) struct Holding {
     slack: Quat,
     /// How far the fingers, the wrist and the root are left to tracking.
     leave: [f32; 3],
-    /// From the player's grasp to the part that it pulls, in prop space, when it took hold.
-    pull_offset: Vec3,
+    pub pulling: Pulling,
     /// Each layer's weight, and the value that the game gave it.
     pub weights: [f32; MAX_LAYERS],
     pub values: [Option<f32>; MAX_LAYERS],
@@ -78,7 +85,10 @@ impl Holding {
             is_steered: false,
             slack: Quat::IDENTITY,
             leave: [0.0; 3],
-            pull_offset: Vec3::ZERO,
+            pulling: Pulling::default(),
+            player_from_palm: None,
+            actual_body: None,
+            refit: None,
             weights: [0.0; MAX_LAYERS],
             values: [None; MAX_LAYERS],
             tracking: None,
@@ -114,19 +124,35 @@ impl Holding {
             core::array::from_fn(|index| before(index).map_or(0.0, |before| self.weights[before]));
         self.values = core::array::from_fn(|index| self.values[before(index)?]);
         self.bound = bound;
+        self.refit = None;
         self.body_from_aim = self.bound.body_from_aim(&self.transform, self.spot);
         self.reseat();
     }
 
     /// Works out the seat again, after the prop's scale, its parts or the spot have changed.
-    fn reseat(&mut self) {
+    pub fn reseat(&mut self) {
         self.body_from_palm = self.bound.body_from_palm(&self.transform, &self.parts, self.spot);
+        if let Some((refit, _)) = &self.refit {
+            self.body_from_palm.position = self.body_from_palm * (Vec3::Y * refit.lift);
+        }
+    }
+
+    /// Where the prop is shown.
+    pub fn shown_transform(&self) -> PropTransform {
+        let mut transform = self.transform;
+        transform.world_from_body = self.actual_body.unwrap_or(transform.world_from_body);
+        transform
+    }
+
+    /// The tracked palm, with the offset that the prop was taken at.
+    pub fn player(&self, tracked: Rigid) -> Rigid {
+        self.player_from_palm.map_or(tracked, |offset| tracked * offset)
     }
 
     /// The tracked palm, turned about the grasp so that a carried prop points where the controller does.
     pub fn aimed(&self, tracked: Rigid) -> Rigid {
         let aims = self.palm_from_aim.zip(self.body_from_aim).filter(|_| self.carries);
-        aims.map_or(tracked, |(palm_from_aim, body_from_aim)| {
+        aims.map_or(self.player(tracked), |(palm_from_aim, body_from_aim)| {
             let turn = palm_from_aim * body_from_aim.conjugate() * self.body_from_palm.rotation;
             tracked.turned_about(self.bound.pivot, turn.normalize())
         })
@@ -134,13 +160,13 @@ impl Holding {
 
     /// Resets how the player had turned the hand, before an offset blend takes over.
     pub fn restart(&mut self, tracked: Rigid) {
+        self.transform = self.shown_transform();
         self.steer = self.kept;
         self.is_steered = false;
         self.slack = Quat::IDENTITY;
         self.body_from_aim = self.bound.body_from_aim(&self.transform, self.spot);
         self.turn_to_player(tracked, f32::INFINITY);
-        let held = self.transform.point_in_prop(self.on_prop() * self.bound.pivot);
-        self.pull_offset = held - self.transform.point_in_prop(tracked * self.bound.pivot);
+        self.pulling = Pulling::begin(self, tracked);
     }
 
     pub fn sense(&mut self, seconds: f32, controls: &Controls) {
@@ -154,24 +180,6 @@ impl Holding {
         for (leave, wanted) in self.leave.iter_mut().zip(wanted) {
             smoothing::weight(leave, wanted, seconds / 2.0);
         }
-    }
-
-    /// Where its layers want the prop's parts, and where it pulls the part that it sits on.
-    pub fn part_targets(&self, tracked: Rigid) -> impl Iterator<Item = PartTarget> {
-        let grip = self.bound.grip();
-        let pulled = grip.entry.part.filter(|&part| !self.carries && grip.prop.parts[part].by_hand);
-        let pulled = pulled.map(|part| {
-            let goal = self.transform.point_in_prop(tracked * self.bound.pivot) + self.pull_offset;
-            let point = self.spot * self.bound.centre();
-            let value = grip.prop.parts[part].motion.pulled(point, goal, self.parts.value(part));
-            PartTarget { part, value, springs: false }
-        });
-        let layers = grip.entry.layers.iter().zip(self.weights).filter(|(_, weight)| *weight > 0.0);
-        layers
-            .filter_map(|(layer, value)| {
-                Some(PartTarget { part: layer.part?, value, springs: true })
-            })
-            .chain(pulled)
     }
 
     /// Lets the player's hands slide and turn this one, as far as the grip allows.
@@ -248,8 +256,8 @@ impl Holding {
         }
     }
 
-    /// The grip with its layers. `live` gives the player's own shape, which counts by `presence`.
-    pub fn shape(&self, presence: f32, live: impl FnOnce() -> HandPose) -> HandPose {
+    /// The grip with its layers.
+    pub fn layered(&self) -> HandPose {
         let entry = self.bound.grip().entry;
         let mut shape = self.bound.pose;
         for ((entry, pose), weight) in entry.layers.iter().zip(&self.bound.layers).zip(self.weights)
@@ -261,7 +269,16 @@ impl Holding {
                 );
             }
         }
-        let finger_modes = entry.grab_settings.finger_modes;
+        shape
+    }
+
+    /// The same, refitted. `live` gives the player's own shape, which counts by `presence`.
+    pub fn shape(&self, presence: f32, live: impl FnOnce() -> HandPose) -> HandPose {
+        let mut shape = self.layered();
+        if let Some((refit, _)) = &self.refit {
+            refit.bends.apply(&mut shape);
+        }
+        let finger_modes = self.bound.grip().entry.grab_settings.finger_modes;
         if presence == 0.0 || (self.leave[0] == 0.0 && finger_modes == [FingerMode::Locked; 5]) {
             return shape;
         }

@@ -20,7 +20,7 @@ pub struct Controls {
     pub trigger: f32,
     /// Whether the thumb rests on a stick or button. It lowers the thumb.
     pub thumb_touch: bool,
-    /// Whether the index finger rests on the trigger. Only behaviours read it.
+    /// Whether the index finger rests on the trigger. It can drive a layer.
     pub trigger_touch: bool,
     /// Whether A or X is pressed.
     pub primary: bool,

@@ -8,38 +8,46 @@ mod holding;
 mod input;
 mod input_state;
 mod offset_blend;
+mod physics;
 mod pose_blend;
+mod pulling;
 mod remote;
 mod throw;
+mod touch;
 mod tracked;
 
 use alloc::{string::String, vec::Vec};
 
 use approach::Approach;
-pub use approach::Ghost;
-pub use grab::GrabError;
-pub use holding::AIMED_STEERING;
 use holding::{Holding, Support};
-pub use input::{Controls, Input, grip_from_palm};
 use input_state::InputState;
-pub use input_state::LET_GO;
 use offset_blend::OffsetBlend;
+use physics::HandPhysics;
 use pose_blend::PoseBlend;
 use remote::Shown;
-pub use remote::{HandState, HeldGrip, hand_state};
-pub use throw::Velocity;
 use throw::VelocityEstimator;
-pub use tracked::TrackedHand;
 
 use crate::{
     BindError, BoneTransform, Id, Joint, Pack, Part, Side, Skeleton, Tracking, Transform,
     Transition,
+    contact::{Bends, HandGeometry},
     controller::ControllerKind,
     pose::HandPose,
     rig::{Joints, Rig, recognise},
     rigid::Rigid,
     smoothing,
 };
+
+pub use approach::Ghost;
+pub use grab::GrabError;
+pub(crate) use grab::Plan;
+pub use holding::AIMED_STEERING;
+pub use input::{Controls, Input, grip_from_palm};
+pub use input_state::LET_GO;
+pub use physics::Capsule;
+pub use remote::{HandState, HeldGrip, hand_state};
+pub use throw::Velocity;
+pub use tracked::TrackedHand;
 
 /// One hand of a game's skeleton, playing a [`Pack`].
 ///
@@ -55,6 +63,7 @@ pub struct Hand {
     rig_id: Option<Id>,
     /// Its size beside a human hand.
     scale: f32,
+    geometry: HandGeometry,
     pack: Pack,
     input_poses: [HandPose; 4],
     /// The controller's interaction profile, if the game has named it.
@@ -71,6 +80,9 @@ pub struct Hand {
     change: PoseBlend,
     offset_blend: OffsetBlend,
     swing: VelocityEstimator,
+    physics: HandPhysics,
+    /// What keeps a free hand's fingers out of things.
+    avoiding: Bends,
     shown: Shown,
     /// The tracked palm in the last frame, if it was reported then.
     last_tracked: Option<Rigid>,
@@ -114,6 +126,7 @@ impl Hand {
             side,
             rig_id,
             scale: rig.anatomy().scale(),
+            geometry: HandGeometry::new(rig.anatomy()),
             pack: pack.clone(),
             input_poses: Default::default(),
             profile: None,
@@ -126,6 +139,8 @@ impl Hand {
             change: PoseBlend::new(HandPose::default(), Transition::INSTANT),
             offset_blend: OffsetBlend::ARRIVED,
             swing: VelocityEstimator::default(),
+            physics: HandPhysics::default(),
+            avoiding: Bends::default(),
             shown: Shown::default(),
             last_tracked: None,
             arm: 0.0,
@@ -150,6 +165,9 @@ impl Hand {
         self.approach.forget();
         let pose = self.playing.as_ref().and_then(|(id, _)| pack.pose_by_id(*id));
         let bound = self.holding.as_ref().and_then(|old| {
+            if old.bound.grip().is_unauthored() {
+                return Some(old.bound.clone());
+            }
             self.bound(pack.grip_by_id(old.bound.grip().id())?, &old.transform).ok()
         });
         match (pose, bound.zip(self.holding.as_mut())) {
@@ -220,9 +238,11 @@ impl Hand {
         self.offset_blend.advance(seconds);
         if let Some(holding) = &mut self.holding {
             holding.sense(seconds, &self.live.controls);
+            holding.follow_twist(self.live.world_from_palm);
             if holding.key.is_none() {
                 let mut parts = holding.parts;
-                parts.follow(seconds, holding.part_targets(self.live.world_from_palm));
+                let entries = &holding.bound.grip().prop.parts;
+                parts.follow(entries, seconds, holding.part_targets(self.live.world_from_palm));
                 holding.parts = parts;
             }
         }
@@ -237,12 +257,23 @@ impl Hand {
         }
         self.world_from_palm = self.offset_blend.apply(self.goal_palm());
         let Some(holding) = &mut self.holding else {
+            self.obey_physics(seconds);
             return self.record(seconds, None);
         };
         holding.carry(self.world_from_palm);
         self.arm = holding.body_from_palm.position.length();
         let is_shared = (holding.is_steered || !holding.carries) && self.change.is_done();
+        let is_physical = holding.actual_body.is_some();
+        self.obey_physics(seconds);
         self.record(seconds, (is_shared && self.offset_blend.weight() == 1.0).then_some(before));
+        self.physics.swing.take_if(|_| !is_physical);
+        if is_physical {
+            self.physics.swing.get_or_insert_default().record(
+                seconds,
+                before,
+                self.world_from_palm,
+            );
+        }
     }
 
     /// A throw goes by the player's hand, so that no transition flings a prop. Only a prop in two hands
@@ -260,6 +291,12 @@ impl Hand {
 
     /// The third: shapes the fingers.
     pub(crate) fn evaluate(&mut self) {
+        self.shape = self.goal_shape();
+        self.avoiding.apply(&mut self.shape);
+        self.set_bones(self.rig.anatomy().solve(&self.shape));
+    }
+
+    fn goal_shape(&self) -> HandPose {
         let live = || self.live.shape(&self.input_poses);
         let mut goal = match (&self.holding, &self.playing) {
             (Some(holding), _) => holding.shape(self.live.presence, live),
@@ -269,8 +306,7 @@ impl Hand {
         if let Some((pose, weights)) = &self.overlay {
             goal.blend_fingers(pose, *weights);
         }
-        self.shape = self.change.apply(goal);
-        self.set_bones(self.rig.anatomy().solve(&self.shape));
+        self.change.apply(goal)
     }
 
     fn set_bones(&mut self, joints: Joints) {
@@ -336,7 +372,7 @@ impl Hand {
 
     /// Where the held prop is, if there is one.
     pub fn world_from_prop(&self) -> Option<[f32; 16]> {
-        Some(self.holding.as_ref()?.transform.world_from_prop().to_cols_array())
+        Some(self.holding.as_ref()?.shown_transform().world_from_prop().to_cols_array())
     }
 
     /// The moving parts of the held prop.
@@ -344,7 +380,7 @@ impl Hand {
         self.holding.iter().flat_map(|holding| holding.bound.grip().prop.parts_at(&holding.parts))
     }
 
-    /// The id of the grip that the hand holds or is taking.
+    /// The id of the grip that the hand holds or is taking. It is [`Id::NONE`] on a prop's shape.
     pub fn held(&self) -> Option<Id> {
         Some(self.holding.as_ref()?.bound.grip().id())
     }

@@ -2,10 +2,12 @@
 
 use glam::{Quat, Vec3};
 
-use super::{Hand, Input, holding::Holding, offset_blend::OffsetBlend};
+use super::{Hand, Input, bound_grip::BoundGrip, holding::Holding, offset_blend::OffsetBlend};
 use crate::{
     Easing, Finger, Grip, Prop, Transition,
-    grip::{MAX_LAYERS, MAX_PARTS, PartTarget, Parts, SurfaceCoords},
+    grip::{MAX_LAYERS, MAX_PARTS, PartTarget, Parts, SurfaceCoords, slots},
+    hold::Hold,
+    pack::UNLISTED,
     pose::HandPose,
     rigid::Rigid,
     smoothing,
@@ -35,7 +37,7 @@ pub struct HandState {
 #[allow(missing_docs)]
 pub struct HeldGrip {
     pub key: u64,
-    /// The index among its prop's grips.
+    /// The index among its prop's grips, or `u32::MAX` for a hold on its shape.
     pub grip: usize,
     /// Whether the prop goes where the hand does.
     pub carries: bool,
@@ -73,7 +75,7 @@ impl Holding {
         let layers = self.bound.grip().entry.layers.iter().zip(self.weights);
         let value =
             layers.filter(|layer| layer.0.part == Some(part)).map(|layer| layer.1).reduce(f32::max);
-        PartTarget { part, value: value.unwrap_or(0.0), springs: value.is_some() }
+        PartTarget { slot: part, value: value.unwrap_or(0.0), springs: value.is_some() }
     }
 
     fn seat(&self, mark: Option<SurfaceCoords>, parts: &Parts) -> Rigid {
@@ -85,10 +87,11 @@ impl Holding {
         let grip = self.bound.grip();
         let track = self.bound.track().filter(|_| self.spot != Rigid::IDENTITY);
         let mark = track.map(|track| track.mark(self.spot));
-        let palm_from_body = world_from_palm.inverse() * self.transform.world_from_body;
+        let palm_from_body = world_from_palm.inverse() * self.shown_transform().world_from_body;
         let off = palm_from_body * self.seat(mark, &self.parts);
-        let is_seated =
-            off.position.length() < SEATED.0 && smoothing::angle(off.rotation) < SEATED.1;
+        let is_seated = !grip.is_unauthored()
+            && off.position.length() < SEATED.0
+            && smoothing::angle(off.rotation) < SEATED.1;
         Some(HeldGrip {
             key: self.key?,
             grip: grip.indices.1,
@@ -101,16 +104,13 @@ impl Holding {
             palm_from_body: (!is_seated).then_some(palm_from_body),
         })
     }
-
-    fn layered(&self) -> HandPose {
-        self.shape(0.0, HandPose::default)
-    }
 }
 
 /// What a hand shows now. `None` if it is neither tracked nor holding.
 pub fn hand_state(hand: &Hand) -> Option<HandState> {
     let grasp = hand.holding.as_ref().and_then(|holding| holding.grasp(hand.world_from_palm));
-    let layered = hand.holding.as_ref().filter(|_| grasp.is_some()).map(Holding::layered);
+    let is_authored = grasp.is_some_and(|grasp| grasp.grip != UNLISTED);
+    let layered = hand.holding.as_ref().filter(|_| is_authored).map(Holding::layered);
     let mut pose = hand.shape;
     let loose = Finger::ALL.map(|finger| {
         layered.is_none_or(|layered| {
@@ -162,6 +162,7 @@ impl Hand {
         if was_seen {
             self.swing.record(seconds, before, self.world_from_palm);
         }
+        self.physics.wanted_palm = self.world_from_palm;
         self.show_fingers(seconds, state);
     }
 
@@ -173,13 +174,23 @@ impl Hand {
         grasp: &HeldGrip,
         prop: &mut Prop,
     ) -> Option<Option<Rigid>> {
-        let grip: Grip<'_> = prop.grips().nth(grasp.grip)?;
+        let unauthored = (grasp.grip == UNLISTED).then(|| prop.pack.grip_at(prop.index, UNLISTED));
+        let grip: Grip<'_> = unauthored.or_else(|| prop.grips().nth(grasp.grip))?;
         let is_same =
             |(key, held_grip): (u64, Grip<'_>)| key == grasp.key && held_grip.id() == grip.id();
         let is_new = !self.keyed().is_some_and(is_same);
         if is_new {
             let transform = prop.transform();
-            let bound = self.bound(grip, &transform).ok()?;
+            let bound = if grip.is_unauthored() {
+                let prop_from_palm = grasp.palm_from_body?.inverse();
+                BoundGrip::unauthored(
+                    prop,
+                    self.side,
+                    Hold { pose: self.shape, prop_from_palm, anchor: Vec3::ZERO },
+                )
+            } else {
+                self.bound(grip, &transform).ok()?
+            };
             self.holding = Some(Holding::new(bound, transform, prop.parts, Rigid::IDENTITY));
         }
         let holding = self.holding.as_mut()?;
@@ -198,12 +209,17 @@ impl Hand {
         self.shown.was_seated = is_seated;
 
         holding.weights = grasp.weights.map(smoothing::unit);
-        let part_targets = grasp.parts.iter().enumerate().take(prop.entry().parts.len());
-        let part_targets = part_targets.map(|(part, more)| {
-            let part_target = holding.part_target(part);
-            PartTarget { value: smoothing::unit(part_target.value + more), ..part_target }
-        });
-        prop.parts.follow(1.0, part_targets);
+        let entries = &prop.pack.prop_at(prop.index).parts;
+        let part_targets =
+            grasp.parts.iter().zip(slots(entries)).enumerate().map(|(slot, (more, part))| {
+                let part_target = holding.part_target(slot);
+                PartTarget {
+                    value: entries[part].mechanism.clamp(part_target.value + more),
+                    ..part_target
+                }
+            });
+        prop.parts.show(entries, part_targets);
+        prop.pull = None;
         holding.parts = prop.parts;
         holding.body_from_palm = holding.seat(grasp.mark, &prop.parts);
         self.arm = holding.body_from_palm.position.length();

@@ -2,14 +2,14 @@
 
 use glam::Vec3;
 
-use crate::{rigid::Rigid, smoothing};
+use crate::{physics::rotation_vector, rigid::Rigid};
 
 /// How far back a throw looks, in seconds: enough frames to even out tracking's noise.
 const WINDOW: f32 = 0.05;
 /// A step faster than this many metres or radians a second is a teleport or a snap turn.
 const FASTEST: (f32, f32) = (40.0, 60.0);
 
-/// How a prop was moving when it was let go, in the world.
+/// How a body moves in the world: a prop as it is let go, or as the game's physics has it.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Velocity {
@@ -18,6 +18,21 @@ pub struct Velocity {
     pub linear: [f32; 3],
     /// The axis times the radians a second.
     pub angular: [f32; 3],
+}
+
+impl Velocity {
+    /// From that of the body's origin.
+    pub const fn new(linear: [f32; 3], angular: [f32; 3]) -> Self {
+        Self { linear, angular }
+    }
+
+    /// The same motion, with the linear part of the point that is `offset` from the origin, in the world's
+    /// axes. It converts to an engine's velocity at the centre of mass, and with the opposite offset back.
+    #[must_use]
+    pub fn at(self, offset: [f32; 3]) -> Self {
+        let linear = Vec3::from(self.linear) + Vec3::from(self.angular).cross(offset.into());
+        Self { linear: linear.into(), ..self }
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -35,9 +50,7 @@ pub(super) struct VelocityEstimator {
 
 impl VelocityEstimator {
     pub fn record(&mut self, seconds: f32, from: Rigid, to: Rigid) {
-        let rotation = to.rotation * from.rotation.conjugate();
-        let turn =
-            rotation.xyz().normalize_or_zero() * smoothing::angle(rotation).copysign(rotation.w);
+        let turn = rotation_vector(to.rotation * from.rotation.conjugate());
         let shift = to.position - from.position;
         if seconds > 1e-6
             && shift.length() < FASTEST.0 * seconds

@@ -7,7 +7,8 @@ use crate::{Id, Side, Velocity};
 #[non_exhaustive]
 #[allow(missing_docs)]
 pub enum Event {
-    /// A hand took a grip. Keep the game's physics off the prop from now on.
+    /// A hand took a grip, or with [`Id::NONE`] the prop's shape. Keep the game's physics off the prop from
+    /// now on, unless it is physical.
     #[non_exhaustive]
     Grab { side: Side, prop: u64, grip: Id },
     /// A hand left a grip. Releases come before the grabs of the same update.
@@ -19,6 +20,15 @@ pub enum Event {
         /// How the prop flies on. `None` if it is fixed, gone, or still in a hand.
         throw: Option<Velocity>,
     },
+    /// A hand or a spring moved a part into another detent.
+    #[non_exhaustive]
+    Detent {
+        prop: u64,
+        /// The index among [`Prop::parts`](crate::Prop::parts).
+        part: usize,
+        /// Counted from the one at rest.
+        detent: i32,
+    },
 }
 
 /// The grip that a hand would take if it grabbed now.
@@ -27,7 +37,7 @@ pub enum Event {
 pub struct Choice {
     /// The game's key for the prop.
     pub prop: u64,
-    /// The grip's id.
+    /// The grip's id, or [`Id::NONE`] where the hand would take the prop by its shape.
     pub grip: Id,
     /// The middle of the grasp in the world. A ray is drawn to it.
     pub point: [f32; 3],

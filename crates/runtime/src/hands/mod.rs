@@ -1,24 +1,29 @@
 //! A player's two hands among a game's props.
 
 mod event;
+mod parts;
 mod remote;
 
 pub use event::{Choice, Event};
 use glam::{Mat4, Vec3};
-pub use remote::show_hands;
 
 use crate::{
-    BindError, Ghost, GrabError, Grip, Hand, Id, Input, Pack, Prop, Side, Skeleton, Transition,
-    choose::{GrabHit, GrabQuery, choose},
-    hand::usable_seconds,
+    BindError, Ghost, GrabError, Grip, Hand, Id, Input, Pack, Prop, Side, Skeleton, Strength,
+    Transition,
+    choose::{GrabHit, GrabQuery, choose, choose_beyond_reach},
+    hand::{Plan, usable_seconds},
     smoothing,
 };
+
+pub use remote::show_hands;
 
 /// Two grasps whose centres are nearer than this many metres are in each other's way, so the second
 /// hand takes the prop over.
 const MIN_HAND_SPACING: f32 = 0.06;
-/// A hand that stays on a prop lets go when the player's is this many metres from it.
-const BREAK_DISTANCE: f32 = 0.5;
+
+/// A hand lets go of a physical prop that is still beyond its break distance this many seconds after it
+/// should have arrived.
+const MAX_OVERDUE: f32 = 1.0;
 
 /// A supporting hand whose grasp is within this many metres of its partner's rests on that hand, and
 /// takes its grip when it lets go.
@@ -39,6 +44,10 @@ struct GrabState {
     choice: Option<Choice>,
     /// The prop's key and the grip that the game was last told of.
     reported: Option<(u64, Id)>,
+    /// Whether the game took its prop away, which is then not thrown.
+    was_relieved: bool,
+    /// The key of the only prop that it may take, if the game has chosen one.
+    selection: Option<u64>,
 }
 
 /// A player's two hands, which choose grips, grab props, share them and throw them.
@@ -51,8 +60,9 @@ pub struct Hands {
     pack: Pack,
     hands: [Hand; 2],
     arms: [GrabState; 2],
-    /// Room for a release and a grab by each hand.
-    events: [Option<Event>; 4],
+    strength: Strength,
+    /// Room for a release and a grab by each hand, and then for detents.
+    events: [Option<Event>; 8],
     /// The keys of the last props that were let go, and the seconds that their parts have left to settle in.
     let_go: [(u64, f32); 4],
 }
@@ -79,7 +89,8 @@ impl Hands {
             pack: pack.clone(),
             hands,
             arms: Default::default(),
-            events: [None; 4],
+            strength: Strength::default(),
+            events: [None; 8],
             let_go: [(0, 0.0); 4],
         }
     }
@@ -101,6 +112,7 @@ impl Hands {
         for prop in props.iter_mut() {
             prop.follow(&self.pack);
         }
+        self.forget_pulls(props);
         self.arrange(props);
         for (hand, input) in self.hands.iter_mut().zip(inputs) {
             hand.sense(seconds, input);
@@ -115,8 +127,35 @@ impl Hands {
         }
         self.arrange(props);
         self.place(0.0, props);
-        self.hands.iter_mut().for_each(Hand::evaluate);
+        for hand in &mut self.hands {
+            hand.avoid(seconds, props);
+            hand.evaluate();
+        }
+        self.set_pulls(props);
         self.report(props);
+        self.report_detents(props);
+    }
+
+    /// Other players' pulls stay on the props that they carry.
+    fn forget_pulls(&self, props: &mut [Prop]) {
+        for (key, _) in self.arms.iter().filter_map(|arm| arm.reported) {
+            if let Some(prop) =
+                props.iter_mut().find(|prop| prop.pull.is_some() && prop.key() == key)
+            {
+                prop.pull = None;
+            }
+        }
+    }
+
+    fn set_pulls(&self, props: &mut [Prop]) {
+        for side in 0..2 {
+            let Some(index) = self.arms[side].index else { continue };
+            let helper =
+                self.hands[1 - side].support().filter(|_| self.arms[1 - side].index == Some(index));
+            if let Some(pull) = self.hands[side].pull(helper.map(|helper| helper.on_body)) {
+                props[index].pull = Some(pull);
+            }
+        }
     }
 
     /// Finds each hand's prop, and settles which hand leads it.
@@ -148,25 +187,8 @@ impl Hands {
         for (side, (hand, arm)) in self.hands.iter_mut().zip(&self.arms).enumerate() {
             if let Some(index) = arm.index {
                 let carries = !props[index].is_fixed() && (!is_shared || side == leader);
-                hand.set_role(carries, carries && is_shared);
+                hand.set_role(carries, carries && is_shared, props[index].is_physical());
             }
-        }
-    }
-
-    /// Only the player who last held a prop lets its parts spring back, so that several can share props.
-    fn move_parts(&mut self, seconds: f32, props: &mut [Prop]) {
-        let held = self.arms.map(|arm| arm.index);
-        for (index, prop) in props.iter_mut().enumerate() {
-            let was_held =
-                || self.let_go.iter().any(|&(key, left)| left > 0.0 && key == prop.key());
-            if held.contains(&Some(index)) || (!prop.parts.is_still() && was_held()) {
-                let holders =
-                    self.hands.iter().zip(held).filter(|(_, parent)| *parent == Some(index));
-                prop.parts.follow(seconds, holders.flat_map(|(hand, _)| hand.part_targets()));
-            }
-        }
-        for (_, left) in &mut self.let_go {
-            *left -= seconds;
         }
     }
 
@@ -185,8 +207,11 @@ impl Hands {
                 continue;
             };
             hand.see(prop);
+            hand.follow_shape(seconds, prop);
             hand.follow(seconds, support);
-            if let Some(matrix) = hand.world_from_prop().filter(|_| hand.carries()) {
+            if let Some(matrix) =
+                hand.world_from_prop().filter(|_| hand.carries() && !prop.is_physical())
+            {
                 prop.place(Mat4::from_cols_array(&matrix));
             }
         }
@@ -198,20 +223,34 @@ impl Hands {
         let arm = &mut self.arms[side as usize];
         let grabs = hand.grabs();
         let grabbed = core::mem::replace(&mut arm.was_grabbing, hand.grabs());
+        let limit = self.strength.break_distance;
         let stretch =
-            hand.grasp().filter(|_| !hand.carries()).map(|[held, wanted]| held.distance(wanted));
-        let is_torn = arm.has_arrived && stretch.is_some_and(|metres| metres > BREAK_DISTANCE);
-        arm.has_arrived = stretch.is_some_and(|metres| arm.has_arrived || metres <= BREAK_DISTANCE);
+            hand.grasp().filter(|_| hand.can_be_torn()).map(|[held, wanted]| held.distance(wanted));
+        let is_due = arm.has_arrived || hand.seconds_overdue() > MAX_OVERDUE;
+        let is_torn = is_due && stretch.is_some_and(|metres| metres > limit);
+        arm.has_arrived = stretch.is_some_and(|metres| arm.has_arrived || metres <= limit);
         if hand.keyed().is_some() && (is_torn || (grabbed && !grabs)) {
             hand.release();
         }
         arm.gave_up &= grabs;
 
+        let props = match arm.selection {
+            Some(key) => {
+                props.iter().find(|prop| prop.key() == key).map_or(&[][..], core::slice::from_ref)
+            }
+            None => props,
+        };
         let seeks = hand.is_free() && hand.is_tracked() && (!grabs || !grabbed || arm.gave_up);
-        let found = seeks
-            .then(|| choose(&GrabQuery { previous: arm.previous, shared, ..hand.query() }, props))
+        let query = || GrabQuery { previous: arm.previous, shared, ..hand.query() };
+        let found = seeks.then(|| choose(&query(), props)).flatten();
+        // An authored grip in reach wins over a surface, and that over a ray.
+        let surface = (seeks && found.is_none_or(|found| found.is_far))
+            .then(|| hand.surface_in_reach(props))
             .flatten();
-        let chosen = found.map(|found| (&props[found.prop], found));
+        let must_take = seeks && arm.selection.is_some() && surface.is_none();
+        let found =
+            found.or_else(|| must_take.then(|| choose_beyond_reach(&query(), props)).flatten());
+        let chosen = found.filter(|_| surface.is_none()).map(|found| (&props[found.prop], found));
         let point = hand.near(seconds, chosen);
         arm.previous = chosen.map(|(prop, found)| (prop.key(), found.grip));
         arm.choice = chosen.zip(point).filter(|_| !grabs).map(|((prop, found), point)| {
@@ -224,10 +263,31 @@ impl Hands {
                 is_far,
             }
         });
-        if let Some((prop, found)) = chosen.filter(|_| grabs && !grabbed) {
+        if let Some(hit) = surface {
+            let prop = &props[hit.prop];
+            let choice = Choice {
+                prop: prop.key(),
+                grip: Id::NONE,
+                point: hit.point.into(),
+                nearness: hit.nearness,
+                is_far: false,
+            };
+            arm.choice = (!grabs).then_some(choice);
+            if grabs
+                && !grabbed
+                && let Ok(plan) = hand.plan_on_surface(prop)
+            {
+                self.begin(side, prop, plan, Transition::default());
+            }
+        } else if let Some((prop, found)) = chosen.filter(|_| grabs && !grabbed) {
             let grip = prop.pack.grip_at(prop.index, found.grip);
             // A chosen grip has this side, so this cannot fail.
             self.take(side, prop, grip, grip.transition(), !found.is_far).ok();
+        } else if let Some(prop) =
+            props.first().filter(|prop| must_take && grabs && !grabbed && prop.grabs_anywhere)
+        {
+            // One with no shape is not taken.
+            self.grab_surface(side, prop, Transition::default()).ok();
         }
     }
 
@@ -260,6 +320,12 @@ impl Hands {
         nearest: bool,
     ) -> Result<(), GrabError> {
         let plan = self.hand(side).plan(grip, prop, nearest)?;
+        self.begin(side, prop, plan, transition);
+        Ok(())
+    }
+
+    fn begin(&mut self, side: Side, prop: &Prop, plan: Plan, transition: Transition) {
+        let grip = plan.grip();
         let index = side as usize;
         let other = side.other() as usize;
         let rival = self.hands[other].keyed().filter(|(key, _)| *key == prop.key());
@@ -281,25 +347,26 @@ impl Hands {
         self.hands[index].begin(plan, !prop.is_fixed() && !joins, transition, is_swap);
         self.arms[index].has_arrived = false;
         self.arms[index].choice = None;
-        Ok(())
     }
 
     fn report(&mut self, props: &[Prop]) {
         let now =
             self.hands.each_ref().map(|hand| hand.keyed().map(|(key, grip)| (key, grip.id())));
         let mut thrown = None;
-        self.events = [None; 4];
+        self.events = [None; 8];
         for side in Side::ALL {
             let index = side as usize;
             let arm = &mut self.arms[side as usize];
             let before = core::mem::replace(&mut arm.reported, now[index]);
+            let was_relieved = core::mem::take(&mut arm.was_relieved);
             if before == now[index] {
                 continue;
             }
             self.events[index] = before.map(|(key, grip)| {
                 self.let_go.rotate_right(1);
                 self.let_go[0] = (key, 1.25 * smoothing::TRAVEL);
-                let is_loose = now.iter().flatten().all(|held| held.0 != key)
+                let is_loose = !was_relieved
+                    && now.iter().flatten().all(|held| held.0 != key)
                     && thrown.replace(key) != Some(key);
                 let prop =
                     props.iter().find(|prop| is_loose && prop.key() == key && !prop.is_fixed());
@@ -334,6 +401,60 @@ impl Hands {
         self.take(side, &prop, found_grip, transition, false)
     }
 
+    /// Takes a prop by its shape, at the place that is nearest to the hand. One that is out of reach comes to it.
+    ///
+    /// # Errors
+    /// If the prop has no shape or no place.
+    pub fn grab_surface(
+        &mut self,
+        side: Side,
+        prop: &Prop,
+        transition: Transition,
+    ) -> Result<(), GrabError> {
+        if !prop.is_present {
+            return Err(GrabError::BadMatrix);
+        }
+        let plan = self.hand(side).plan_on_surface(prop)?;
+        self.begin(side, prop, plan, transition);
+        Ok(())
+    }
+
+    /// For a game whose own toolkit says which prop a hand takes. At its next grab the hand takes this
+    /// prop from any distance, by its best grip or else its shape, and no other. Set [`Input::grab`] with it.
+    pub fn select(&mut self, side: Side, prop: Option<u64>) {
+        let holds_another = prop.is_some() && self.held(side) != prop;
+        let arm = &mut self.arms[side as usize];
+        if core::mem::replace(&mut arm.selection, prop) != prop && holds_another {
+            arm.was_grabbing = false;
+            self.hands[side as usize].release();
+        }
+    }
+
+    /// Takes a prop out of the hands that hold it, as a socket or a holster does. It stays where it is, and
+    /// its release has no throw. Says whether a hand held it.
+    pub fn take_away(&mut self, prop: u64) -> bool {
+        let holds = Side::ALL.map(|side| self.held(side) == Some(prop));
+        for side in (0..2).filter(|&side| holds[side]) {
+            self.hands[side].release();
+            self.arms[side].was_relieved = true;
+        }
+        holds.contains(&true)
+    }
+
+    /// The hands that hold a prop, with the one that leads it first.
+    pub fn holders(&self, prop: u64) -> impl Iterator<Item = Side> {
+        let first = if self.hand(Side::Right).carries() { Side::Right } else { Side::Left };
+        [first, first.other()].into_iter().filter(move |&side| self.held(side) == Some(prop))
+    }
+
+    /// Sets how hard each hand pulls a physical prop, and when any hand is torn from its prop.
+    pub fn set_strength(&mut self, strength: Strength) {
+        self.strength = strength.checked();
+        for hand in &mut self.hands {
+            hand.set_strength(self.strength);
+        }
+    }
+
     /// One of the hands, for its bones and its place.
     pub fn hand(&self, side: Side) -> &Hand {
         &self.hands[side as usize]
@@ -360,7 +481,7 @@ impl Hands {
         self.choice(side).and_then(|_| self.hand(side).ghost())
     }
 
-    /// The grabs and releases of the last update, with those that the game made before it.
+    /// The grabs, releases and detents of the last update, with those that the game made before it.
     pub fn events(&self) -> impl Iterator<Item = &Event> {
         self.events.iter().flatten()
     }

@@ -29,12 +29,11 @@ pub fn show_hands(
     let seconds = usable_seconds(seconds);
     for prop in props.iter_mut() {
         let is_held = grasps.iter().flatten().any(|grasp| grasp.key == prop.key());
-        if !is_held && hands.let_go.iter().any(|&(key, left)| left > 0.0 && key == prop.key()) {
-            prop.parts.follow(seconds, core::iter::empty());
+        if !is_held {
+            hands.settle_parts(seconds, prop);
         }
     }
-    for (_, left) in &mut hands.let_go {
-        *left -= seconds;
-    }
+    hands.age_releases(seconds);
     hands.report(props);
+    hands.report_detents(props);
 }

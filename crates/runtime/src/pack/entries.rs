@@ -4,8 +4,8 @@ use alloc::{string::String, sync::Arc, vec::Vec};
 
 use super::{Id, cow_vec::CowVec};
 use crate::{
-    Part, Side, Transition,
-    grip::{AimAxes, GrabSettings, Layer, PartMotion, Parts, PropSettings, Surface},
+    Mass, Part, Side, Transition,
+    grip::{AimAxes, GrabSettings, Layer, Mechanism, PartMotion, Parts, PropSettings, Surface},
     hold::Hold,
     pose::HandPose,
     rig::PackedHand,
@@ -69,6 +69,7 @@ pub struct PropEntry {
     /// Metres of prop space in one unit of the prop's file.
     pub scale: f32,
     pub prop_settings: PropSettings,
+    pub mass: Option<Mass>,
     pub parts: Vec<PartEntry>,
     pub grips: CowVec<GripEntry>,
 }
@@ -81,6 +82,7 @@ impl PropEntry {
             name: name.into(),
             scale: 1.0,
             prop_settings: PropSettings::default(),
+            mass: None,
             parts: Vec::new(),
             grips: grips.into(),
         }
@@ -88,11 +90,14 @@ impl PropEntry {
 
     pub(crate) fn parts_at<'a>(&'a self, parts: &'a Parts) -> impl Iterator<Item = Part<'a>> {
         self.parts.iter().enumerate().map(|(index, part)| {
-            let value = parts.value(index);
+            let lean = parts.lean(&self.parts, index);
             Part {
                 node: &part.node,
-                value,
-                prop_from_rest: part.motion.prop_from_rest(value).to_cols_array(),
+                value: lean.map_or(parts.value(index), |lean| glam::Vec2::from(lean).length()),
+                prop_from_rest: parts.moved(&self.parts, index).matrix.to_cols_array(),
+                lean: lean.unwrap_or_default(),
+                detent: parts.detent(&self.parts, index),
+                parent: part.parent.map(|parent| self.parts[parent].node.as_str()),
             }
         })
     }
@@ -106,6 +111,16 @@ pub struct PartEntry {
     pub motion: PartMotion,
     /// Whether a hand that holds it pulls it along, as it does a drawer or a lever.
     pub by_hand: bool,
+    pub mechanism: Mechanism,
+    /// The index of the part that it is on.
+    pub parent: Option<usize>,
+}
+
+impl PartEntry {
+    /// One that goes from rest to the end of its motion, and stays where it is left.
+    pub fn new(node: &str, motion: PartMotion, by_hand: bool) -> Self {
+        Self { node: node.into(), motion, by_hand, mechanism: Mechanism::default(), parent: None }
+    }
 }
 
 /// A further pose of a grip.

@@ -2,10 +2,10 @@
 
 use glam::Vec3;
 
-use super::{GripEntry, Id, Pack, PoseEntry, PropEntry};
+use super::{GripEntry, Id, Pack, PoseEntry, PropEntry, UNLISTED};
 use crate::{
     Aim, Side, Tracking, Transition,
-    grip::{AimAxes, Parts},
+    grip::{AimAxes, Parts, chain},
     prop_transform::PropTransform,
     rigid::Rigid,
 };
@@ -79,6 +79,11 @@ impl<'a> Grip<'a> {
         self.entry.grab_settings.tracking
     }
 
+    /// Whether it stands for a hold on a prop's shape, where none was authored.
+    pub(crate) fn is_unauthored(self) -> bool {
+        self.indices.1 == UNLISTED
+    }
+
     /// The spot on the surface of `side` that is nearest to a hand. `grasp` is the middle of that
     /// hand's grasp and its palm's rotation, in the world.
     pub(crate) fn spot_near(
@@ -95,10 +100,9 @@ impl<'a> Grip<'a> {
         let mut centre = transform.point_in_prop(grasp.position);
         let mut rotation = transform.palm_in_prop(grasp.rotation);
         if let Some(part) = self.entry.part {
-            let motion = &self.prop.parts[part].motion;
-            let value = parts.value(part);
-            centre = motion.prop_from_rest(value).inverse().transform_point3(centre);
-            rotation = motion.carrying(centre, value).rotation.conjugate() * rotation;
+            let moved = parts.moved(&self.prop.parts, part);
+            centre = moved.matrix.inverse().transform_point3(centre);
+            rotation = moved.rotation.conjugate() * rotation;
         }
         track.nearest(centre, rotation)
     }
@@ -106,9 +110,9 @@ impl<'a> Grip<'a> {
     /// Takes the authored hand, whose grasp has this centre, to a spot and on with the part that it
     /// sits on.
     pub(crate) fn motion(self, spot: Rigid, centre: Vec3, parts: &Parts) -> Rigid {
-        self.entry.part.map_or(spot, |part| {
-            self.prop.parts[part].motion.carrying(spot * centre, parts.value(part)) * spot
-        })
+        self.entry
+            .part
+            .map_or(spot, |part| parts.moved(&self.prop.parts, part).carrying(spot * centre) * spot)
     }
 }
 
@@ -137,5 +141,16 @@ impl<'a> Pose<'a> {
 
 /// Whether a hand on this grip pulls a part along, as on a drawer or a lever.
 pub fn pulls_part(grip: Grip<'_>) -> bool {
-    grip.entry.part.is_some_and(|part| grip.prop.parts[part].by_hand)
+    let parts = &grip.prop.parts;
+    grip.entry.part.is_some_and(|part| chain(parts, part).any(|part| parts[part].by_hand))
+}
+
+/// A prop or a rig that a [`Pack`] lists.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Listed<'a> {
+    /// Its id.
+    pub id: Id,
+    /// Its name.
+    pub name: &'a str,
 }

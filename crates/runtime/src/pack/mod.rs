@@ -10,7 +10,7 @@ use alloc::{sync::Arc, vec::Vec};
 use core::fmt;
 
 pub use entries::*;
-pub use items::{Grip, Pose, grip_entry, pulls_part};
+pub use items::{Grip, Listed, Pose, grip_entry, pulls_part};
 
 use crate::choose::Targets;
 
@@ -20,11 +20,19 @@ pub const PACK_VERSION: u32 = 1;
 /// Contacts are stored as 16-bit fractions of this many summed radii.
 const CONTACT_RANGE: f32 = 2.0;
 
+/// The index of the prop that no pack lists, and of the grip that nobody authored. Packets carry it.
+pub(crate) const UNLISTED: usize = 0xffff_ffff;
+
 /// Names a rig, prop, grip or pose for good: renaming it in the editor does not change its id.
 ///
 /// Libraries show an id as eight hexadecimal digits, so `"00c0ffee"` is `Id(0x00c0ffee)`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Id(pub u32);
+
+impl Id {
+    /// Stands for the grip of a hand that holds a prop by its shape, and for a prop that no pack lists.
+    pub const NONE: Self = Self(0);
+}
 
 impl fmt::Display for Id {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -94,6 +102,8 @@ struct Loaded {
     prop_indices: Vec<(Id, usize)>,
     /// Each grip's id, its prop's index and its own, sorted.
     grip_indices: Vec<(Id, usize, usize)>,
+    /// What [`UNLISTED`] names.
+    unlisted: (PropEntry, Targets, GripEntry),
 }
 
 impl Pack {
@@ -115,7 +125,9 @@ impl Pack {
         });
         let mut grip_indices: Vec<_> = grips.collect();
         grip_indices.sort_unstable();
-        Self(Arc::new(Loaded { data, targets, prop_indices, grip_indices }))
+        let prop = PropEntry::new(Id::NONE, "", Vec::new());
+        let unlisted = (prop.clone(), Targets::new(&prop), GripEntry::new(Id::NONE, "", [None; 2]));
+        Self(Arc::new(Loaded { data, targets, prop_indices, grip_indices, unlisted }))
     }
 
     pub(crate) fn data(&self) -> &PackData {
@@ -127,7 +139,11 @@ impl Pack {
     }
 
     pub(crate) fn targets(&self, prop: usize) -> &Targets {
-        &self.0.targets[prop]
+        self.0.targets.get(prop).map_or(&self.0.unlisted.1, |targets| targets)
+    }
+
+    pub(crate) fn prop_at(&self, prop: usize) -> &PropEntry {
+        self.data().props.get(prop).unwrap_or(&self.0.unlisted.0)
     }
 
     pub(crate) fn prop_index(&self, id: Id) -> Option<usize> {
@@ -136,8 +152,19 @@ impl Pack {
     }
 
     pub(crate) fn grip_at(&self, prop: usize, grip: usize) -> Grip<'_> {
-        let entry = &self.data().props[prop];
-        Grip { pack: self, indices: (prop, grip), prop: entry, entry: &entry.grips[grip] }
+        let owner = self.prop_at(prop);
+        let entry = owner.grips.get(grip).unwrap_or(&self.0.unlisted.2);
+        Grip { pack: self, indices: (prop, grip), prop: owner, entry }
+    }
+
+    /// Every prop, with or without grips.
+    pub fn props(&self) -> impl Iterator<Item = Listed<'_>> {
+        self.data().props.iter().map(|prop| Listed { id: prop.id, name: &prop.name })
+    }
+
+    /// Every rig that the library lists.
+    pub fn rigs(&self) -> impl Iterator<Item = Listed<'_>> {
+        self.data().rigs.iter().map(|rig| Listed { id: rig.id, name: &rig.name })
     }
 
     /// Every grip of every prop.

@@ -10,10 +10,10 @@ use super::{
     PackError, PartEntry, PoseEntry, PropEntry, RigEntry, checksum,
 };
 use crate::{
-    Easing, Joint, Transform, Transition,
+    Easing, Joint, Mass, Transform, Transition,
     grip::{
-        AimAxes, Curve, Driver, FingerMode, GrabSettings, Layer, MAX_LAYERS, MAX_PARTS, PartMotion,
-        PropSettings, Surface, SurfaceShape, Tracking,
+        AimAxes, Curve, Driver, FingerMode, Follows, GrabSettings, Layer, MAX_LAYERS, MAX_PARTS,
+        Mechanism, PartMotion, PropSettings, Surface, SurfaceShape, Tracking, are_valid_parts,
     },
     hold::Hold,
     pose::HandPose,
@@ -30,6 +30,9 @@ pub(super) fn pack(bytes: &[u8]) -> Result<PackData, PackError> {
     let mut fits = Vec::new();
     let mut aims = Vec::new();
     let mut pairs = Vec::new();
+    let mut masses = Vec::new();
+    let mut mechanisms = Vec::new();
+    let mut drivers = Vec::new();
     let memory = Cell::new(0);
     for (tag, mut section) in sections(checked_body(bytes, &memory)?)? {
         let read = match &tag {
@@ -40,6 +43,9 @@ pub(super) fn pack(bytes: &[u8]) -> Result<PackData, PackError> {
             b"fits" => section.list(Reader::fit).map(|list| fits = list),
             b"aims" => section.list(Reader::aims).map(|list| aims = list),
             b"pair" => section.list(Reader::pair).map(|list| pairs = list),
+            b"mass" => section.list(Reader::mass).map(|list| masses = list),
+            b"mech" => section.list(Reader::mechanism).map(|list| mechanisms = list),
+            b"drvr" => section.list(Reader::driver).map(|list| drivers = list),
             _ => {
                 data.sections.push((tag, section.0.into()));
                 continue;
@@ -52,6 +58,15 @@ pub(super) fn pack(bytes: &[u8]) -> Result<PackData, PackError> {
     }
     if data.input.iter().any(|&index| index >= data.poses.len()) {
         return Err(PackError::Malformed);
+    }
+    for (prop, mass) in masses {
+        data.props.get_mut(prop).ok_or(PackError::Malformed)?.mass = Some(mass);
+    }
+    let mut parts: Vec<_> = data.props.iter_mut().flat_map(|prop| &mut prop.parts).collect();
+    for (part, mechanism, parent) in mechanisms {
+        let part = parts.get_mut(part).ok_or(PackError::Malformed)?;
+        part.mechanism = mechanism;
+        part.parent = parent;
     }
     let mut grips: Vec<_> = data.props.iter_mut().flat_map(|prop| &mut prop.grips).collect();
     for Fit { grip, rig, holds, layers } in fits {
@@ -70,7 +85,12 @@ pub(super) fn pack(bytes: &[u8]) -> Result<PackData, PackError> {
     for (grip, partner) in pairs {
         grips.get_mut(grip).ok_or(PackError::Malformed)?.partner = Some(partner);
     }
-    data.props.iter().all(has_valid_pairs).then_some(data).ok_or(PackError::Malformed)
+    for (grip, layer, driver) in drivers {
+        let layer = grips.get_mut(grip).and_then(|grip| grip.layers.get_mut(layer));
+        layer.ok_or(PackError::Malformed)?.layer.driver = driver;
+    }
+    let is_valid = |prop: &PropEntry| has_valid_pairs(prop) && are_valid_parts(&prop.parts);
+    data.props.iter().all(is_valid).then_some(data).ok_or(PackError::Malformed)
 }
 
 /// Only a supporting grip has a partner, which is a leading grip of the same prop.
@@ -263,6 +283,7 @@ impl Reader<'_> {
             name,
             scale,
             prop_settings: PropSettings { fixed, two_hands, ray },
+            mass: None,
             parts,
             grips: grips.into(),
         })
@@ -278,7 +299,32 @@ impl Reader<'_> {
             shift: self.vector()?,
             scale: self.vector()?,
         };
-        motion.is_valid().then_some(PartEntry { node, motion, by_hand })
+        motion.is_valid().then(|| PartEntry::new(&node, motion, by_hand))
+    }
+
+    /// The index of a prop, and its mass.
+    fn mass(&mut self) -> Option<(usize, Mass)> {
+        let prop = self.u32()? as usize;
+        let mass =
+            Mass { kilograms: self.float()?, centre: self.vector()?.into(), radius: self.float()? };
+        mass.is_valid().then_some((prop, mass))
+    }
+
+    /// The index of a part among all of the pack's, its mechanism, and the part that it is on.
+    fn mechanism(&mut self) -> Option<(usize, Mechanism, Option<usize>)> {
+        let part = self.u32()? as usize;
+        let mechanism = Mechanism {
+            range: self.option(|reader| Some([reader.float()?, reader.float()?]))?,
+            follows: self.one_of(&Follows::ALL)?,
+            detents: self.array::<1>()?[0],
+            spring_seconds: self.float()?,
+        };
+        Some((part, Some(mechanism).filter(Mechanism::is_valid)?, self.index()?))
+    }
+
+    /// The index of a grip among all of the pack's, of one of its layers, and that layer's driver.
+    fn driver(&mut self) -> Option<(usize, usize, Driver)> {
+        Some((self.u32()? as usize, self.array::<1>()?[0].into(), self.one_of(&Driver::ALL)?))
     }
 
     fn grip(&mut self) -> Option<GripEntry> {

@@ -8,7 +8,7 @@ use super::{
     CONTACT_RANGE, GripEntry, LayerEntry, MAGIC, PACK_VERSION, PackData, PropEntry, checksum,
 };
 use crate::{
-    grip::{GrabSettings, Surface, SurfaceShape},
+    grip::{Driver, GrabSettings, Mechanism, Surface, SurfaceShape},
     hold::Hold,
     pose::HandPose,
     rig::PackedHand,
@@ -64,28 +64,23 @@ impl PackData {
                 });
             });
         }
-        let aimed: Vec<_> = grips().filter(|(_, grip)| grip.aims != [None; 2]).collect();
-        if !aimed.is_empty() {
-            body.section(b"aims", |out| {
-                out.list(&aimed, |out, &(index, grip)| {
-                    out.u32(index as u32);
-                    out.sides(&grip.aims, |out, aim| {
-                        out.vector(&aim.forward);
-                        out.vector(&aim.up);
-                    });
+        body.optional_list(
+            b"aims",
+            grips().filter(|(_, grip)| grip.aims != [None; 2]),
+            |out, &(index, grip)| {
+                out.u32(index as u32);
+                out.sides(&grip.aims, |out, aim| {
+                    out.vector(&aim.forward);
+                    out.vector(&aim.up);
                 });
-            });
-        }
-        let pairs: Vec<_> =
-            grips().filter_map(|(index, grip)| Some((index, grip.partner?))).collect();
-        if !pairs.is_empty() {
-            body.section(b"pair", |out| {
-                out.list(&pairs, |out, &(index, partner)| {
-                    out.u32(index as u32);
-                    out.u32(partner as u32);
-                });
-            });
-        }
+            },
+        );
+        let pairs = grips().filter_map(|(index, grip)| Some((index, grip.partner?)));
+        body.optional_list(b"pair", pairs, |out, &(index, partner)| {
+            out.u32(index as u32);
+            out.u32(partner as u32);
+        });
+        self.write_physics(&mut body);
         for (tag, bytes) in &self.sections {
             body.section(tag, |out| out.0.extend_from_slice(bytes));
         }
@@ -96,6 +91,44 @@ impl PackData {
         file.u32(checksum(&body.0));
         file.0.extend(body.0);
         file.0
+    }
+
+    /// Masses, mechanisms, and the drivers that a layer's own record cannot name.
+    fn write_physics(&self, body: &mut Writer) {
+        let masses =
+            self.props.iter().enumerate().filter_map(|(index, prop)| Some((index, prop.mass?)));
+        body.optional_list(b"mass", masses, |out, (index, mass)| {
+            out.u32(*index as u32);
+            out.floats(&[mass.kilograms]);
+            out.floats(&mass.centre);
+            out.floats(&[mass.radius]);
+        });
+        let parts = self.props.iter().flat_map(|prop| &prop.parts).enumerate();
+        let mechanisms = parts
+            .filter(|(_, part)| part.mechanism != Mechanism::default() || part.parent.is_some());
+        body.optional_list(b"mech", mechanisms, |out, (index, part)| {
+            out.u32(*index as u32);
+            out.option(&part.mechanism.range, |out, range| out.floats(range));
+            out.0.extend([part.mechanism.follows as u8, part.mechanism.detents]);
+            out.floats(&[part.mechanism.spring_seconds]);
+            out.index(part.parent);
+        });
+        let grips = self.props.iter().flat_map(|prop| &prop.grips).enumerate();
+        let layers = grips.flat_map(|(grip, entry)| {
+            entry
+                .layers
+                .iter()
+                .zip(0u8..)
+                .map(move |(entry, layer)| (grip, layer, entry.layer.driver))
+        });
+        body.optional_list(
+            b"drvr",
+            layers.filter(|layer| layer.2 == Driver::TriggerTouch),
+            |out, &(grip, layer, driver)| {
+                out.u32(grip as u32);
+                out.0.extend([layer, driver as u8]);
+            },
+        );
     }
 }
 
@@ -128,6 +161,19 @@ impl Writer {
         contents(&mut section);
         self.0.extend(tag);
         self.sized(&section.0);
+    }
+
+    /// A section that is left out when its list is empty.
+    fn optional_list<T>(
+        &mut self,
+        tag: &[u8; 4],
+        items: impl Iterator<Item = T>,
+        write: impl Fn(&mut Self, &T),
+    ) {
+        let items: Vec<T> = items.collect();
+        if !items.is_empty() {
+            self.section(tag, |out| out.list(&items, write));
+        }
     }
 
     fn list<T>(&mut self, items: &[T], write: impl Fn(&mut Self, &T)) {
@@ -277,7 +323,9 @@ impl Writer {
     fn layer(&mut self, entry: &LayerEntry) {
         let curve = entry.layer.curve;
         self.sized(entry.name.as_bytes());
-        self.0.push(entry.layer.driver as u8);
+        // A runtime that does not know the touch gets the nearest that it does.
+        let is_touch = entry.layer.driver == Driver::TriggerTouch;
+        self.0.push(if is_touch { Driver::Trigger } else { entry.layer.driver } as u8);
         self.flags(&entry.layer.fingers);
         self.floats(&[curve.from, curve.to]);
         self.0.push(curve.easing as u8);

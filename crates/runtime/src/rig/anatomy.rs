@@ -209,6 +209,14 @@ impl Anatomy {
             .filter_map(|(finger, digit)| Some((finger, digit.as_ref()?)))
     }
 
+    /// A digit's first joint and its phalanges' lengths, as far as the skin's end. One with no bone has none.
+    pub(crate) fn chain(&self, finger: Finger) -> Option<(Vec3, [f32; 3])> {
+        let digit = self.digits[finger as usize].as_ref()?;
+        let mut lengths = digit.lengths.map(|length| length.unwrap_or(0.0));
+        lengths[digit.last()] = digit.end.length();
+        Some((digit.knuckle, lengths))
+    }
+
     /// The centre and radius of the sphere that fills a fingertip.
     pub fn pad(&self, joints: &Joints, finger: Finger) -> Option<(Vec3, f32)> {
         let digit = self.digits[finger as usize].as_ref()?;

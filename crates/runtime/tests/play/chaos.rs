@@ -3,13 +3,17 @@
 use fastrand::Rng;
 use glam::{Mat4, Quat, Vec2, Vec3};
 use gripwright_runtime::{
-    Controls, Event, Id, Input, Side, Tracking, Transform, Transition,
-    internal::{AimAxes, Curve, Driver, FingerMode, PackData, Rigid, Surface, SurfaceShape},
+    Controls, Event, Id, Input, Mass, Side, Tracking, Transform, Transition, Velocity,
+    internal::{
+        AimAxes, Curve, Driver, FingerMode, Follows, Mechanism, PackData, PartEntry, PartMotion,
+        Rigid, Surface, SurfaceShape,
+    },
 };
 
 use crate::{
     fixture::{apart, curled, place, vector},
     layers::data_with_layer,
+    shapes::colliders,
     tracked::joints,
     world::*,
 };
@@ -138,9 +142,64 @@ fn meddle(world: &mut World, random: &mut Rng, next_key: &mut u64) {
     }
 }
 
-/// Gives how many grabs there were, and in how many frames both hands held one prop.
-fn play(seed: u64) -> [u32; 2] {
-    let mut world = World::new(everything());
+/// The same, where the first part is a wheel with detents and carries a knob and a joystick.
+fn with_mechanisms() -> PackData {
+    let mut data = everything();
+    let prop = &mut data.props[0];
+    prop.parts[0].mechanism =
+        Mechanism { range: Some([-1.0, 1.0]), detents: 4, ..Mechanism::default() };
+    for (follows, grip) in [(Follows::Twist, 3), (Follows::Lean, 4)] {
+        let motion = PartMotion { axis: Vec3::Z, degrees: 40.0, ..PartMotion::about(Vec3::ZERO) };
+        let mechanism = Mechanism { follows, spring_seconds: 0.5, range: None, detents: 2 };
+        prop.grips[grip].part = Some(prop.parts.len());
+        prop.parts.push(PartEntry {
+            mechanism,
+            parent: Some(0),
+            ..PartEntry::new(follows.name(), motion, true)
+        });
+    }
+    data
+}
+
+/// Something that a game with physics does between updates.
+fn meddle_with_physics(world: &mut World, random: &mut Rng) {
+    let side = Side::ALL[random.usize(..2)];
+    let prop = &mut world.props[random.usize(..2)];
+    match random.u8(..6) {
+        0 => prop.set_physical(random.u8(..4) > 0),
+        1 => _ = world.hands.take_away(prop.key()),
+        2 => _ = world.hands.grab_surface(side, prop, Transition::default()),
+        3 => {
+            _ = prop.set_mass(Mass {
+                kilograms: [0.1, 5.0, f32::NAN][random.usize(..3)],
+                ..Mass::default()
+            })
+        }
+        _ => prop.set_colliders(&[colliders()[random.usize(..5)]]).expect("a collider"),
+    }
+}
+
+/// A game's physics, which moves each carried prop by its drive at no more than a walking pace, and not below a floor.
+fn step_physics(world: &mut World, seconds: f32) {
+    for prop in &mut world.props {
+        let Some(velocity) = prop.drive(Velocity::default(), seconds) else { continue };
+        let [shift, turn] = [velocity.linear, velocity.angular]
+            .map(|speed| Vec3::from(speed).clamp_length_max(2.0) * seconds);
+        assert!(shift.is_finite() && turn.is_finite());
+        let mut matrix = Mat4::from_cols_array(&prop.world_from_prop());
+        let origin = matrix.w_axis.truncate();
+        matrix = Mat4::from_quat(Quat::from_scaled_axis(turn)) * matrix;
+        matrix.w_axis = (origin
+            + if origin.y + shift.y < -0.1 { shift.with_y(0.0) } else { shift })
+        .extend(1.0);
+        prop.set_world_from_prop(matrix.to_cols_array());
+    }
+}
+
+/// Counts the grabs, the frames in which both hands held one prop, the detents, and the frames with a hold
+/// on a shape and with a driven prop.
+fn play(seed: u64, has_physics: bool) -> [u32; 5] {
+    let mut world = World::new(if has_physics { with_mechanisms() } else { everything() });
     let random = &mut Rng::with_seed(seed);
     let mut next_key = 1;
     world.add(1, Mat4::from_translation(Vec3::Z * -0.3));
@@ -150,13 +209,17 @@ fn play(seed: u64) -> [u32; 2] {
         Player { palm, heading: palm, controls: Controls::default(), is_bare: false, curl: 0.0 }
     });
     world.step(1.0);
-    let mut counts = [0; 2];
+    let mut counts = [0; 5];
     let mut events_text = [None; 2];
     let mut lag = [0.0f32; 2];
     for frame in 0..2500 {
         if random.u8(..60) == 0 {
             let before = world.points();
-            meddle(&mut world, random, &mut next_key);
+            if has_physics && random.bool() {
+                meddle_with_physics(&mut world, random)
+            } else {
+                meddle(&mut world, random, &mut next_key)
+            }
             assert!(apart(&before[..8], &world.points()[..8]) < 1e-4, "seed {seed}, frame {frame}");
         }
         let step = [0.0, 0.001, 0.002, FRAME, FRAME, 0.03, f32::NAN, -1.0, f32::INFINITY]
@@ -170,6 +233,7 @@ fn play(seed: u64) -> [u32; 2] {
             world.inputs[side as usize] = if is_spoiled { spoiled(input, random) } else { input };
             lag[side as usize] = if is_spoiled { lag[side as usize] + seconds } else { 0.0 };
         }
+        step_physics(&mut world, seconds);
         world.longest_step = 0.0;
         world.step(step);
         assert!(
@@ -190,12 +254,15 @@ fn play(seed: u64) -> [u32; 2] {
                         throw.linear.iter().chain(&throw.angular).all(|speed| speed.abs() < 100.0)
                     }));
                 }
+                Event::Detent { .. } => counts[2] += 1,
                 _ => unreachable!(),
             }
         }
         assert_eq!(events_text, Side::ALL.map(|side| world.hands.held(side)));
         counts[1] += u32::from(events_text[0].is_some() && events_text[0] == events_text[1]);
+        counts[4] += u32::from(world.props.iter().any(|prop| prop.target().is_some()));
         for hand in Side::ALL.map(|side| world.hands.hand(side)) {
+            counts[3] += u32::from(hand.held() == Some(Id::NONE));
             let bones = hand
                 .bones()
                 .iter()
@@ -206,17 +273,30 @@ fn play(seed: u64) -> [u32; 2] {
     counts
 }
 
+fn totals(has_physics: bool) -> [u32; 5] {
+    (0..32)
+        .map(|seed| play(seed, has_physics))
+        .fold([0; 5], |sum, counts| std::array::from_fn(|kind| sum[kind] + counts[kind]))
+}
+
+#[test]
+fn physics_shapes_and_mechanisms_make_no_jump_and_no_nan_either() {
+    let counts = totals(true);
+    assert!(counts.iter().all(|&count| count > 100), "{counts:?}");
+}
+
 #[test]
 fn random_grabs_releases_removals_time_steps_and_bad_input_make_no_jump_and_no_nan() {
-    let [grabs, shared] = (0..32)
-        .map(play)
-        .fold([0; 2], |sum, overhang| [sum[0] + overhang[0], sum[1] + overhang[1]]);
+    let [grabs, shared, ..] = totals(false);
     assert!(grabs > 300 && shared > 2000, "{grabs} grabs, {shared} frames in two hands");
 }
 
 #[test]
 fn choosing_grabbing_sharing_and_throwing_allocate_nothing() {
-    let mut world = World::new(everything());
+    let mut world = World::new(with_mechanisms());
+    world.add(1, Mat4::from_translation(Vec3::X * -0.2));
+    world.props[1].set_colliders(&colliders()[1..2]).expect("a collider");
+    world.props[1].set_physical(true);
     let random = &mut Rng::with_seed(2);
     let mut players = [(); 2].map(|()| Player {
         palm: Rigid::IDENTITY,

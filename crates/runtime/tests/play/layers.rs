@@ -21,7 +21,7 @@ const INDEX: [bool; 5] = [false, true, false, false, false];
 pub fn data_with_layer(driver: Driver, curve: Curve) -> PackData {
     let mut data = data_with(vec![grip_at(1, Vec3::ZERO)]);
     let motion = PartMotion { shift: Vec3::Z * 0.05, ..PartMotion::about(Vec3::ZERO) };
-    data.props[0].parts.push(PartEntry { node: "slide".into(), motion, by_hand: false });
+    data.props[0].parts.push(PartEntry::new("slide", motion, false));
     data.props[0].grips[0].layers.push(LayerEntry {
         name: "pull".into(),
         layer: Layer { driver, fingers: INDEX, curve },
@@ -60,6 +60,7 @@ fn each_driver_blends_its_layer_into_the_masked_fingers_and_moves_the_part() {
             Driver::Primary => world.controls(Right).primary = true,
             Driver::Secondary => world.controls(Right).secondary = true,
             Driver::ThumbTouch => world.controls(Right).thumb_touch = true,
+            Driver::TriggerTouch => world.controls(Right).trigger_touch = true,
             Driver::Game => assert!(world.hands.hand_mut(Right).set_layer("pull", 1.0)),
         }
         for _ in 0..12 {
@@ -128,7 +129,7 @@ fn a_hand_pulls_a_lever_as_far_as_it_goes_and_finds_it_there_again() {
     let pivot = Vec3::Y * -0.3;
     let mut data = data_with(vec![grip_at(1, Vec3::ZERO)]);
     let motion = PartMotion { degrees: 60.0, ..PartMotion::about(pivot) };
-    data.props[0].parts.push(PartEntry { node: "lever".into(), motion, by_hand: true });
+    data.props[0].parts.push(PartEntry::new("lever", motion, true));
     data.props[0].prop_settings.fixed = true;
     data.props[0].grips[0].part = Some(0);
     let pulled = |degrees| Rigid::IDENTITY.turned_about(pivot, turn(Vec3::X, degrees).rotation);

@@ -157,7 +157,7 @@ impl World {
             Event::Grab { side, grip, .. } => format!("{side} grabs {}", grip.0),
             Event::Release { side, grip, throw: None, .. } => format!("{side} leaves {}", grip.0),
             Event::Release { side, grip, .. } => format!("{side} drops {}", grip.0),
-            _ => unreachable!(),
+            other => format!("{other:?}"),
         });
         words.collect()
     }

@@ -3,11 +3,10 @@
 use std::sync::Arc;
 
 use gripwright_authoring::CompiledLibrary;
-use gripwright_library::ItemName;
 use gripwright_runtime::{self as runtime, Hands, Prop, Side};
 use gripwright_sync::Frame;
 
-use super::{Event, Stage, place_of};
+use super::{Event, Stage, held_name, place_of};
 
 /// Their hands are bound to this stage's rig, whichever they use themselves.
 #[derive(Clone)]
@@ -146,13 +145,14 @@ impl Stage {
             }
             self.props[prop_index] = prop;
         }
-        let name = |grip| {
-            let grip = self.compiled.pack.grip_by_id(grip)?;
-            Some(ItemName { prop: Some(grip.prop_name().into()), name: grip.name().into() })
-        };
+        let name = |prop, grip| held_name(&self.compiled, prop, grip);
         let events = remote.hands.events().filter_map(|event| match *event {
-            runtime::Event::Grab { side, grip, .. } => Some(Event::Grab(side, name(grip)?)),
-            runtime::Event::Release { side, grip, .. } => Some(Event::Release(side, name(grip)?)),
+            runtime::Event::Grab { side, prop, grip, .. } => {
+                Some(Event::Grab(side, name(prop, grip)?))
+            }
+            runtime::Event::Release { side, prop, grip, .. } => {
+                Some(Event::Release(side, name(prop, grip)?))
+            }
             _ => None,
         });
         events.map(|event| (remote.id, event)).collect()

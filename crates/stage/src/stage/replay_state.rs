@@ -129,6 +129,7 @@ impl Stage {
             replay_state.extend_from_slice(&self.replay_state.events);
             return replay_state;
         }
+        replay_state.extend(self.physics.is_on.then_some(TakeEvent::Physics));
         replay_state.extend(self.steered().map(|character| TakeEvent::Steer(Some(character))));
         // A take that begins in mid-flick must not turn a second time.
         replay_state.extend(is_push_spent(self.player()).then_some(TakeEvent::CancelTeleport));
@@ -158,6 +159,7 @@ impl Stage {
             TakeEvent::Stand(ref player_state) => self.follow_player_state(player_state),
             TakeEvent::Place(ref placement) => self.follow_placement(placement),
             TakeEvent::CancelTeleport => spend_push(&mut self.body.player),
+            TakeEvent::Physics => self.start_physics(),
             TakeEvent::Release(side) => self.release(side),
             TakeEvent::Value(side, value) => self.set_game_value(side, value),
             TakeEvent::Steer(character) => self.steer(character),

@@ -1,4 +1,4 @@
-//! What a moving player sees: the floor that goes on, the wall, and a teleport's arc and mark.
+//! What a moving player sees: the floor that goes on, the walls, the table, and a teleport's arc and mark.
 
 use std::{
     f32::consts::TAU,
@@ -42,6 +42,14 @@ pub(crate) fn add_to_scene(scene: &mut Scene, stage: &Stage) {
             .objects
             .push(Object { posed, opacity: if stage.is_open() { SEEN_THROUGH } else { 1.0 } });
     }
+    for block in stage.furniture() {
+        let block_from_cube =
+            Mat4::from_translation(-block.half_size) * Mat4::from_scale(2.0 * block.half_size);
+        scene.objects.push(Object::solid(Posed::at(
+            cube(),
+            block.world_from_block.matrix() * block_from_cube,
+        )));
+    }
     let Some(arc) = stage.player().arc() else { return };
     let scale = stage.player().settings().scale;
     let count = arc.points().len() as f32;
@@ -57,11 +65,12 @@ pub(crate) fn add_to_scene(scene: &mut Scene, stage: &Stage) {
     }
 }
 
-/// Makes the stage's wall see-through if a viewer is behind it.
+/// Makes each wall or table see-through that a viewer is behind.
 pub fn see_past_wall(scene: &mut Scene, viewer: Vec3) {
     let cube = cube();
     for wall in scene.objects.iter_mut().filter(|object| Arc::ptr_eq(&object.posed.model, &cube)) {
-        if wall.posed.world_from_node[0].inverse().transform_point3(viewer).z < 1.0 {
+        let viewer = wall.posed.world_from_node[0].inverse().transform_point3(viewer);
+        if viewer.z < 1.0 {
             wall.opacity = SEEN_THROUGH;
         }
     }

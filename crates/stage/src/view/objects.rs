@@ -1,7 +1,7 @@
 //! What there is to see on the stage.
 
 use glam::{Mat4, Vec3};
-use gripwright_authoring::PropModel;
+use gripwright_authoring::{MovedPart, PropModel};
 use gripwright_model::Posed;
 use gripwright_runtime::{Joint, Prop, Side};
 
@@ -56,6 +56,5 @@ impl Stage {
 }
 
 pub(super) fn posed_prop(prop: &Prop, model: &PropModel) -> Posed {
-    let parts = prop.parts().map(|part| (part.node, Mat4::from_cols_array(&part.prop_from_rest)));
-    model.at(Mat4::from_cols_array(&prop.world_from_prop()), parts)
+    model.at(Mat4::from_cols_array(&prop.world_from_prop()), &MovedPart::all(prop.parts()))
 }

@@ -28,6 +28,8 @@ pub enum TakeEvent {
     Value(Side, f32),
     /// The controls were given to a character, or back to the player.
     Steer(Option<Id>),
+    /// The furniture was set up, and the props with no grip were given their shapes.
+    Physics,
 }
 
 impl TakeEvent {
@@ -52,6 +54,7 @@ impl TakeEvent {
             Self::Steer(Some(character)) => (3, Side::Left, character.0),
             Self::Steer(None) => (4, Side::Left, 0),
             Self::CancelTeleport => (5, Side::Right, 0),
+            Self::Physics => (6, Side::Left, 0),
         };
         out.extend([kind, side as u8].into_iter().chain(number.to_le_bytes()));
         CUE
@@ -78,6 +81,7 @@ impl TakeEvent {
             3 => Some(Self::Steer(Some(Id(number)))),
             4 => Some(Self::Steer(None)),
             5 => Some(Self::CancelTeleport),
+            6 => Some(Self::Physics),
             _ => None,
         }
     }

@@ -91,7 +91,7 @@ pub fn pack(has_surface: bool) -> Pack {
     let mut data = fixture::data();
     let prop = &mut data.props[0];
     let motion = PartMotion { degrees: 25.0, ..PartMotion::about(Vec3::Y * 0.05) };
-    prop.parts.push(PartEntry { node: "trigger".into(), motion, by_hand: false });
+    prop.parts.push(PartEntry::new("trigger", motion, false));
     let grip = &mut prop.grips[0];
     grip.layers.push(LayerEntry {
         name: "pull".into(),

@@ -13,7 +13,7 @@ use crate::{
     ui::command_widgets::command_button,
 };
 
-/// Those that would change a grip's hands leave an approved one alone.
+/// Those that would change or delete a grip leave an approved one alone.
 pub fn run_on_selection(cx: &mut EditorContext, command: Command) {
     let all: Vec<Id> = cx.selected_grips().map(|grip| grip.id).collect();
     let unapproved = cx.selected_grips().filter(|grip| !grip.approved);
@@ -26,23 +26,35 @@ pub fn run_on_selection(cx: &mut EditorContext, command: Command) {
         Command::Unapprove => edit_each(cx, "approval", "Approvals withdrawn", &all, |id| {
             Edit::SetApproved(id, false)
         }),
-        Command::AddGrip => cx.start(Task::FitMissing(cx.selected_props())),
+        Command::FitMissing => cx.start(Task::FitMissing(cx.selected_props())),
         Command::Refit => cx.start(Task::RefitFailing(all)),
         Command::Regenerate => cx.start(Task::RegenerateGrasps(unapproved)),
         Command::Mirror => {
             cx.start(Task::MirrorGrips { grips: unapproved, from: cx.selection.side })
         }
         Command::Detach => edit_each(cx, "detach", "Grips detached", &unapproved, Edit::Detach),
-        Command::FindAim => cx.start(Task::FindAims(all)),
+        Command::FindAim => cx.start(Task::FindAimsAgain(unapproved)),
         Command::ClearAim => {
             edit_each(cx, "aim", "Aims cleared", &unapproved, |id| Edit::Grip(id, no_aim()))
         }
-        Command::ResetVersion => reset_versions(cx, |grip| all.contains(&grip.id)),
+        Command::ResetVersion => reset_versions(cx, |grip| unapproved.contains(&grip.id)),
         Command::Delete => {
             // A grip goes before its prop.
             let mut ids = cx.selected_ids();
-            ids.sort_by_key(|&id| cx.library().prop(id).is_some());
-            delete(cx, &ids, &format!("{} items", ids.len()));
+            let library = cx.library();
+            let approved = || library.grips().filter(|(_, grip)| grip.approved);
+            ids.retain(|&id| approved().all(|(prop, grip)| prop.id != id && grip.id != id));
+            ids.sort_by_key(|&id| library.prop(id).is_some());
+            let kept = if ids.len() < cx.selected_ids().len() {
+                ", and kept those that are approved"
+            } else {
+                ""
+            };
+            if ids.is_empty() {
+                cx.set_status("Nothing was deleted, since all of it is approved.");
+            } else {
+                delete(cx, &ids, &format!("{} items{kept}", ids.len()));
+            }
         }
         _ => {}
     }
@@ -63,7 +75,7 @@ fn edit_each(
     }
 }
 
-pub fn several_inspector(cx: &EditorContext, ui: &mut Ui) {
+pub fn bulk_inspector(cx: &EditorContext, ui: &mut Ui) {
     ui.strong(format!("{} selected", cx.selected_ids().len()));
     ui.weak(format!(
         "Props: {}. Grips: {}. Esc keeps only the one that is shown.",
