@@ -65,6 +65,7 @@ fn main() -> AppExit {
 fn spawn(mut commands: Commands, assets: Res<AssetServer>) {
     let mut physics = PhysicsWorld::new();
     physics.integration_parameters.normalized_allowed_linear_error = 0.0005;
+    physics.integration_parameters.contact_recycling = false;
     physics.insert_collider(
         ColliderBuilder::cuboid(5.0, 5.0, 0.5).translation(Vector::Z * (WALL - 0.5)),
         None,

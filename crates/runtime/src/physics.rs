@@ -12,6 +12,9 @@ const MAX_SPEED: (f32, f32) = (20.0, 50.0);
 /// The share of its acceleration that a body is expected to brake with. The rest is for gravity.
 const BRAKING: f32 = 0.6;
 
+/// A body is held back as its grasp gets from the first to the second of these metres from the hand's.
+const HELD_BACK: [f32; 2] = [0.02, 0.08];
+
 /// How heavy a prop is.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Mass {
@@ -100,7 +103,12 @@ impl Pull {
         };
         let inertia =
             mass.kilograms * (centre.distance_squared(self.grasp) + mass.radius * mass.radius);
-        let arm = world_from_body.rotation * self.grasp;
+        let way = |point: Vec3| self.world_from_target * point - world_from_body * point;
+// A turn about the grasp takes a force too, which would buckle a sword whose point is on a wall. So a body
+// that is held back is pulled by its centre of mass.
+let held_back = ((way(self.grasp).length() - HELD_BACK[0]) / (HELD_BACK[1] - HELD_BACK[0])).clamp(0.0, 1.0);
+let point = self.grasp.lerp(centre, held_back);
+let arm = world_from_body.rotation * point;
 
         let turn =
             rotation_vector(self.world_from_target.rotation * world_from_body.rotation.conjugate());
@@ -108,10 +116,11 @@ impl Pull {
 
         let spin = approach(angular, turn, limits, seconds);
 
-        let shift = self.world_from_target * self.grasp - world_from_body * self.grasp;
-        let limits = [(self.force / mass.kilograms).min(MAX_ACCELERATION.0), MAX_SPEED.0];
-        let at_grasp = approach(linear + angular.cross(arm), shift, limits, seconds);
-        Velocity::new((at_grasp - spin.cross(arm)).into(), spin.into())
+        
+        let most = MAX_ACCELERATION.0 * (1.0 - held_back / 2.0);
+let limits = [(self.force / mass.kilograms).min(most), MAX_SPEED.0];
+let at_point = approach(linear + angular.cross(arm), way(point), limits, seconds);
+Velocity::new((at_point - spin.cross(arm)).into(), spin.into())
     }
 }
 

@@ -64,6 +64,7 @@ impl RigidBody {
         world.gravity = Vec3::ZERO;
         world.integration_parameters.dt = step;
         world.integration_parameters.normalized_allowed_linear_error = MARGIN;
+        world.integration_parameters.contact_recycling = false;
         for block in blocks {
             world.insert_collider(
                 ColliderBuilder::new(cuboid(block)).position(pose(block.world_from_block)),
