@@ -1,30 +1,63 @@
-//! Internal to Gripwright: the code that runs inside an engine, as text for the exports to write.
+//! Internal to Gripwright: the code that runs inside an engine, for the exports to write.
+
+/// Each file's path in an export, and its text.
+pub type Sources = &'static [(&'static str, &'static str)];
 
 macro_rules! sources {
-    ($($path:literal),* $(,)?) => { &[$(($path, include_str!(concat!("unity/package/", $path)))),*] };
+    ($($from:literal => $to:literal: [$($path:literal),* $(,)?]),* $(,)?) => {
+        &[$($((concat!($to, $path), include_str!(concat!($from, $path)))),*),*]
+    };
 }
 
-/// Each file of the Unity package: its path there, and its text.
-pub const UNITY_PACKAGE: &[(&str, &str)] = sources![
-    "Runtime/Carrier.cs",
-    "Runtime/Conversions.cs",
-    "Runtime/Gripwright.asmdef",
-    "Runtime/GripwrightGrab.cs",
-    "Runtime/HandPlayer.cs",
-    "Runtime/HandSearch.cs",
-    "Runtime/Maths/Bone.cs",
-    "Runtime/Maths/BoundHand.cs",
-    "Runtime/Maths/Cloud.cs",
-    "Runtime/Maths/Geometry.cs",
-    "Runtime/Maths/Grasp.cs",
-    "Runtime/Maths/HandMatch.cs",
-    "Runtime/Maths/PropData.cs",
-    "Runtime/Maths/ShapeMatch.cs",
-    "Runtime/Maths/Transition.cs",
-    "Runtime/Maths/WristTurn.cs",
-    "Runtime/PropBinding.cs",
-    "package.json",
-];
+/// `crates/c`, as `tools/build-wasm` built it.
+pub const WASM: &[u8] = include_bytes!("gripwright.wasm");
+
+pub const UNITY_PACKAGE: Sources = sources! {
+    "unity/package/" => "": [
+        "Editor/Gripwright.Editor.asmdef",
+        "Editor/Inspectors.cs",
+        "Runtime/Conversions.cs",
+        "Runtime/Core/Native.cs",
+        "Runtime/Core/Types.cs",
+        "Runtime/Core/World.cs",
+        "Runtime/Devices.cs",
+        "Runtime/Gripwright.asmdef",
+        "Runtime/GripwrightGrab.cs",
+        "Runtime/GripwrightHand.cs",
+        "Runtime/GripwrightNetwork.cs",
+        "Runtime/HandFinder.cs",
+        "Runtime/HandRig.cs",
+        "Runtime/HandSearch.cs",
+        "Runtime/Playback.cs",
+        "Runtime/PropBinding.cs",
+        "Runtime/PropBody.cs",
+        "Runtime/PropColliders.cs",
+        "Runtime/PropParts.cs",
+        "Runtime/Recognition/Bone.cs",
+        "Runtime/Recognition/Cloud.cs",
+        "Runtime/Recognition/Geometry.cs",
+        "Runtime/Recognition/HandMatch.cs",
+        "Runtime/Recognition/PropData.cs",
+        "Runtime/Recognition/ShapeMatch.cs",
+        "Samples~/Basics/GripwrightSample.cs",
+        "package.json",
+    ],
+};
+
+pub const WEB: Sources = sources! {
+    "web/package/" => "gripwright/": ["README.md", "package.json", "three.js", "world.js"],
+    "web/types/" => "gripwright/": ["three.d.ts", "world.d.ts"],
+    "" => "gripwright/": ["LICENSE-APACHE", "LICENSE-MIT"],
+    "web/page/" => "": ["index.html", "page.js"],
+};
+
+pub const GODOT_ADDON: Sources = sources! {
+    "godot/addon/" => "addons/gripwright/": ["gripwright.gdextension", "hand.gd", "pack.gd", "prop.gd", "world.gd"],
+    "godot/demo/" => "demo/": ["demo.gd"],
+};
+
+/// The project of the addon's demo.
+pub const GODOT_PROJECT: &str = include_str!("godot/demo/project.godot");
 
 /// A grab point for Godot XR Tools that follows a grip's aim.
 pub const GODOT_AIMED_GRAB_POINT: &str = include_str!("godot/aimed_grab_point.gd");

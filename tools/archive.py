@@ -40,11 +40,12 @@ def cargo(*arguments: str) -> str:
     return subprocess.check_output(command, cwd=CHECKOUT, encoding="utf-8")
 
 
-def packages_of_program(target: str) -> list[Package]:
+def packages_of(target: str, *options: str) -> list[Package]:
     """Build dependencies count, since some bring C sources that end up in the program."""
-    tree = cargo("tree", "--target", target, "--edges=no-dev,no-proc-macro", "--prefix=none")
+    edges = "--edges=no-dev,no-proc-macro"
+    tree = cargo("tree", *options, "--target", target, edges, "--prefix=none")
     used = {tuple(line.split()[:2]) for line in tree.splitlines()}
-    metadata = json.loads(cargo("metadata", "--format-version=1"))
+    metadata = json.loads(cargo("metadata", *options, "--format-version=1"))
     return [it for it in metadata["packages"] if (it["name"], f"v{it['version']}") in used]
 
 
@@ -75,6 +76,8 @@ def notice_by_name(package: Package) -> str:
         return "Used under the Apache License 2.0, whose text is in LICENSE-APACHE."
     if "BSL-1.0" in choices:
         return "Used under the Boost Software License 1.0, which asks no notice of a binary."
+    if "MPL-2.0" in choices:
+        return "Used under the Mozilla Public License 2.0: https://mozilla.org/MPL/2.0/"
     if "MIT" in choices:
         mit = (CHECKOUT / "LICENSE-MIT").read_text("utf-8")
         authors = ", ".join(package["authors"]) or f"the authors of {package['name']}"
@@ -99,9 +102,15 @@ def third_party_notices(packages: list[Package], target: str) -> str:
     return "\n".join([head, *sections])
 
 
+def godot_notices() -> str:
+    packages = packages_of("all", "--manifest-path=crates/godot/Cargo.toml")
+    return third_party_notices([it for it in packages if it["source"]], "")
+
+
 def sources_linked_from_manual() -> set[str]:
     pages = (page.read_text("utf-8") for page in (CHECKOUT / "docs").rglob("*.md"))
-    return {path for page in pages for path in re.findall(r"\]\(\.\./\.\./(crates/[^)#]+)", page)}
+    link = re.compile(r"\]\(\.\./\.\./((?:crates|integrations)/[^)#]+)")
+    return {path for page in pages for path in link.findall(page)}
 
 
 def main() -> None:
@@ -109,9 +118,10 @@ def main() -> None:
     parser.add_argument("target", help="the Rust target that the program was built for")
     parser.add_argument("program", type=Path)
     parser.add_argument("folder", type=Path, help="where the archive goes")
+    parser.add_argument("--godot", type=Path, help="the folder that `cargo xtask godot` filled")
     arguments = parser.parse_args()
 
-    packages = packages_of_program(arguments.target)
+    packages = packages_of(arguments.target)
     version = next(it["version"] for it in packages if it["name"] == "gripwright")
     notices = third_party_notices([it for it in packages if it["source"]], arguments.target)
     name = f"gripwright-{version}-{arguments.target}"
@@ -119,6 +129,9 @@ def main() -> None:
         root = Path(temporary, name)
         root.mkdir()
         shutil.copy(arguments.program, root)
+        if arguments.godot:
+            shutil.copytree(arguments.godot, root / "godot")
+            (root / "godot" / "THIRD-PARTY-NOTICES.txt").write_text(godot_notices(), "utf-8")
         for own in [*OWN_FILES, *sources_linked_from_manual()]:
             (root / own).parent.mkdir(parents=True, exist_ok=True)
             if (CHECKOUT / own).is_dir():

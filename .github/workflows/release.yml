@@ -18,7 +18,38 @@ env:
   CARGO_PROFILE_RELEASE_STRIP: symbols
 
 jobs:
+  # Every archive holds the Godot addon's libraries for all platforms.
+  godot:
+    strategy:
+      fail-fast: false
+      matrix:
+        include:
+          - { target: x86_64-pc-windows-msvc, os: windows-2025 }
+          - { target: x86_64-unknown-linux-gnu, os: ubuntu-22.04 }
+          - { target: aarch64-apple-darwin, os: macos-15 }
+          - { target: x86_64-apple-darwin, os: macos-15 }
+          - { target: aarch64-linux-android, os: ubuntu-24.04 }
+    runs-on: ${{ matrix.os }}
+    env:
+      TARGET: ${{ matrix.target }}
+    steps:
+      - uses: actions/checkout@v5
+      - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --target "$TARGET"
+      - if: contains(matrix.target, 'android')
+        run: |
+          {
+            echo "CARGO_TARGET_AARCH64_LINUX_ANDROID_LINKER=$ANDROID_NDK_HOME/toolchains/llvm/prebuilt/linux-x86_64/bin/aarch64-linux-android29-clang"
+            echo "CARGO_TARGET_AARCH64_LINUX_ANDROID_RUSTFLAGS=-Clink-arg=-Wl,-z,max-page-size=16384"
+          } >>"$GITHUB_ENV"
+      - run: cargo xtask godot godot "$TARGET"
+      - uses: actions/upload-artifact@v4
+        with:
+          name: godot-${{ matrix.target }}
+          path: godot
+          if-no-files-found: error
+
   build:
+    needs: godot
     strategy:
       fail-fast: false
       matrix:
@@ -37,7 +68,12 @@ jobs:
       - if: contains(matrix.target, 'windows')
         run: sudo apt-get update && sudo apt-get install -y cmake g++-mingw-w64-x86-64-posix
       - run: ${{ matrix.cargo }} build --profile dist --locked --target "$TARGET"
-      - run: tools/archive.py "$TARGET" "target/$TARGET/dist/gripwright${{ matrix.suffix }}" dist
+      - uses: actions/download-artifact@v5
+        with:
+          pattern: godot-*
+          merge-multiple: true
+          path: target/godot
+      - run: tools/archive.py "$TARGET" "target/$TARGET/dist/gripwright${{ matrix.suffix }}" dist --godot target/godot
       - uses: actions/upload-artifact@v4
         with:
           name: ${{ matrix.target }}

@@ -85,6 +85,14 @@ pub fn bake(args: &args::Bake) -> Result<()> {
     let rig = asked.map_or_else(|| lookup::rig(&session, args.rig.as_deref()).cloned(), Ok)?;
     let Some(item) = &args.item else {
         let prop = lookup::prop(&session, args.grab.as_deref().unwrap_or_default())?;
+        let model = session.tools().models.prop(prop)?;
+        let point = args.at.unwrap_or_default();
+        let away = point.distance(point.clamp(model.min, model.max));
+        ensure!(
+            away <= model.longest_side(),
+            "{}: --at is {away:.2} m from the prop; it is in metres of prop space",
+            prop.name
+        );
         let mut library = Library::clone(session.library());
         library.props.clear();
         let data = compile_for(&library, session.tools(), std::slice::from_ref(&rig), |_| false)?;
@@ -93,7 +101,7 @@ pub fn bake(args: &args::Bake) -> Result<()> {
             &session.tools().models,
             &rig,
             prop,
-            args.at.unwrap_or_default(),
+            point,
             args.side,
         )?;
         return files::write(&session, &args.output, &scene);

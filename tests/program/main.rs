@@ -10,6 +10,7 @@ mod behaviors;
 mod bodies;
 mod caching;
 mod captures;
+mod conformance;
 mod corpus;
 #[cfg(target_os = "linux")]
 mod engines;
@@ -31,6 +32,7 @@ mod manual;
 #[cfg(target_os = "linux")]
 mod moving;
 mod pairs;
+mod physics;
 mod real_models;
 mod released;
 mod released_later;

@@ -15,7 +15,7 @@ use crate::{
 };
 
 const AIMS: &str = "aims-pairs-versions";
-const FOLDERS: [&str; 2] = [AIMS, "parts-merges"];
+const FOLDERS: [&str; 3] = [AIMS, "parts-merges", "physics-engines"];
 
 fn frozen(folder: &str, name: &str) -> Vec<u8> {
     fs::read(repository("tests/released").join(folder).join(name)).unwrap()
@@ -86,6 +86,19 @@ fn the_pack_plays_as_it_did_and_the_library_still_exports_it() {
     let new = Pack::from_bytes(&folder.read("new.gripack")).unwrap();
     assert_plays_as_it_did(&new);
     assert_keeps(&contents(&new), &contents(&old), 2e-4, "pack");
+}
+
+#[test]
+fn a_pack_with_masses_and_mechanisms_holds_what_its_library_exports() {
+    let old = Pack::from_bytes(&frozen(FOLDERS[2], "all.gripack")).unwrap();
+    let folder = copied(FOLDERS[2]);
+    folder.ok("export all.grips.json --format pack -o new.gripack");
+    let new = Pack::from_bytes(&folder.read("new.gripack")).unwrap();
+    let door = &pack_data(&old).props[0];
+    assert_eq!((door.mass.unwrap().kilograms, door.parts[1].parent), (2.5, Some(0)));
+    for (old, new) in pack_data(&old).props.iter().zip(&pack_data(&new).props) {
+        assert_eq!((&old.parts, &old.grips[0].layers), (&new.parts, &new.grips[0].layers));
+    }
 }
 
 #[test]

@@ -3,6 +3,7 @@
 
 mod binding;
 mod choosing;
+mod conformance;
 mod files;
 mod game;
 mod import;

@@ -1,6 +1,7 @@
-//! Gripwright's chores. `cargo xtask assets` makes the models in `assets/`, and `cargo xtask take`
-//! the take in `poses/`.
+//! Gripwright's chores. `cargo xtask assets` makes the models in `assets/`, `cargo xtask take`
+//! the take in `poses/`, and `cargo xtask godot` a library of the Godot addon.
 
+mod godot;
 mod hand;
 mod mannequin;
 mod math;
@@ -21,7 +22,11 @@ fn main() -> Result<()> {
         ["assets"] => write_assets(&assets_folder()),
         ["assets", folder] => write_assets(Path::new(folder)),
         ["take"] => take::write(),
-        _ => bail!("usage: cargo xtask assets [FOLDER], or cargo xtask take"),
+        ["godot", folder] => godot::build(Path::new(folder), None),
+        ["godot", folder, target] => godot::build(Path::new(folder), Some(target)),
+        _ => bail!(
+            "usage: cargo xtask assets [FOLDER], cargo xtask take, or cargo xtask godot FOLDER [TARGET]"
+        ),
     }
 }
 

@@ -104,7 +104,6 @@ fn step_physics(
                 true,
             );
             body.set_angvel(wanted.angular.into(), true);
-            
         }
     }
     physics.step();

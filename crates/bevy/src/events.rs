@@ -40,7 +40,7 @@ pub struct Released {
     pub grip: Id,
     /// The grip's name among its prop's grips.
     pub grip_name: String,
-    /// How the prop flies on. `None` if it is fixed, despawned, or still in a hand.
+    /// How the prop flies on. `None` if it is fixed, despawned, taken away, or still in a hand.
     pub throw: Option<Throw>,
 }
 
@@ -78,11 +78,12 @@ pub(crate) struct ReportedHold {
 /// that are gone.
 pub(crate) fn report(
     mut commands: Commands,
-    players: Res<Players>,
+    mut players: ResMut<Players>,
     props: Res<Props>,
     tree: Tree,
     mut told: Local<Vec<ReportedHold>>,
 ) {
+    let taken = std::mem::take(&mut players.taken);
     let holds = || {
         players.bound().filter_map(|(seat, hands)| {
             let side = seat.setup.side;
@@ -103,7 +104,8 @@ pub(crate) fn report(
         if is_loose {
             commands.entity(prop).try_remove::<Held>();
         }
-        let throw = (is_loose && !is_fixed).then(|| throw(&players, &props, &tree, prop));
+        let throw = (is_loose && !is_fixed && !taken.contains(&prop))
+            .then(|| throw(&players, &props, &tree, prop));
         commands.trigger(Released {
             prop,
             hand,

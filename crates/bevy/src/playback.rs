@@ -62,7 +62,12 @@ impl Playback<'_> {
         self.players.bound().find(|(seat, _)| seat.entity == hand).map(|(_, hands)| hands)
     }
 
-    /// To set its strength, or a free hand's [body](runtime::Hand::set_body), or to take a prop away.
+    /// Takes a prop out of any hand with no throw, as a socket does. Says whether a hand held it.
+    pub fn take_away(&mut self, prop: Entity) -> bool {
+        self.props.get(prop).is_some_and(|found| self.players.take_away(prop, found.key()))
+    }
+
+    /// To set its strength, or a free hand's [body](runtime::Hand::set_body).
     pub fn hands_mut(&mut self, hand: Entity) -> Option<&mut Hands> {
         self.players.hands_mut(hand)
     }

@@ -21,6 +21,8 @@ pub(crate) struct Players {
     all: Vec<Player>,
     /// The props that were let go in this frame, and how each one's origin moved.
     pub throws: Vec<(Entity, Velocity)>,
+    /// Those that the game has taken away since the last report.
+    pub taken: Vec<Entity>,
 }
 
 impl Player {
@@ -41,6 +43,16 @@ impl Players {
             let seats = player.seats.iter().flatten().filter(|seat| seat.was_bound());
             seats.filter_map(|seat| Some((seat, player.hands.as_ref()?)))
         })
+    }
+
+    pub fn take_away(&mut self, prop: Entity, key: u64) -> bool {
+        let was_held = self
+            .all
+            .iter_mut()
+            .flat_map(|player| &mut player.hands)
+            .fold(false, |held, hands| hands.take_away(key) | held);
+        self.taken.extend(was_held.then_some(prop));
+        was_held
     }
 
     pub fn hands_mut(&mut self, hand: Entity) -> Option<&mut Hands> {
@@ -115,7 +127,7 @@ pub(crate) fn play(
     pack: Res<Playing>,
     time: Res<Time<Real>>,
 ) {
-    let Players { all, throws } = &mut *players;
+    let Players { all, throws, .. } = &mut *players;
     throws.clear();
     for index in 0..all.len() {
         let (before, rest) = all.split_at_mut(index);

@@ -10,12 +10,12 @@ use gripwright_library::{Library, Prop, Rig, json_text, write_atomically};
 use gripwright_runtime::{Id, internal::PackData};
 
 use crate::{
-    BakedLibrary, Changes, ExportError, File, Folder, Format,
+    BakedLibrary, Changes, ExportError, File, Folder, Format, fbx,
     format::{has_extension, is_named_as_a_model},
     gltf, godot, json,
     overwrite_guard::{Inputs, inputs, may_replace},
     owner::Owner,
-    unity,
+    unity, web,
 };
 
 /// What an author chooses.
@@ -105,7 +105,10 @@ impl Export<'_> {
     fn warnings(&self, folder: &Folder) -> Vec<String> {
         let mut warnings = Vec::new();
         let had_model = |prop: &Arc<Prop>| folder.has(&gltf::model_key(prop));
-        if !self.settings.with_props && self.library.props.iter().any(had_model) {
+        if !self.settings.with_props
+            && !self.settings.format.has_props()
+            && self.library.props.iter().any(had_model)
+        {
             warnings.push(
                 "the props' models are removed from the folder: the previous export wrote them, and this one is without --with-props (\"Write the props' models too\")".into(),
             );
@@ -123,7 +126,7 @@ impl Export<'_> {
                 return Ok(file(data.to_bytes()));
             }
             Format::Json => return self.json(),
-            Format::Gltf | Format::Godot | Format::Unity => {}
+            _ => {}
         }
         let rig = self.rig()?;
         let pack = load(&self.compile(std::slice::from_ref(rig))?)?;
@@ -134,7 +137,10 @@ impl Export<'_> {
         let folder = self.folder(rig)?;
         let files = match format {
             Format::Godot => godot::files(&played, &folder, self.settings.with_props),
+            Format::GodotAddon => godot::addon_files(&played, &folder, output),
             Format::Unity => unity::files(&played, &folder),
+            Format::Web => web::files(&played),
+            Format::Fbx => fbx::files(&played),
             Format::Gltf => gltf::files(&played, self.settings.with_props),
             Format::Pack | Format::Json => unreachable!("each is one file, and has returned above"),
         }?;

@@ -9,24 +9,26 @@ use gripwright_runtime::{
 };
 
 use crate::{
-    Format::{self, Gltf, Godot, Unity},
+    Format::{self, Fbx, Gltf, Godot, GodotAddon, Unity, Web},
     Settings,
-    godot::{closed_layer, takes_two_hands},
+    godot::{closed_layer, missing_libraries, takes_two_hands},
 };
 
-const ENGINES: &[Format] = &[Gltf, Godot, Unity];
+/// Those that hold baked poses, and those that hold the runtime but no behaviours or locomotion.
+const BAKED: &[Format] = &[Gltf, Godot, Fbx];
+const WITH_RUNTIME: &[Format] = &[GodotAddon, Unity, Web];
 
 /// Words that follow "Godot drops", the formats that drop it, and whether a grip has it.
 type Feature = (&'static str, &'static [Format], fn(&Prop, &Grip) -> bool);
 
 const FEATURES: &[Feature] = &[
     ("transitions, so the fingers close at once", &[Godot], |_, g| g.transition.seconds() > 0.0),
-    ("priority, reach and angle in choosing a grip", ENGINES, |_, grip| {
+    ("priority, reach and angle in choosing a grip", BAKED, |_, grip| {
         let choice =
             |settings: GrabSettings| (settings.priority, settings.reach, settings.widest_angle);
         choice(grip.grab_settings) != choice(GrabSettings::default())
     }),
-    ("surfaces, so the hand sits where it was authored", &[Gltf, Unity], |_, grip| {
+    ("surfaces, so the hand sits where it was authored", &[Gltf, Fbx], |_, grip| {
         Side::ALL.into_iter().any(|side| grip.surface(side).is_some())
     }),
     ("turning and sliding on surfaces; a path becomes a row of points", &[Godot], |_, grip| {
@@ -35,31 +37,31 @@ const FEATURES: &[Feature] = &[
             on.slides || on.turn != [0.0; 2] || matches!(on.form, SurfaceShape::Sphere { .. })
         })
     }),
-    ("fixed props, to which the hand goes", ENGINES, |prop, _| prop.fixed),
-    ("steering by a second hand", &[Gltf, Unity], |prop, grip| {
+    ("fixed props, to which the hand goes", BAKED, |prop, _| prop.fixed),
+    ("steering by a second hand", &[Gltf, Fbx], |prop, grip| {
         grip.grab_settings.supports || takes_two_hands(prop)
     }),
     ("turning onto the aim; each aim is in `extras`", &[Gltf], |_, grip| {
         grip.aims.sides != [None; 2]
     }),
+    ("turning onto the aim", &[Fbx], |_, grip| grip.aims.sides != [None; 2]),
     ("which grip a supporting grip goes with", &[Godot], |prop, grip| {
         grip.partner.is_some()
             && prop.grips.iter().filter(|other| !other.grab_settings.supports).count() > 1
     }),
-    ("the ban on ray grabs", &[Gltf, Unity], |prop, _| !prop.ray && !prop.fixed),
-    ("fingers that follow the player's", ENGINES, |_, grip| {
+    ("the ban on ray grabs", &[Gltf, Fbx], |prop, _| !prop.ray && !prop.fixed),
+    ("fingers that follow the player's", BAKED, |_, grip| {
         grip.grab_settings.finger_modes != GrabSettings::default().finger_modes
     }),
-    ("the blend with the tracked hand", ENGINES, |_, grip| {
+    ("the blend with the tracked hand", BAKED, |_, grip| {
         grip.grab_settings.tracking != GrabSettings::default().tracking
     }),
-    ("layers", &[Unity], |_, grip| !grip.layers.is_empty()),
-    ("what drives layers; each is an animation", &[Gltf], |_, grip| !grip.layers.is_empty()),
+    ("what drives layers; each is an animation", &[Gltf, Fbx], |_, grip| !grip.layers.is_empty()),
     ("what drives layers, but for a trigger finger; each is an animation", &[Godot], |_, grip| {
         let carried = closed_layer(grip.layers.iter().map(|layer| &layer.layer));
         grip.layers.len() > usize::from(carried.is_some())
     }),
-    ("moving parts", ENGINES, |_, grip| {
+    ("moving parts", BAKED, |_, grip| {
         grip.part.is_some() || grip.layers.iter().any(|layer| layer.part.is_some())
     }),
 ];
@@ -72,10 +74,6 @@ pub fn dropped(library: &Library, format: Format) -> Vec<String> {
         (what, users.map(|(prop, grip)| Item::Grip(prop, grip).name().to_string()).collect())
     });
     let of_library = [
-        (
-            "controller calibration",
-            library.controllers.iter().map(|controller| controller.profile.clone()).collect(),
-        ),
         ("behaviours", library.behaviors.iter().map(|behavior| behavior.name.clone()).collect()),
         ("characters", library.characters.iter().map(|character| character.name.clone()).collect()),
         (
@@ -88,8 +86,20 @@ pub fn dropped(library: &Library, format: Format) -> Vec<String> {
                 .collect(),
         ),
         ("locomotion settings", changed_locomotion(library)),
+        // The runtime has this last one.
+        (
+            "controller calibration",
+            library.controllers.iter().map(|controller| controller.profile.clone()).collect(),
+        ),
     ];
-    let of_library = of_library.into_iter().filter(|_| ENGINES.contains(&format));
+    let count = if BAKED.contains(&format) {
+        of_library.len()
+    } else if WITH_RUNTIME.contains(&format) {
+        of_library.len() - 1
+    } else {
+        0
+    };
+    let of_library = of_library.into_iter().take(count);
     let described = |(what, users)| Some(format!("{what}: {}", some_of(users)?));
     of_grips.chain(of_library).filter_map(described).collect()
 }
@@ -116,7 +126,8 @@ fn some_of(names: Vec<String>) -> Option<String> {
 /// What the game must still do, and what it lacks.
 pub fn export_warnings(library: &Library, settings: &Settings) -> Vec<String> {
     let Settings { format, output, with_props, .. } = settings;
-    let are_written_scaled = *with_props && format.takes_props(output);
+    let are_written_scaled =
+        format.has_props() || *format == Fbx || *with_props && format.takes_props(output);
     let advice = match format {
         Godot => "scale its model in Godot, and not the body,",
         Unity => "scale its model in Unity",
@@ -144,7 +155,8 @@ pub fn export_warnings(library: &Library, settings: &Settings) -> Vec<String> {
                 )
             })
         });
-    resized_hands.into_iter().chain(resized).chain(one_sided).collect()
+    let libraries = (*format == GodotAddon).then(missing_libraries).flatten();
+    libraries.into_iter().chain(resized_hands).chain(resized).chain(one_sided).collect()
 }
 
 /// To five significant digits.
@@ -165,21 +177,23 @@ pub fn model_warnings(library: &Library, models: &AssetCache, settings: &Setting
     let rigs = exported_rigs(library, settings);
     let hands =
         rigs.iter().flat_map(|rig| rig.left.iter().chain(&rig.right)).map(|hand| &hand.model);
-    let hands = hands.filter(|_| [Gltf, Godot].contains(format));
+    let hands = hands.filter(|_| [Gltf, Godot, GodotAddon, Web].contains(format));
     let props = library
         .props
         .iter()
         .map(|prop| &prop.model)
-        .filter(|_| *with_props && format.takes_props(output));
+        .filter(|_| format.has_props() || *with_props && format.takes_props(output));
     let unconverted = hands.chain(props).filter_map(|model| {
         let lost = models.summary(model).ok()?.unconverted.join("; ");
         (!lost.is_empty()).then(|| format!("{model} is converted to glTF without {lost}"))
     });
-    let by_name = rigs.iter().filter(|_| [Format::Json, Unity].contains(format));
+    let by_name = rigs.iter().filter(|_| [Format::Json, Unity, Fbx].contains(format));
     let namesakes = by_name.filter_map(|rig| {
         let name = Side::ALL.into_iter().find_map(|side| shared_bone_name(models, rig, side))?;
         let what = if *format == Unity {
             "Unity's clips find bones by their paths"
+        } else if *format == Fbx {
+            "an FBX clip finds bones by their names"
         } else {
             "JSON names each joint's bone"
         };

@@ -12,11 +12,24 @@ pub enum Format {
     Json,
     Gltf,
     Godot,
+    #[serde(rename = "godot-addon")]
+    GodotAddon,
     Unity,
+    Web,
+    Fbx,
 }
 
 impl Format {
-    pub const ALL: [Self; 5] = [Self::Pack, Self::Json, Self::Gltf, Self::Godot, Self::Unity];
+    pub const ALL: [Self; 8] = [
+        Self::Pack,
+        Self::Json,
+        Self::Gltf,
+        Self::GodotAddon,
+        Self::Godot,
+        Self::Unity,
+        Self::Web,
+        Self::Fbx,
+    ];
 
     /// As the command line spells it.
     pub const fn name(self) -> &'static str {
@@ -25,7 +38,10 @@ impl Format {
             Self::Json => "json",
             Self::Gltf => "gltf",
             Self::Godot => "godot",
+            Self::GodotAddon => "godot-addon",
             Self::Unity => "unity",
+            Self::Web => "web",
+            Self::Fbx => "fbx",
         }
     }
 
@@ -36,17 +52,23 @@ impl Format {
             Self::Json => "JSON",
             Self::Gltf => "glTF",
             Self::Godot => "Godot",
+            Self::GodotAddon => "Godot addon",
             Self::Unity => "Unity",
+            Self::Web => "Web",
+            Self::Fbx => "FBX",
         }
     }
 
     pub const fn purpose(self) -> &'static str {
         match self {
-            Self::Pack => "One file for gripwright-runtime and the Bevy plugin",
+            Self::Pack => "One file for gripwright-runtime, the Bevy plugin and the C API",
             Self::Json => "The whole pack as text, for WebXR and your own tools",
             Self::Gltf => "The hands with an animation a pose, and attach transforms",
             Self::Godot => "Animations, Godot XR Tools poses and each prop's grab points",
-            Self::Unity => "Clips, grip data and an XR Interaction Toolkit component",
+            Self::GodotAddon => "The runtime as a Godot addon, with scenes and a demo",
+            Self::Unity => "The runtime as components for the XR Interaction Toolkit, and clips",
+            Self::Web => "The runtime for three.js, and a page that plays in a headset's browser",
+            Self::Fbx => "A clip a pose on your skeleton, and attach transforms for Unreal",
         }
     }
 
@@ -56,16 +78,13 @@ impl Format {
             Self::Pack => Some("gripack"),
             Self::Json => Some("pack.json"),
             Self::Gltf => Some("glb"),
-            Self::Godot | Self::Unity => None,
+            Self::Godot | Self::GodotAddon | Self::Unity | Self::Web | Self::Fbx => None,
         }
     }
 
     /// Whether it holds the bones of one rig, where a pack holds poses for any.
     pub const fn is_for_one_rig(self) -> bool {
-        match self {
-            Self::Pack | Self::Json => false,
-            Self::Gltf | Self::Godot | Self::Unity => true,
-        }
+        !matches!(self, Self::Pack | Self::Json)
     }
 
     pub fn is_folder(self, output: &Path) -> bool {
@@ -79,8 +98,15 @@ impl Format {
     pub fn takes_props(self, output: &Path) -> bool {
         match self {
             Self::Gltf | Self::Godot => self.is_folder(output),
-            Self::Pack | Self::Json | Self::Unity => false,
+            Self::Pack | Self::Json | Self::GodotAddon | Self::Unity | Self::Web | Self::Fbx => {
+                false
+            }
         }
+    }
+
+    /// Whether they always do.
+    pub const fn has_props(self) -> bool {
+        matches!(self, Self::GodotAddon | Self::Web)
     }
 }
 

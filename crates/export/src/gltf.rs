@@ -48,6 +48,14 @@ pub fn prop_files(played: &BakedLibrary<'_>) -> Result<Vec<File>, ExportError> {
     played.props.iter().map(file).collect()
 }
 
+/// A hand's model in metres, with no animations, for the runtime to play.
+pub fn bare_hand_file(hand: &BakedHand, path: String) -> Result<File, ExportError> {
+    let mut document =
+        hand.model.skin.cropped.hand_document().map_err(ExportError::of_model(&hand.source))?;
+    document.wrap("Hand", Trs { scale: hand.scale.abs(), ..Trs::default() });
+    hand.model_file(format!("hand {}", hand.side), path, document)
+}
+
 pub fn model_key(prop: &Prop) -> String {
     format!("model {}", prop.id)
 }

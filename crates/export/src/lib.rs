@@ -16,16 +16,19 @@ mod bake;
 mod baked;
 mod clip;
 mod export;
+mod fbx;
 mod features;
 mod folder;
 mod format;
 mod gltf;
 mod godot;
 mod json;
+mod layout;
 mod names;
 mod overwrite_guard;
 mod owner;
 mod unity;
+mod web;
 
 use std::path::{Path, PathBuf};
 
@@ -40,6 +43,17 @@ pub use features::{dropped, export_warnings, model_warnings};
 pub use folder::{Changes, File, Folder};
 pub use format::Format;
 pub use overwrite_guard::write;
+
+/// With the program's version where a manifest has "0.0.0".
+fn source_files(sources: gripwright_integrations::Sources) -> Vec<File> {
+    let version = format!("\"version\": \"{}\"", env!("CARGO_PKG_VERSION"));
+    sources
+        .iter()
+        .map(|&(path, text)| {
+            File::new(path, path, text.replace("\"version\": \"0.0.0\"", &version))
+        })
+        .collect()
+}
 
 #[derive(Debug, thiserror::Error)]
 pub enum ExportError {

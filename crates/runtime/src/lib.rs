@@ -90,6 +90,7 @@ mod shape;
 mod skeleton;
 mod smoothing;
 mod soa;
+mod sort;
 mod transition;
 
 pub use grip::{Aim, Tracking};

@@ -104,11 +104,12 @@ impl Pull {
         let inertia =
             mass.kilograms * (centre.distance_squared(self.grasp) + mass.radius * mass.radius);
         let way = |point: Vec3| self.world_from_target * point - world_from_body * point;
-// A turn about the grasp takes a force too, which would buckle a sword whose point is on a wall. So a body
-// that is held back is pulled by its centre of mass.
-let held_back = ((way(self.grasp).length() - HELD_BACK[0]) / (HELD_BACK[1] - HELD_BACK[0])).clamp(0.0, 1.0);
-let point = self.grasp.lerp(centre, held_back);
-let arm = world_from_body.rotation * point;
+        // A turn about the grasp takes a force too, which would buckle a sword whose point is on a wall. So a body
+        // that is held back is pulled by its centre of mass.
+        let held_back = ((way(self.grasp).length() - HELD_BACK[0]) / (HELD_BACK[1] - HELD_BACK[0]))
+            .clamp(0.0, 1.0);
+        let point = self.grasp.lerp(centre, held_back);
+        let arm = world_from_body.rotation * point;
 
         let turn =
             rotation_vector(self.world_from_target.rotation * world_from_body.rotation.conjugate());
@@ -116,11 +117,10 @@ let arm = world_from_body.rotation * point;
 
         let spin = approach(angular, turn, limits, seconds);
 
-        
         let most = MAX_ACCELERATION.0 * (1.0 - held_back / 2.0);
-let limits = [(self.force / mass.kilograms).min(most), MAX_SPEED.0];
-let at_point = approach(linear + angular.cross(arm), way(point), limits, seconds);
-Velocity::new((at_point - spin.cross(arm)).into(), spin.into())
+        let limits = [(self.force / mass.kilograms).min(most), MAX_SPEED.0];
+        let at_point = approach(linear + angular.cross(arm), way(point), limits, seconds);
+        Velocity::new((at_point - spin.cross(arm)).into(), spin.into())
     }
 }
 

@@ -4,7 +4,7 @@ use alloc::{vec, vec::Vec};
 
 use glam::Mat4;
 
-use crate::Skeleton;
+use crate::{Skeleton, sort::Sort};
 
 /// One node of a model, as the file has it.
 #[derive(Clone, Copy, Debug)]
@@ -50,7 +50,7 @@ impl Skeleton {
             skeleton.add_bone(node.name, node.parent, node.parent_from_node);
         }
         let mut order: Vec<usize> = (0..nodes.len()).collect();
-        order.sort_by_cached_key(|&node| skeleton.ancestors(node).count());
+        order.order_by_key(|&node| skeleton.ancestors(node).count());
         let mut model_from_mesh: Vec<Option<Mat4>> = vec![None; skins.len()];
         for node in order {
             let above = skeleton

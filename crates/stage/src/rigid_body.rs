@@ -63,6 +63,8 @@ impl RigidBody {
         // With gravity, a body that is pressed to a wall creeps down it.
         world.gravity = Vec3::ZERO;
         world.integration_parameters.dt = step;
+        // The first step of each frame starts with no impulses from the last.
+        world.integration_parameters.num_internal_pgs_iterations = 8;
         world.integration_parameters.normalized_allowed_linear_error = MARGIN;
         world.integration_parameters.contact_recycling = false;
         for block in blocks {
@@ -141,9 +143,14 @@ pub(crate) fn mesh_shape(soup: &Soup) -> Option<SharedShape> {
             .filter(|(_, member)| *member >> hull & 1 == 1)
             .map(|(&point, _)| point)
             .collect();
+        // With its box made a cube, so that a blade's edges count as much as its ends.
+        let size = points.iter().copied().reduce(Vec3::max)?
+            - points.iter().copied().reduce(Vec3::min)?
+            + MARGIN;
         let farthest = |&direction: &Vec3| {
+            let across = direction / size;
             Some(
-                *points.iter().max_by(|a, b| a.dot(direction).total_cmp(&b.dot(direction)))?
+                *points.iter().max_by(|a, b| a.dot(across).total_cmp(&b.dot(across)))?
                     + direction * MARGIN,
             )
         };

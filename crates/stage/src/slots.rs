@@ -39,6 +39,11 @@ impl SlotBounds {
         turns.map(turned).min_by_key(overhang).unwrap_or(turned(0.0))
     }
 
+    /// As a door or a wheel is, which would hide its neighbours.
+    fn is_broad(&self) -> bool {
+        (self.max - self.min).truncate().min_element() > 1.5 * PITCH
+    }
+
     /// One bit for each slot of an arc that the prop covers from `slot`.
     fn covers(&self, slot: usize) -> u32 {
         let row = slot / COLUMNS;
@@ -46,7 +51,9 @@ impl SlotBounds {
         let is_covered = |&other: &usize| {
             let right = ((other % COLUMNS) as f32 - column as f32) * PITCH;
             let up = ROWS[row] - ROWS[other / COLUMNS];
-            let is_beside = (self.min.x..=self.max.x).contains(&right) || right == 0.0;
+            let margin = if self.is_broad() { HEADROOM } else { 0.0 };
+            let is_beside =
+                (self.min.x - margin..=self.max.x + margin).contains(&right) || right == 0.0;
             let is_level = (self.min.y - HEADROOM..=self.max.y + HEADROOM).contains(&up);
             is_beside && (is_level || up == 0.0)
         };
@@ -55,9 +62,8 @@ impl SlotBounds {
 
     /// The first slot of an arc in which it is clear of those that are `taken`, and of the player's face.
     fn first_slot(&self, taken: u32) -> Option<usize> {
-        let blocks_the_view = (self.max - self.min).truncate().min_element() > 1.5 * PITCH;
         let spares_the_face =
-            |slot| slot / COLUMNS != EYE_LEVEL || self.max.z < PITCH && !blocks_the_view;
+            |slot| slot / COLUMNS != EYE_LEVEL || self.max.z < PITCH && !self.is_broad();
         let is_free = |slot: usize| taken & 1 << slot == 0 && taken & self.covers(slot) == 0;
         (0..IN_FRONT).find(|&slot| spares_the_face(slot) && is_free(slot))
     }

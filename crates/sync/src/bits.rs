@@ -1,5 +1,7 @@
 //! Numbers in and out of a stream of bits, lowest first.
 
+use alloc::vec::Vec;
+
 /// A Rice code's run of this many zeros is followed by the whole number instead.
 const ESCAPE: u32 = 14;
 
@@ -14,7 +16,7 @@ pub fn unzigzag(value: u32) -> i32 {
 
 /// The whole number of `step`s nearest to a value. One that is not a number gives 0.
 pub fn steps(value: f32, step: f32) -> i32 {
-    ((value / step).round() as i32).clamp(-(1 << 29), 1 << 29)
+    (libm::roundf(value / step) as i32).clamp(-(1 << 29), 1 << 29)
 }
 
 pub fn vector_of(steps: [i32; 3]) -> glam::Vec3 {

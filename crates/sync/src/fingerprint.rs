@@ -1,5 +1,7 @@
 //! Whether two players have the same pack.
 
+use alloc::vec::Vec;
+
 use crc32fast::{Hasher, hash};
 use gripwright_runtime::{
     Pack,

@@ -101,11 +101,13 @@ impl Frame {
 }
 
 /// Makes a frame's hands hold nothing. In another pack, a grip's index would name some other grip.
+#[cfg(feature = "std")]
 pub fn forget_grasps(frame: &mut Frame) {
     frame.hands.iter_mut().flatten().for_each(|hand| hand.grasp = None);
 }
 
 /// Moves a frame's places `scale` times as far from the origin. Its hands keep their size.
+#[cfg(feature = "std")]
 pub fn scale_frame(frame: &mut Frame, scale: f32) {
     frame.places_mut().into_iter().flatten().for_each(|place| place.position *= scale);
     let grasps = frame.hands.iter_mut().flatten().filter_map(|hand| hand.grasp.as_mut());

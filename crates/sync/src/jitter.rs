@@ -1,6 +1,6 @@
 //! Smooth frames from packets that come late, twice, out of order or never.
 
-use std::collections::VecDeque;
+use alloc::collections::VecDeque;
 
 use crate::{
     Frame, PacketError,
@@ -118,7 +118,7 @@ impl JitterBuffer {
                 let mut frame = self.at(time);
                 let known = self.at(if is_lost { time - seconds } else { before });
                 if !self.has_cut(self.basis, time) {
-                    frame.add(&known, &shown, (-seconds / FADE).exp() as f32);
+                    frame.add(&known, &shown, libm::exp(-seconds / FADE) as f32);
                 }
                 (time, frame)
             }
@@ -161,7 +161,7 @@ impl JitterBuffer {
             && !self.has_cut(*earlier_sent, *sent)
         {
             // Fingers do not coast, since they would bend past their limits.
-            let seconds = COAST.0 * (1.0 - (-since / COAST.0).exp());
+            let seconds = COAST.0 * (1.0 - libm::exp(-since / COAST.0));
             let ways = earlier.places().into_iter().zip(known.places());
             for (sum, (from, to)) in frame.places_mut().into_iter().zip(ways) {
                 if let (Some(sum), Some(from), Some(to)) = (sum, from, to) {

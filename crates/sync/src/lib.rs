@@ -35,25 +35,32 @@
 //! ```
 //!
 //! A [`Take`] stores inputs instead, so it plays again with any rig and with the grips as they are now.
+#![cfg_attr(not(feature = "std"), no_std)]
 #![forbid(unsafe_code)]
 #![warn(missing_docs)]
+
+extern crate alloc;
 
 mod bits;
 mod fingerprint;
 mod frame;
 mod jitter;
+#[cfg(feature = "std")]
 mod link;
 mod packet;
+#[cfg(feature = "std")]
 mod take;
 
 pub use fingerprint::Fingerprint;
 pub use frame::Frame;
 pub use jitter::JitterBuffer;
 pub use packet::{PacketError, Timestamp};
+#[cfg(feature = "std")]
 pub use take::{Sample, Take, TakeError, TakeWriter};
 
 /// What Gripwright's own editor shares with this crate. It is not part of the public interface, and
 /// changes in any release.
+#[cfg(feature = "std")]
 #[doc(hidden)]
 pub mod internal {
     pub use crate::{

@@ -38,7 +38,7 @@ public sealed class Step
     public float[] numbers;
 }
 
-public static class Harness
+public static partial class Harness
 {
     static Transform[] nodes;
 
@@ -97,8 +97,9 @@ public static class Harness
             case "select": Select(Get<XRGrabInteractable>(node), Get<XRBaseInteractor>(nodes[step.other])); break;
             case "release": Release(Get<XRGrabInteractable>(node), Get<XRBaseInteractor>(nodes[step.other])); break;
             case "destroy": Destroy(node); break;
-            case "frame": Frame(step.numbers[0]); break;
-            default: throw new ArgumentException(step.act);
+            case "settle": Update(0); Update(3); break;
+            case "frame": Update(0); Update(step.numbers[0]); Report(); break;
+            default: Conform(step, node); break;
         }
     }
 
@@ -108,11 +109,13 @@ public static class Harness
     static void AddGrab(Transform node, string path)
     {
         node.gameObject.AddComponent<XRGrabInteractable>();
+        node.gameObject.AddComponent<Rigidbody>();
         var grab = node.gameObject.AddComponent<GripwrightGrab>();
-        grab.grips = new TextAsset(File.ReadAllText(path)) { name = Path.GetFileNameWithoutExtension(path) };
+        grab.usesColliders = path == "";
+        if (path != "") grab.grips = new TextAsset(File.ReadAllText(path)) { name = Path.GetFileNameWithoutExtension(path) };
         // Most scripts compare with a hand that is not turned.
         grab.followsAim = false;
-        grab.Send("OnValidate");
+        grab.Message("OnValidate");
     }
 
     static void AddInteractor(Transform node, string side)
@@ -128,12 +131,15 @@ public static class Harness
     {
         foreach (var grab in Every<GripwrightGrab>())
         {
-            var saved = UnityEditor.EditorUtility.Dirty.Contains(grab) ? (GripwrightGrab)Saved(grab) : new GripwrightGrab { grips = grab.grips, followsAim = grab.followsAim };
+            var saved = UnityEditor.EditorUtility.Dirty.Contains(grab) ? (GripwrightGrab)Saved(grab) : new GripwrightGrab { grips = grab.grips, followsAim = grab.followsAim, usesColliders = grab.usesColliders, networkKey = grab.networkKey };
             saved.gameObject = grab.gameObject;
             grab.gameObject.Components[grab.gameObject.Components.IndexOf(grab)] = saved;
         }
         Application.isPlaying = true;
-        foreach (var behaviour in Every<MonoBehaviour>()) behaviour.Send("OnEnable");
+        var behaviours = Every<MonoBehaviour>();
+        // Unity promises no order, and props that come before the hands have the least to go on.
+        behaviours.Reverse();
+        foreach (var message in new[] { "OnEnable", "Start" }) behaviours.ForEach(behaviour => behaviour.Message(message));
     }
 
     static object Saved(object live)
@@ -156,16 +162,12 @@ public static class Harness
         prop.selectEntered.Invoke(new SelectEnterEventArgs { interactorObject = interactor });
     }
 
-    static void Release(XRGrabInteractable prop, XRBaseInteractor interactor)
-    {
-        prop.interactorsSelecting.Remove(interactor);
-        prop.selectExited.Invoke(new SelectExitEventArgs { interactorObject = interactor });
-    }
+    static void Release(XRGrabInteractable prop, XRBaseInteractor interactor) => prop.interactionManager.SelectExit(interactor, prop);
 
     static void Destroy(Transform node)
     {
         var doomed = node.GetComponentsInChildren<Component>(true);
-        foreach (var component in doomed) component.Send("OnDisable");
+        foreach (var component in doomed) component.Message("OnDisable");
         foreach (var component in doomed)
         {
             component.IsDestroyed = component.gameObject.IsDestroyed = true;
@@ -173,19 +175,24 @@ public static class Harness
         }
     }
 
-    static void Frame(float seconds)
+    static void Update(float seconds)
     {
-        Time.unscaledTimeAsDouble += seconds;
-        var props = Every<XRGrabInteractable>();
-        foreach (var prop in props) prop.Process();
-        foreach (var behaviour in Every<MonoBehaviour>()) behaviour.Send("LateUpdate");
+        Time.unscaledDeltaTime = seconds;
+        foreach (var behaviour in Every<MonoBehaviour>()) behaviour.Message("LateUpdate");
+        Application.Render();
+    }
 
+    static void Report()
+    {
+        var props = Every<XRGrabInteractable>();
         var matrices = nodes.Select(node => node == null ? new float[12] : node.localToWorldMatrix.Numbers);
         var world = matrices.Select(numbers => List(numbers.Select(number => number.ToString("G9", CultureInfo.InvariantCulture))));
         var warnings = Debug.Warnings.Select(text => "\"" + string.Concat(text.Select(letter => $"\\u{(int)letter:x4}")) + "\"");
-        var isUntouched = props.All(prop => prop.Single.Count + prop.Multiple.Count == 0 && prop.attachEaseInTime == 0.15f);
-        Console.WriteLine($"[{List(world)}, {List(warnings)}, {(isUntouched ? "true" : "false")}]");
+        var said = List(Said.Select(line => "\"" + line + "\""));
+        var isUntouched = props.All(prop => prop.trackPosition && prop.trackRotation);
+        Console.WriteLine($"[{List(world)}, {List(warnings)}, {(isUntouched ? "true" : "false")}, {said}]");
         Debug.Warnings.Clear();
+        Said.Clear();
     }
 
     static string List(IEnumerable<string> items) => "[" + string.Join(",", items) + "]";

@@ -3,7 +3,6 @@
 
 using System.Collections.Generic;
 using UnityEngine.Events;
-using UnityEngine.XR.Interaction.Toolkit.Transformers;
 #if GRIPWRIGHT_XRI_3
 using UnityEngine.XR.Interaction.Toolkit.Interactables;
 using UnityEngine.XR.Interaction.Toolkit.Interactors;
@@ -16,22 +15,13 @@ namespace UnityEngine.XR.Interaction.Toolkit
     public sealed class SelectEnterEvent : UnityEvent<SelectEnterEventArgs> { }
     public sealed class SelectExitEvent : UnityEvent<SelectExitEventArgs> { }
 
-    public static class XRInteractionUpdateOrder
+    public class XRInteractionManager : MonoBehaviour
     {
-        public enum UpdatePhase { Fixed, Dynamic, Late, OnBeforeRender }
-    }
-}
-
-namespace UnityEngine.XR.Interaction.Toolkit.Transformers
-{
-    public interface IXRGrabTransformer
-    {
-        bool canProcess { get; }
-        void OnLink(XRGrabInteractable grabInteractable);
-        void OnGrab(XRGrabInteractable grabInteractable);
-        void OnGrabCountChanged(XRGrabInteractable grabInteractable, Pose targetPose, Vector3 localScale);
-        void Process(XRGrabInteractable grabInteractable, XRInteractionUpdateOrder.UpdatePhase updatePhase, ref Pose targetPose, ref Vector3 localScale);
-        void OnUnlink(XRGrabInteractable grabInteractable);
+        public virtual void SelectExit(IXRSelectInteractor interactor, IXRSelectInteractable interactable)
+        {
+            var selected = (XRBaseInteractable)interactable;
+            if (selected.interactorsSelecting.Remove(interactor)) selected.selectExited.Invoke(new SelectExitEventArgs { interactorObject = interactor });
+        }
     }
 }
 
@@ -69,33 +59,26 @@ namespace UnityEngine.XR.Interaction.Toolkit.Interactables
 namespace UnityEngine.XR.Interaction.Toolkit
 #endif
 {
-    public abstract class XRBaseInteractable : MonoBehaviour
+    public interface IXRSelectInteractable { }
+
+    public abstract class XRBaseInteractable : MonoBehaviour, IXRSelectInteractable
     {
+        public enum MovementType { VelocityTracking, Kinematic, Instantaneous }
+
+        public XRInteractionManager interactionManager { get; set; } = new XRInteractionManager();
         public SelectEnterEvent selectEntered { get; set; } = new SelectEnterEvent();
         public SelectExitEvent selectExited { get; set; } = new SelectExitEvent();
         public List<IXRSelectInteractor> interactorsSelecting { get; } = new List<IXRSelectInteractor>();
+        public bool isSelected => interactorsSelecting.Count > 0;
     }
 
     public class XRGrabInteractable : XRBaseInteractable
     {
-        internal readonly List<IXRGrabTransformer> Single = new List<IXRGrabTransformer>(), Multiple = new List<IXRGrabTransformer>();
-
-        public float attachEaseInTime { get; set; } = 0.15f;
-        public void AddSingleGrabTransformer(IXRGrabTransformer transformer) => Single.Add(transformer);
-        public void AddMultipleGrabTransformer(IXRGrabTransformer transformer) => Multiple.Add(transformer);
-        public bool RemoveSingleGrabTransformer(IXRGrabTransformer transformer) => Single.Remove(transformer);
-        public bool RemoveMultipleGrabTransformer(IXRGrabTransformer transformer) => Multiple.Remove(transformer);
-
-        /// <summary>As the instantaneous movement type does it, without the toolkit's own transformer.</summary>
-        internal void Process()
-        {
-            var pose = new Pose(transform.position, transform.rotation);
-            var scale = transform.localScale;
-            foreach (var transformer in interactorsSelecting.Count > 1 ? Multiple : Single)
-                if (transformer.canProcess)
-                    transformer.Process(this, XRInteractionUpdateOrder.UpdatePhase.Dynamic, ref pose, ref scale);
-            transform.localPosition = pose.position;
-            transform.localRotation = pose.rotation;
-        }
+        public MovementType movementType { get; set; } = MovementType.Instantaneous;
+        public bool trackPosition { get; set; } = true;
+        public bool trackRotation { get; set; } = true;
+        public bool throwOnDetach { get; set; } = true;
+        public float throwVelocityScale { get; set; } = 1;
+        public float throwAngularVelocityScale { get; set; } = 1;
     }
 }

@@ -15,6 +15,9 @@ namespace UnityEngine
     public sealed class AddComponentMenu : Attribute { public AddComponentMenu(string menuName) { } }
     public sealed class DefaultExecutionOrder : Attribute { public DefaultExecutionOrder(int order) { } }
 
+    public sealed class RangeAttribute : Attribute { public RangeAttribute(float min, float max) { } }
+    public sealed class BeforeRenderOrderAttribute : Attribute { public BeforeRenderOrderAttribute(int order) { } }
+
     public struct Vector2 { public float x, y; }
 
     public struct Vector3
@@ -50,39 +53,41 @@ namespace UnityEngine
 
     public struct Matrix4x4
     {
-        public float m00, m10, m20, m01, m11, m21, m02, m12, m22, m03, m13, m23;
+        public float m00, m10, m20, m30, m01, m11, m21, m31, m02, m12, m22, m32, m03, m13, m23, m33;
 
         /// <summary>From the four columns without their last row.</summary>
-        internal static Matrix4x4 Of(params float[] n) => new Matrix4x4
+        internal static Matrix4x4 Of(float[] n) => new Matrix4x4
         {
             m00 = n[0], m10 = n[1], m20 = n[2], m01 = n[3], m11 = n[4], m21 = n[5],
-            m02 = n[6], m12 = n[7], m22 = n[8], m03 = n[9], m13 = n[10], m23 = n[11],
+            m02 = n[6], m12 = n[7], m22 = n[8], m03 = n[9], m13 = n[10], m23 = n[11], m33 = 1,
         };
 
         internal float[] Numbers => new[] { m00, m10, m20, m01, m11, m21, m02, m12, m22, m03, m13, m23 };
 
-        public static Matrix4x4 TRS(Vector3 pos, Quaternion q, Vector3 s) => Of(
-            s.x * (1 - 2 * (q.y * q.y + q.z * q.z)), s.x * 2 * (q.x * q.y + q.z * q.w), s.x * 2 * (q.x * q.z - q.y * q.w),
-            s.y * 2 * (q.x * q.y - q.z * q.w), s.y * (1 - 2 * (q.x * q.x + q.z * q.z)), s.y * 2 * (q.y * q.z + q.x * q.w),
-            s.z * 2 * (q.x * q.z + q.y * q.w), s.z * 2 * (q.y * q.z - q.x * q.w), s.z * (1 - 2 * (q.x * q.x + q.y * q.y)),
-            pos.x, pos.y, pos.z);
-
-        public static Matrix4x4 operator *(Matrix4x4 lhs, Matrix4x4 rhs)
+        public static Matrix4x4 TRS(Vector3 pos, Quaternion q, Vector3 s) => new Matrix4x4
         {
-            float[] a = lhs.Numbers, b = rhs.Numbers, product = new float[12];
-            for (var at = 0; at < 12; at++)
-            {
-                int row = at % 3, column = at - row;
-                product[at] = a[row] * b[column] + a[3 + row] * b[column + 1] + a[6 + row] * b[column + 2] + (at >= 9 ? a[at] : 0);
-            }
-            return Of(product);
-        }
+            m00 = s.x * (1 - 2 * (q.y * q.y + q.z * q.z)), m10 = s.x * 2 * (q.x * q.y + q.z * q.w), m20 = s.x * 2 * (q.x * q.z - q.y * q.w),
+            m01 = s.y * 2 * (q.x * q.y - q.z * q.w), m11 = s.y * (1 - 2 * (q.x * q.x + q.z * q.z)), m21 = s.y * 2 * (q.y * q.z + q.x * q.w),
+            m02 = s.z * 2 * (q.x * q.z + q.y * q.w), m12 = s.z * 2 * (q.y * q.z - q.x * q.w), m22 = s.z * (1 - 2 * (q.x * q.x + q.y * q.y)),
+            m03 = pos.x, m13 = pos.y, m23 = pos.z, m33 = 1,
+        };
+
+        public static Matrix4x4 operator *(Matrix4x4 a, Matrix4x4 b) => new Matrix4x4
+        {
+            m00 = a.m00 * b.m00 + a.m01 * b.m10 + a.m02 * b.m20, m01 = a.m00 * b.m01 + a.m01 * b.m11 + a.m02 * b.m21,
+            m02 = a.m00 * b.m02 + a.m01 * b.m12 + a.m02 * b.m22, m03 = a.m00 * b.m03 + a.m01 * b.m13 + a.m02 * b.m23 + a.m03,
+            m10 = a.m10 * b.m00 + a.m11 * b.m10 + a.m12 * b.m20, m11 = a.m10 * b.m01 + a.m11 * b.m11 + a.m12 * b.m21,
+            m12 = a.m10 * b.m02 + a.m11 * b.m12 + a.m12 * b.m22, m13 = a.m10 * b.m03 + a.m11 * b.m13 + a.m12 * b.m23 + a.m13,
+            m20 = a.m20 * b.m00 + a.m21 * b.m10 + a.m22 * b.m20, m21 = a.m20 * b.m01 + a.m21 * b.m11 + a.m22 * b.m21,
+            m22 = a.m20 * b.m02 + a.m21 * b.m12 + a.m22 * b.m22, m23 = a.m20 * b.m03 + a.m21 * b.m13 + a.m22 * b.m23 + a.m23, m33 = 1,
+        };
     }
 
     public class Object
     {
         internal bool IsDestroyed;
         public virtual string name { get; set; }
+        public static void DontDestroyOnLoad(Object target) { }
 
         /// <summary>A destroyed object equals null.</summary>
         public static bool operator ==(Object x, Object y) => ReferenceEquals(Alive(x), Alive(y));
@@ -96,6 +101,7 @@ namespace UnityEngine
     {
         public TextAsset(string text) { this.text = text; }
         public string text { get; }
+        public byte[] bytes { get; internal set; }
     }
 
     public sealed class Mesh : Object
@@ -134,6 +140,7 @@ namespace UnityEngine
 
         public Transform transform { get; }
         public bool activeInHierarchy => true;
+        public void SetActive(bool value) { }
         public SceneManagement.Scene scene => new SceneManagement.Scene();
 
         public T AddComponent<T>() where T : Component
@@ -141,7 +148,7 @@ namespace UnityEngine
             var component = (T)Activator.CreateInstance(typeof(T), true);
             component.gameObject = this;
             Components.Add(component);
-            if (Application.isPlaying) component.Send("OnEnable");
+            if (Application.isPlaying) component.Message("OnEnable");
             return component;
         }
 
@@ -152,8 +159,10 @@ namespace UnityEngine
         }
 
         public T GetComponentInChildren<T>() => GetComponentsInChildren<T>(false).FirstOrDefault();
-        public T[] GetComponentsInChildren<T>(bool includeInactive) =>
-            All.Where(each => each.transform.IsChildOf(transform)).SelectMany(each => each.Components.OfType<T>()).ToArray();
+        public T[] GetComponentsInChildren<T>(bool includeInactive) => Descendants(All.ToLookup(each => each.transform.parent)).SelectMany(each => each.Components.OfType<T>()).ToArray();
+
+        /// <summary>Depth first, with itself.</summary>
+        IEnumerable<GameObject> Descendants(ILookup<Transform, GameObject> children) => new[] { this }.Concat(children[transform].SelectMany(child => child.Descendants(children)));
     }
 
     public class Component : Object
@@ -165,7 +174,7 @@ namespace UnityEngine
         public bool TryGetComponent<T>(out T component) => gameObject.TryGetComponent(out component);
         public T[] GetComponentsInChildren<T>(bool includeInactive) => gameObject.GetComponentsInChildren<T>(includeInactive);
 
-        internal void Send(string message) =>
+        internal void Message(string message) =>
             GetType().GetMethod(message, BindingFlags.Instance | BindingFlags.NonPublic)?.Invoke(this, null);
     }
 
@@ -173,8 +182,12 @@ namespace UnityEngine
     {
         public Transform parent { get; set; }
         public Vector3 localPosition { get; set; }
-        public Quaternion localRotation { get; set; }
-        public Vector3 localScale { get; set; }
+        public Quaternion localRotation { get; set; } = new Quaternion(0, 0, 0, 1);
+        public Vector3 localScale { get; set; } = new Vector3(1, 1, 1);
+
+        /// <summary>These two are as Unity has them for a transform with no parent.</summary>
+        public Vector3 lossyScale => localScale;
+        public void SetPositionAndRotation(Vector3 position, Quaternion rotation) { localPosition = position; localRotation = rotation; }
 
         public Transform root => parent == null ? this : parent.root;
         public bool IsChildOf(Transform parent) => parent == this || (this.parent != null && this.parent.IsChildOf(parent));
@@ -210,12 +223,23 @@ namespace UnityEngine
         public static T[] FindObjectsOfTypeAll<T>() where T : Object => GameObject.All.SelectMany(each => each.Components).OfType<T>().ToArray();
     }
 
-    public static class Application { public static bool isPlaying { get; internal set; } }
-    public static class Time { public static double unscaledTimeAsDouble { get; internal set; } }
+    public static class Application
+    {
+        public static bool isPlaying { get; internal set; }
+        public static event Events.UnityAction onBeforeRender;
+        internal static void Render() => onBeforeRender?.Invoke();
+    }
+
+    public static class Time
+    {
+        public static float unscaledDeltaTime { get; internal set; }
+        public static float fixedDeltaTime { get; set; }
+    }
 
     public static class Debug
     {
         internal static readonly List<string> Warnings = new List<string>();
+        public static void Log(object message) { }
         public static void LogWarning(object message, Object context) => Warnings.Add(message.ToString());
     }
 }
@@ -231,6 +255,7 @@ namespace UnityEngine.SceneManagement
 
 namespace UnityEngine.Events
 {
+    public delegate void UnityAction();
     public delegate void UnityAction<T0>(T0 arg0);
 
     public class UnityEvent<T0>
@@ -239,14 +264,5 @@ namespace UnityEngine.Events
         public void AddListener(UnityAction<T0> call) => listeners += call;
         public void RemoveListener(UnityAction<T0> call) => listeners -= call;
         public void Invoke(T0 arg0) => listeners?.Invoke(arg0);
-    }
-}
-
-namespace UnityEditor
-{
-    public static class EditorUtility
-    {
-        internal static readonly HashSet<UnityEngine.Object> Dirty = new HashSet<UnityEngine.Object>();
-        public static void SetDirty(UnityEngine.Object target) => Dirty.Add(target);
     }
 }

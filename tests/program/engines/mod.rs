@@ -1,6 +1,7 @@
 //! Exports in the real programs that read them, beside what `bake` shows.
 
 mod baking;
+mod fbx;
 mod gltf;
 mod godot;
 mod schema;
@@ -17,7 +18,7 @@ const MAX_MILLIMETRES: f32 = 0.1;
 
 /// Flat, mirrored by a negative scale, posed away from the bind pose, in centimetres, with no wrist,
 /// whole bodies, Draco and FBX. A pair with one file has a reflected side or holds both.
-const CORPUS_RIGS: [&[&str]; 15] = [
+pub const CORPUS_RIGS: [&[&str]; 15] = [
     &["hands/godot-xr-tools/Hand_Nails_L.gltf", "hands/godot-xr-tools/Hand_Nails_R.gltf"],
     &["hands/webxr-generic/left.glb", "hands/webxr-generic/right.glb"],
     &["hands/godot-humanoid/LeftHandHumanoid.gltf"],

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 
 use super::{
     import::{IMPORTS, Import, Names, SCRAMBLED, USUAL},
-    mono::{Mono, Script, TOOLKIT_2, TOOLKIT_3, compile},
+    mono::{Mono, Script, TOOLKIT_2, TOOLKIT_3},
     scene::{Reference, SceneHand, SceneProp, asset, export, load, somewhere},
 };
 use crate::support::{Folder, PROPS, corpus, read_json, repository, shapes::rod};
@@ -54,8 +54,9 @@ impl Worst {
         hand.animate(&mut script, &free.playing(pack, "fist"));
         for prop in &props {
             script.select(prop.imported.root, hand.interactor);
-            script.frame(1.0);
+            script.frame(3.0);
             script.release(prop.imported.root, hand.interactor);
+            script.act("settle", 0, "");
         }
         for (prop, frame) in props.iter().zip(mono.play(&script)) {
             let own = prop.millimetres_from(&frame, &hand, pack, "main");
@@ -96,11 +97,10 @@ fn give_each_prop_a_grip(folder: &Folder) {
 
 #[test]
 #[ignore = "needs Mono"]
-fn the_maths_compiles_without_unity_and_the_rest_also_outside_the_editor() {
+fn the_package_compiles_outside_the_editor_too() {
     let folder = Folder::with_starter();
     export(&folder);
-    let library = format!("-out:{}", folder.path("maths.dll").display());
-    compile(&[folder.path("unity/Runtime/Maths")], &["-target:library".into(), library]);
+
     for defines in ["UNITY_ANDROID", "UNITY_ANDROID,GRIPWRIGHT_XRI_3"] {
         Mono::new(&folder.path("unity"), defines);
     }

@@ -35,8 +35,9 @@ fn assert_takes(rim_supports: bool, expected: [&str; 2]) {
             * mug.imported.root_from_file.inverse();
         game.script.place(mug.imported.root, near);
         game.script.select(mug.imported.root, hand.interactor);
-        game.script.frame(1.0);
+        game.script.frame(3.0);
         game.script.release(mug.imported.root, hand.interactor);
+        game.script.act("settle", 0, "");
     }
     let frames = game.run();
     game.assert_holds(&frames[1], RIGHT, &mug, expected[0]);
@@ -68,9 +69,9 @@ fn a_socket_takes_no_grip_and_a_prop_that_must_not_move_only_poses_the_fingers()
     script.act("fingers only", hold.imported.root, "");
     script.act("play", 0, "");
     script.select(pistol.imported.root, holster);
-    script.frame(1.0);
+    script.frame(3.0);
     script.select(hold.imported.root, interactor);
-    script.frame(1.0);
+    script.frame(3.0);
 
     let frames = game.run();
     game.assert_shape(&frames[0], RIGHT, &game.hands[RIGHT].free.transforms());
@@ -92,8 +93,9 @@ fn an_interactor_outside_the_hands_rig_gets_the_hand_of_its_own_side() {
     script.act("play", 0, "");
     for interactor in interactors {
         script.select(pistol.imported.root, interactor);
-        script.frame(1.0);
+        script.frame(3.0);
         script.release(pistol.imported.root, interactor);
+        script.act("settle", 0, "");
     }
     let frames = game.run();
     (0..2).for_each(|hand| game.assert_holds(&frames[hand], hand, &pistol, "main"));
@@ -115,7 +117,7 @@ fn a_prop_is_found_among_other_meshes_and_in_play_mode_if_it_is_readable() {
     script.act("prop", imported.root, pistol.to_str().unwrap());
     for _ in 0..2 {
         script.select(imported.root, interactor);
-        script.frame(1.0);
+        script.frame(3.0);
         script.release(imported.root, interactor);
         script.act("read/write", imported.root, "");
     }
@@ -140,7 +142,7 @@ fn a_wrong_model_file_size_or_hand_is_named_in_a_warning() {
     script.act("interactor", gaze, "");
     script.act("play", 0, "");
     script.select(large.imported.root, gaze);
-    script.frame(1.0);
+    script.frame(3.0);
 
     let frame = game.run().remove(0);
     let causes = [
@@ -149,7 +151,8 @@ fn a_wrong_model_file_size_or_hand_is_named_in_a_warning() {
         "scale the prop by 0.25",
         // Again in Play mode.
         "'notes' is not",
-        "no hand model near 'gaze'",
+        "shape of the prop 'pistol'",
+        "no Gripwright Hand for 'gaze'",
     ];
     assert!(frame.is_let_go && frame.warnings.len() == causes.len(), "{:?}", frame.warnings);
     assert!(

@@ -26,12 +26,29 @@ pub fn files_under(folder: &Path) -> Vec<PathBuf> {
 }
 
 #[track_caller]
-pub fn compile(folders: &[PathBuf], options: &[String]) {
-    let files = folders.iter().flat_map(|folder| files_under(folder));
-    let sources = files.filter(|path| path.extension().is_some_and(|extension| extension == "cs"));
-    let ran =
-        Ran::of(Command::new("mcs").args(["-warnaserror", "-warn:4"]).args(options).args(sources));
+fn compile(sources: impl IntoIterator<Item = PathBuf>, options: &[String]) {
+    let ran = Ran::of(
+        Command::new(repository("tools/csc"))
+            .args(["-warnaserror", "-warn:4", "-unsafe", "-optimize"])
+            .args(options)
+            .args(sources),
+    );
     assert_eq!(ran.code, Some(0), "{ran:?}");
+}
+
+/// The runtime takes longest to compile, and is the same for every test.
+fn runtime_module(sources: Vec<PathBuf>) -> PathBuf {
+    let digest = crc32fast::hash(
+        &sources.iter().flat_map(|source| fs::read(source).unwrap()).collect::<Vec<u8>>(),
+    );
+    let module =
+        Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("runtime-{digest:08x}.netmodule"));
+    let lock = fs::File::create(module.with_extension("lock")).unwrap();
+    lock.lock().unwrap();
+    if !module.is_file() {
+        compile(sources, &["-target:module".into(), format!("-out:{}", module.display())]);
+    }
+    module
 }
 
 pub struct Mono(tempfile::TempDir);
@@ -40,9 +57,23 @@ impl Mono {
     pub fn new(export: &Path, defines: &str) -> Self {
         let mono = Self(tempfile::tempdir().unwrap());
         let program = mono.0.path().join("harness.exe");
+        let files = [export.into(), repository("integrations/unity/harness")]
+            .into_iter()
+            .flat_map(|folder| files_under(&folder));
+        let sources =
+            files.filter(|path| path.extension().is_some_and(|extension| extension == "cs"));
+        let (runtime, sources) = sources.partition(|path: &PathBuf| {
+            path.file_name().unwrap().to_string_lossy().starts_with("Native")
+        });
+        let module = runtime_module(runtime);
+        fs::copy(&module, mono.0.path().join(module.file_name().unwrap())).unwrap();
         compile(
-            &[export.into(), repository("integrations/unity/harness")],
-            &[format!("-define:{defines}"), format!("-out:{}", program.display())],
+            sources,
+            &[
+                format!("-addmodule:{}", module.display()),
+                format!("-define:{defines}"),
+                format!("-out:{}", program.display()),
+            ],
         );
         mono
     }
@@ -55,11 +86,11 @@ impl Mono {
         let ran = Ran::of(command.args(["harness.exe", "script.json"]).current_dir(self.0.path()));
         assert_eq!(ran.code, Some(0), "{}", ran.stderr);
         let frame = |line: &str| {
-            let (world, warnings, is_let_go): (Vec<[f32; 12]>, _, _) =
+            let (world, warnings, is_let_go, said): (Vec<[f32; 12]>, _, _, _) =
                 serde_json::from_str(line).unwrap();
             let world =
                 world.iter().map(|matrix| Affine3A::from_cols_array(matrix).into()).collect();
-            Frame { world, warnings, is_let_go }
+            Frame { world, warnings, is_let_go, said }
         };
         ran.stdout.lines().map(frame).collect()
     }
@@ -72,6 +103,8 @@ pub struct Frame {
     pub warnings: Vec<String>,
     /// Whether every interactable is as it was before any grab.
     pub is_let_go: bool,
+    /// What the acts of Conformance.cs have reported.
+    pub said: Vec<String>,
 }
 
 /// A scene in Unity's own numbers, and what happens in it. Harness.cs lists the acts.
@@ -92,7 +125,7 @@ impl Script {
         self.nodes.len() - 1
     }
 
-    fn step(&mut self, act: &str, [node, other]: [usize; 2], text: &str, numbers: &[f32]) {
+    pub fn step(&mut self, act: &str, [node, other]: [usize; 2], text: &str, numbers: &[f32]) {
         self.steps.push(
             json!({ "act": act, "node": node, "other": other, "text": text, "numbers": numbers }),
         );

@@ -20,8 +20,21 @@ pub fn asset(name: &str) -> Arc<Model> {
     load(&repository(&format!("assets/{name}.glb")))
 }
 
-/// Exports the folder's library to `unity`, and gives the pack that a game in Rust would play.
+/// Exports the folder's library to `unity`, and gives the pack that a game in Rust would play. Each prop is
+/// made loose and loses its surfaces, so that it comes to the hand at its authored place.
 pub fn export(folder: &Folder) -> Pack {
+    folder.edit_library(|library| {
+        for prop in library["props"].as_array_mut().into_iter().flatten() {
+            prop["fixed"] = false.into();
+            let grips = prop["grips"].as_array_mut().into_iter().flatten();
+            for hand in grips
+                .flat_map(|grip| grip.as_object_mut().unwrap().values_mut())
+                .filter_map(|hand| hand.as_object_mut())
+            {
+                hand.remove("surface");
+            }
+        }
+    });
     folder.ok("export LIB --format unity -o unity");
     folder.ok("export LIB --format pack -o out.gripack");
     Pack::from_bytes(&folder.read("out.gripack")).unwrap()

@@ -15,10 +15,7 @@ use crate::{AssetCache, CompileError, GripTools};
 /// own versions of them.
 pub fn compile(library: &Library, tools: &GripTools) -> Result<PackData, CompileError> {
     let mut data = compile_for(library, tools, &library.rigs, |rig| rig.id != library.rig().id)?;
-    let masses = parallel::map_on_all_cores(&library.props, |prop| tools.mass(prop).ok());
-    for (entry, mass) in data.props.iter_mut().zip(masses) {
-        entry.mass = mass;
-    }
+
     add_behaviors(&mut data, library, &tools.models)?;
     Ok(data)
 }
@@ -31,6 +28,10 @@ pub fn compile_for(
     refits: impl Fn(&Rig) -> bool,
 ) -> Result<PackData, CompileError> {
     let mut data = compile_plain(library, &tools.models, rigs)?;
+    let masses = parallel::map_on_all_cores(&library.props, |prop| tools.mass(prop).ok());
+    for (entry, mass) in data.props.iter_mut().zip(masses) {
+        entry.mass = mass;
+    }
     let rigs: Vec<&Rig> = rigs.iter().filter(|rig| refits(rig)).collect();
     let grips: Vec<_> = library.grips().collect();
     let played = parallel::map_on_all_cores(&grips, |(prop, grip)| {

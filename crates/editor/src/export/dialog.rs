@@ -19,9 +19,11 @@ const MAX_LISTED_FAILURES: usize = 5;
 pub fn export_dialog(cx: &EditorContext, exports: &mut Exports, ui: &mut Ui) -> bool {
     ui.heading(format!("Export {}", cx.document_name()));
     row(ui, "Format", |ui, _| {
-        for format in Format::ALL {
-            ui.selectable_value(&mut exports.draft.format, format, format.label());
-        }
+        ui.horizontal_wrapped(|ui| {
+            for format in Format::ALL {
+                ui.selectable_value(&mut exports.draft.format, format, format.label());
+            }
+        });
     });
     ui.weak(format!("{}.", exports.draft.format.purpose()));
     ui.separator();

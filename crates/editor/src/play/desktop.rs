@@ -42,6 +42,8 @@ const HOLDING: f32 = 0.6;
 /// passes within the second of it.
 const ARM: f32 = 1.0;
 const NEAR: f32 = 0.08;
+/// The hand waits this many metres before a prop that has no grip.
+const OFF_MESH: f32 = 0.04;
 
 /// One controller. The one that the mouse has left stays as it was.
 #[derive(Clone, Copy)]
@@ -110,9 +112,21 @@ impl Play {
         origin + direction * (nearest + half_chord)
     }
 
-    /// The point of a ray that is beside a grip within reach, wherever the player has gone.
+    /// The point of a ray that is beside a grip or a prop with none within reach, wherever the player has gone.
     fn beside_grip(&self, (origin, direction): (Vec3, Vec3)) -> Option<Vec3> {
-        let tracking_from_world = self.stage.world_from_tracking().inverse();
+        let world_from_tracking = self.stage.world_from_tracking();
+        let along = world_from_tracking.transform_vector3(direction);
+        let on_mesh = self
+            .stage
+            .bare_prop_under(world_from_tracking.transform_point3(origin), along.normalize());
+        let before_mesh =
+            on_mesh.map(|metres| origin + direction * (metres / along.length() - OFF_MESH));
+        if let Some(point) =
+            before_mesh.filter(|point| point.distance(self.stage.stage_origin().eyes) < ARM)
+        {
+            return Some(point);
+        }
+        let tracking_from_world = world_from_tracking.inverse();
         let handles =
             self.stage.handles().map(|handle| tracking_from_world.transform_point3(handle));
         let near = handles

@@ -13,7 +13,7 @@ use crate::{
     ui::{
         command_widgets::{command_button, name_field},
         theme,
-        widgets::{amount, millimetres, row, section, size_fix},
+        widgets::{amount, fine, millimetres, row, section, size_fix},
     },
     viewport::action::{CameraAction, View},
 };
@@ -61,7 +61,9 @@ pub fn prop_inspector(cx: &EditorContext, ui: &mut Ui, prop: &Prop) {
             });
             section(ui, "Grabbing", true, |ui| parts::prop_settings(cx, ui, prop));
             section(ui, "Moving parts", true, |ui| parts::list(cx, ui, prop));
-            section(ui, "Mass", false, |ui| mass(cx, ui, prop, &model));
+            if !prop.fixed {
+                section(ui, "Mass", false, |ui| mass(cx, ui, prop, &model));
+            }
         }
     }
     let Ok(whole) = cx.models().model(&prop.model) else { return };
@@ -78,9 +80,9 @@ pub fn prop_inspector(cx: &EditorContext, ui: &mut Ui, prop: &Prop) {
 
 fn mass(cx: &EditorContext, ui: &mut Ui, prop: &Prop, model: &PropModel) {
     let mass = authored_mass(prop, model.proposed_mass());
-    let mut kilograms = amount(ui, "Mass", mass.kilograms * 1000.0, 0.1..=1e9, " g")
-        .map(|grams| grams / 1000.0)
-        .or(prop.mass_kg);
+    let mut typed = mass.kilograms;
+    row(ui, "Mass", |ui, label| fine(ui, &mut typed, 0.001..=1e6, " kg").labelled_by(label));
+    let mut kilograms = Some(typed).filter(|&typed| typed != mass.kilograms).or(prop.mass_kg);
     let mut centre = Vec3::from(mass.centre);
     millimetres(ui, "Centre mm", &mut centre);
     let mut centre =

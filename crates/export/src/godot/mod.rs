@@ -1,5 +1,6 @@
 //! Animations, Godot XR Tools poses, hands and grab points for Godot 4. docs/guide/godot.md describes them.
 
+mod addon;
 mod hand;
 mod hand_scene;
 mod paths;
@@ -7,13 +8,14 @@ mod props;
 mod text;
 
 use gripwright_runtime::{
-    Finger,
+    Finger, Mass, Prop,
     internal::{Driver, Layer},
 };
 use hand::GodotHand;
-pub use props::takes_two_hands;
 
 use crate::{BakedLibrary, ExportError, File, Folder, gltf};
+pub use addon::{files as addon_files, missing_libraries};
+pub use props::takes_two_hands;
 
 const XR_TOOLS: &str = "res://addons/godot-xr-tools";
 
@@ -35,7 +37,8 @@ pub fn files(
     }
     for prop in &played.props {
         let model = with_props.then(|| played.models.prop(prop.prop)).transpose()?;
-        files.push(props::pickable(prop, model.as_deref(), folder));
+        let mass = Prop::by_id(&played.pack, prop.prop.id, 0).and_then(|prop| prop.mass());
+        files.push(props::pickable(prop, model.as_deref(), mass, folder));
     }
     if with_props {
         let models = gltf::prop_files(played)?.into_iter();
@@ -51,6 +54,13 @@ pub fn closed_layer<'a>(mut layers: impl Iterator<Item = &'a Layer>) -> Option<u
         let only_index = Finger::ALL.map(|finger| finger == Finger::Index);
         *driver == Driver::Trigger && *fingers == only_index && curve.from < curve.to
     })
+}
+
+/// Of the `RigidBody3D` that is being written.
+fn set_mass(text: &mut text::Text, mass: Mass) {
+    text.set("mass", format_args!("{:?}", mass.kilograms.max(0.001)));
+    text.set("center_of_mass_mode", 1);
+    text.set("center_of_mass", text::numbers("Vector3", mass.centre));
 }
 
 /// A text file whose uid comes from its key, and so outlasts a rename.

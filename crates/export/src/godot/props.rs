@@ -4,13 +4,14 @@ use glam::Vec3;
 use gripwright_authoring::PropModel;
 use gripwright_library::{Grip, Prop};
 use gripwright_runtime::{
-    Side,
+    Mass, Side,
     internal::{AIMED_STEERING, SurfaceShape},
 };
 
 use super::{
     AIMED_POINT, XR_TOOLS, file,
     hand::GodotHand,
+    set_mass,
     text::{Text, numbers, quoted, transform},
 };
 use crate::{BakedProp, Clip, File, Folder};
@@ -106,20 +107,26 @@ pub fn takes_two_hands(prop: &Prop) -> bool {
 }
 
 /// The grab points with XR Tools' script. With a model and its convex hull, it is ready for a level.
-pub fn pickable(baked: &BakedProp<'_>, model: Option<&PropModel>, folder: &Folder) -> File {
+pub fn pickable(
+    baked: &BakedProp<'_>,
+    model: Option<&PropModel>,
+    mass: Option<Mass>,
+    folder: &Folder,
+) -> File {
     let stem = &baked.stem;
     file(folder, format!("pickable {}", baked.prop.id), format!("props/{stem}.tscn"), |uid| {
         let mut text = Text::scene(uid);
         let base = text.external("PackedScene", &format!("../grab_points/{stem}.tscn"));
         let script = text.external("Script", &format!("{XR_TOOLS}/objects/pickable.gd"));
-        let shape = model.map(|model| {
-            let shape = text.sub_resource("ConvexPolygonShape3D", "Hull");
-            let points = hull(model).into_iter().flat_map(|point| point.to_array());
-            text.set("points", numbers("PackedVector3Array", points));
-            shape
-        });
+        let shape = model.map(|model| hull_shape(&mut text, model));
 
         text.section(format_args!("node name={} instance={base}", quoted(stem)));
+        if let Some(mass) = mass {
+            set_mass(&mut text, mass);
+        }
+        if baked.prop.fixed {
+            text.set("freeze", true);
+        }
         text.set("script", script);
         // 0 is none, and 2 is a flight to the hand.
         text.set("ranged_grab_method", if baked.prop.ray { 2 } else { 0 });
@@ -133,6 +140,15 @@ pub fn pickable(baked: &BakedProp<'_>, model: Option<&PropModel>, folder: &Folde
         }
         text
     })
+}
+
+pub fn hull_shape(text: &mut Text, model: &PropModel) -> String {
+    let shape = text.sub_resource("ConvexPolygonShape3D", "Hull");
+    text.set(
+        "points",
+        numbers("PackedVector3Array", hull(model).into_iter().flat_map(|point| point.to_array())),
+    );
+    shape
 }
 
 /// The farthest vertex in each direction of a golden spiral, with the prop's box made a cube, so that

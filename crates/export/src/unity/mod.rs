@@ -1,36 +1,51 @@
-//! A Unity package: the C# of `integrations/unity`, a file of grips for each prop, and a clip for each item.
+//! A Unity package: the runtime as C#, the components of `integrations/unity`, a file for each prop, and a clip
+//! for each item.
 //! docs/guide/unity.md describes it.
 
 mod clip;
+mod csharp;
+mod function;
 mod grips;
+mod operators;
 mod shape;
 mod skeleton;
 
 use gripwright_fit::parallel;
-use gripwright_integrations::UNITY_PACKAGE;
+use gripwright_integrations::{UNITY_PACKAGE, WASM};
+use gripwright_runtime::internal::{PackData, pack_data};
 
-use crate::{BakedLibrary, ExportError, File, Folder};
+use crate::{BakedLibrary, ExportError, File, Folder, source_files};
 
 /// What prefabs and other assemblies refer to. Each is the same in every project, and never changes.
-const FIXED_GUIDS: [(&str, &str); 2] = [
+const FIXED_GUIDS: [(&str, &str); 4] = [
+    ("Runtime/GripwrightHand.cs", "7c1f0b5e3a9d4e62b8d4a06f51c2e973"),
+    ("Runtime/GripwrightNetwork.cs", "e5b83d1c60f7492a9c3e7d28b4a1f056"),
     ("Runtime/Gripwright.asmdef", "a2d8daee35c74290b673667f103a68ae"),
     ("Runtime/GripwrightGrab.cs", "492e70186c584a6d9270ac084e5c256f"),
 ];
 
 pub(crate) fn files(played: &BakedLibrary, folder: &Folder) -> Result<Vec<File>, ExportError> {
-    let version = format!("\"version\": \"{}\"", env!("CARGO_PKG_VERSION"));
-    let source = |&(path, text): &(&str, &str)| {
-        File::new(path, path, text.replace("\"version\": \"0.0.0\"", &version))
-    };
-    let mut files: Vec<File> = UNITY_PACKAGE.iter().map(source).collect();
+    let mut files = source_files(UNITY_PACKAGE);
+    let generated = "Runtime/Core/Native.Generated.cs";
+    let translated =
+        csharp::translate(WASM).map_err(|cause| std::io::Error::other(cause.to_string()));
+    files.push(File::new(
+        generated,
+        generated,
+        translated.map_err(ExportError::writing(generated.as_ref()))?,
+    ));
+    let data = pack_data(&played.pack);
+    files.push(File::new("pack", "Pack.bytes", data.to_bytes()));
+    let without_props = PackData { props: Vec::new(), ..data.clone() };
 
     let skeletons = [
         skeleton::Skeleton::new(played, &played.hands[0])?,
         skeleton::Skeleton::new(played, &played.hands[1])?,
     ];
-    let props: Vec<_> = played.props.iter().filter(|prop| !prop.prop.grips.is_empty()).collect();
-    let texts = parallel::map(&props, |prop| grips::of_prop(played, &skeletons, prop.prop));
-    for (prop, text) in props.into_iter().zip(texts) {
+    let props = &played.props;
+    let texts =
+        parallel::map(props, |prop| grips::of_prop(played, &skeletons, &without_props, prop.prop));
+    for (prop, text) in props.iter().zip(texts) {
         let key = format!("prop {}", prop.prop.id);
         let path = format!("Props/{}.json", prop.stem);
         files.push(File::new(key, path, text?));

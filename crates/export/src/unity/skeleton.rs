@@ -1,11 +1,6 @@
-//! A hand by where its joints are, and a pose by how it moves them. Neither depends on the axes of
-//! any bone, so both hold for the hand however Unity imported it.
+//! A hand by where its joints are, which holds however Unity imported it.
 
-use glam::{Mat3, Mat4, Vec3};
-use gripwright_runtime::{
-    Finger, Hand, Joint,
-    internal::{Rigid, rotation_of},
-};
+use gripwright_runtime::{Finger, Hand, Joint};
 use serde::Serialize;
 
 use crate::{BakedHand, BakedLibrary, ExportError};
@@ -14,16 +9,10 @@ use crate::{BakedHand, BakedLibrary, ExportError};
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 pub(super) struct Skeleton<'a> {
-    rig: String,
     side: &'static str,
     has_wrist: bool,
     has_skin: bool,
     bones: Vec<Bone<'a>>,
-    #[serde(skip)]
-    pub played: &'a BakedHand,
-    /// The runtime's hand, holding nothing.
-    #[serde(skip)]
-    pub free: Hand,
 }
 
 #[derive(Serialize)]
@@ -34,10 +23,6 @@ struct Bone<'a> {
     required: bool,
     reflected: bool,
     position: [f32; 3],
-    #[serde(skip)]
-    node: usize,
-    #[serde(skip)]
-    bind_from_hand: Mat4,
 }
 
 impl<'a> Skeleton<'a> {
@@ -67,33 +52,13 @@ impl<'a> Skeleton<'a> {
             required: Some(node) == wrist || joints.contains(&node),
             reflected: hand_from_node[node].determinant() < 0.0,
             position: hand_from_node[node].w_axis.truncate().into(),
-            node,
-            bind_from_hand: hand_from_node[node].inverse(),
         };
-        let rig = export.rig.id.to_string();
+
         let side = played.side.name();
         let bones = order.iter().map(bone).collect();
         let mut skinned = skin.whole.skins.iter().flat_map(|skin| &skin.bones);
         let has_skin = skinned.any(|bone| joints.contains(bone));
-        Ok(Self { rig, side, has_wrist: wrist.is_some(), has_skin, bones, played, free })
-    }
-
-    /// `HoldData.bones` for the shape that `hand` has.
-    pub fn shape_of(&self, hand: &Hand) -> Vec<f32> {
-        let model = &self.played.model;
-        let transforms = model.node_transforms(hand.bones().iter().copied());
-        let posed = model.skin.whole.world_from_nodes(self.played.hand_from_model(), &transforms);
-        let motion = |bone: &Bone| {
-            let turn = rotation_of(Mat3::from_mat4(posed[bone.node] * bone.bind_from_hand));
-            Rigid::new(posed[bone.node].w_axis.truncate() - turn * Vec3::from(bone.position), turn)
-        };
-        let numbers = self.bones.iter().flat_map(|bone| {
-            let parent = usize::try_from(bone.parent).map(|parent| motion(&self.bones[parent]));
-            let relative = parent.unwrap_or(Rigid::IDENTITY).inverse() * motion(bone);
-            let position = relative * Vec3::from(bone.position);
-            position.to_array().into_iter().chain(relative.rotation.to_array())
-        });
-        numbers.collect()
+        Ok(Self { side, has_wrist: wrist.is_some(), has_skin, bones })
     }
 }
 

@@ -9,7 +9,7 @@ use glam::Vec3;
 use libm::logf;
 
 use super::{Found, bones::Bones, shape_score::best_reading};
-use crate::Finger;
+use crate::{Finger, sort::Sort};
 
 /// A wrist, a thumb and three fingers of three bones each.
 const MIN_BONES: usize = 13;
@@ -52,7 +52,7 @@ fn among(bones: &Bones, parent: Option<usize>, points: &[usize]) -> Vec<Found> {
         })
         .filter(|(one_sidedness, ..)| *one_sidedness > 0.55)
         .collect();
-    wrists.sort_by(|a, b| b.0.total_cmp(&a.0));
+    wrists.order_by(|a, b| b.0.total_cmp(&a.0));
     let tried = wrists.iter().take(MAX_WRISTS);
     tried
         .filter_map(|(_, wrist, around)| hand_at(bones, *wrist, around, Some(*wrist) == parent))
@@ -67,7 +67,7 @@ fn nearest(bones: &Bones, wrist: usize, points: &[usize]) -> Vec<usize> {
         around.select_nth_unstable(AROUND);
         around.truncate(AROUND);
     }
-    around.sort_unstable();
+    around.order_by(Ord::cmp);
     // Markers and mesh nodes often sit exactly on the wrist.
     let apart = 0.01 * around.get(around.len() / 2).map_or(0.0, |&(bits, _)| f32::from_bits(bits));
     around.retain(|&(bits, _)| f32::from_bits(bits) > apart);
@@ -164,7 +164,7 @@ fn search(points: &[Point]) -> Vec<ChainAssignment> {
             beam.truncate(BEAM);
         }
     }
-    beam.sort_by(|a, b| a.cost.total_cmp(&b.cost));
+    beam.order_by(|a, b| a.cost.total_cmp(&b.cost));
     beam
 }
 

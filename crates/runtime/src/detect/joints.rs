@@ -6,7 +6,7 @@ use glam::Vec3;
 use libm::logf;
 
 use super::{Map, bones::Bones, label::Role};
-use crate::{Finger, Joint};
+use crate::{Finger, Joint, sort::Sort};
 
 /// Each finger's bones from the wrist outwards; empty where the hand lacks that finger.
 pub(super) type Digits = [Vec<usize>; 5];
@@ -49,7 +49,7 @@ fn loose_metacarpals(bones: &Bones, hub: Option<usize>, firsts: &[usize]) -> Vec
             && (label.layer, label.side) == (finger.layer, finger.side)
             && !firsts.contains(&bone)
     });
-    around.sort_by_key(|&bone| bones.labels[bone].place());
+    around.order_by_key(|&bone| bones.labels[bone].place());
     if around.len() == firsts.len() { around } else { Vec::new() }
 }
 

@@ -2,7 +2,7 @@
 
 use alloc::{string::String, vec::Vec};
 
-use crate::{Finger, Side};
+use crate::{Finger, Side, sort::Sort};
 
 /// What a bone is for. Where a name says several things, the last of these wins.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -106,7 +106,7 @@ impl Reader {
         let spellings =
             |&(word, all): &(Word, &'static str)| all.split(' ').map(move |s| (s, word));
         let mut words: Vec<_> = VOCABULARY.iter().flat_map(spellings).collect();
-        words.sort_by_key(|(spelling, _)| core::cmp::Reverse(spelling.len()));
+        words.order_by_key(|(spelling, _)| core::cmp::Reverse(spelling.len()));
         Self(words)
     }
 

@@ -20,6 +20,7 @@ use self::{bones::Bones, label::Layer};
 use crate::{
     Finger, Joint,
     skeleton::{HandMap, Skeleton},
+    sort::Sort,
 };
 
 /// The search compares hands in pairs, so beyond this many it keeps the likeliest.
@@ -85,7 +86,7 @@ pub fn find_hands(skeleton: &Skeleton) -> Vec<HandMap> {
             wrist.is_some() && wrist == hand.wrist() && count > hand.phalanx_count()
         })
     };
-    hands.sort_by_key(|hand| {
+    hands.order_by_key(|hand| {
         (is_part_of_another(hand), layer(hand).unwrap_or(Layer::Plain), 5 - hand.digits())
     });
     let mut maps: Vec<HandMap> = (hands.into_iter())
@@ -94,13 +95,13 @@ pub fn find_hands(skeleton: &Skeleton) -> Vec<HandMap> {
             HandMap { side: side::decide(&bones, &map), bones: map }
         })
         .collect();
-    maps.sort_by_key(|map| map.side);
+    maps.order_by_key(|map| map.side);
     maps
 }
 
 /// Adds the guesses that claim no bone twice, the best first.
 fn add_new(hands: &mut Vec<Found>, mut guesses: Vec<Found>) {
-    guesses.sort_by(|a, b| b.digits().cmp(&a.digits()).then(a.doubt.total_cmp(&b.doubt)));
+    guesses.order_by(|a, b| b.digits().cmp(&a.digits()).then(a.doubt.total_cmp(&b.doubt)));
     for guess in guesses {
         let is_full = hands.len() >= MAX_HANDS;
         // Beside a pair of fuller hands, a few nameless chains are claws, wings or hair.

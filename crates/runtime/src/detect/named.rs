@@ -10,7 +10,7 @@ use super::{
     label::{Label, Role},
     wrist,
 };
-use crate::Finger;
+use crate::{Finger, sort::Sort};
 
 /// A trapezium or metacarpal, three phalanges, a tip and an exporter's extra leaf.
 const LONGEST: usize = 6;
@@ -24,10 +24,10 @@ pub(super) fn find(bones: &Bones) -> Vec<Found> {
         bones.trim_chain(chain);
     }
     // Still in the order of their parents, so that the hands which are kept have all their fingers.
-    chains.sort_by_key(|chain| chain.len() == 1);
+    chains.order_by_key(|chain| chain.len() == 1);
     chains.truncate(MAX_CHAINS);
     chains
-        .sort_by_key(|chain| (LONGEST.saturating_sub(chain.len()), bones.labels[chain[0]].finger));
+        .order_by_key(|chain| (LONGEST.saturating_sub(chain.len()), bones.labels[chain[0]].finger));
     let mut hands = Vec::new();
     while !chains.is_empty() && hands.len() < MAX_HANDS {
         let seed = chains.remove(0);
@@ -88,7 +88,7 @@ fn join_siblings(bones: &Bones, chains: Vec<Vec<usize>>) -> Vec<Vec<usize>> {
         let is_lone = |chain: &Vec<usize>| {
             chain[1..].iter().all(|&bone| bones.labels[bone].role == Role::Tip)
         };
-        family.sort_by_key(|chain| bones.labels[chain[0]].place());
+        family.order_by_key(|chain| bones.labels[chain[0]].place());
         if family.iter().all(is_lone) && family.len() > 1 {
             joined.extend(flat_chain(bones, parent, family));
         } else if family.len() == 2
@@ -113,7 +113,7 @@ fn flat_chain(
     if family.windows(2).any(|pair| place(&pair[0]) == place(&pair[1])) {
         let siblings = bones.under(parent).into_iter();
         let wrist = siblings.filter(|&b| bones.labels[b].is_wrist()).chain(parent).next()?;
-        family.sort_by(|a, b| bones.distance(wrist, a[0]).total_cmp(&bones.distance(wrist, b[0])));
+        family.order_by(|a, b| bones.distance(wrist, a[0]).total_cmp(&bones.distance(wrist, b[0])));
     }
     let mut chain: Vec<usize> = family.iter().map(|chain| chain[0]).collect();
     chain.extend(family.last()?.get(1));

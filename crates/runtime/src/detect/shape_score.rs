@@ -10,7 +10,7 @@ use super::{
     joints::{self, Digits},
     phalanges,
 };
-use crate::{Finger, Joint};
+use crate::{Finger, Joint, sort::Sort};
 
 /// The best reading of two to five chains as a thumb and fingers. `finish` adds what the caller
 /// knows to the digits and returns the wrist. `base` is where the chains spring from.
@@ -47,7 +47,7 @@ fn arrange(bones: &Bones, base: usize, chains: &[&[usize]], thumb: usize) -> Opt
     };
     let little = farthest(place(thumb))?;
     let across = little - farthest(little)?;
-    fingers.sort_by(|a, b| place(a).dot(across).total_cmp(&place(b).dot(across)));
+    fingers.order_by(|a, b| place(a).dot(across).total_cmp(&place(b).dot(across)));
     let gaps: Vec<f32> =
         fingers.windows(2).map(|f| (place(f[1]) - place(f[0])).dot(across)).collect();
     // Three fingers with room for a fourth between them have lost that one.

@@ -185,6 +185,7 @@ impl Hand {
         };
         let mut holding = Holding::new(bound, transform, prop.parts, spot);
         holding.key = Some(prop.key());
+        holding.follows_aim = prop.follows_aim;
         Self::refit(&mut holding, &self.geometry, self.side, prop, f32::INFINITY);
         Ok(Plan(holding))
     }

@@ -38,6 +38,7 @@ pub(super) struct Holding {
     pub key: Option<u64>,
     /// Whether the prop goes where this hand does. Otherwise the hand goes where the prop does.
     pub carries: bool,
+    pub follows_aim: bool,
     pub transform: PropTransform,
     pub parts: Parts,
     pub spot: Rigid,
@@ -76,6 +77,7 @@ impl Holding {
         let mut holding = Self {
             key: None,
             carries: true,
+            follows_aim: true,
             body_from_palm: bound.body_from_palm(&transform, &parts, spot),
             arrival: OffsetBlend::ARRIVED,
             body_from_aim: bound.body_from_aim(&transform, spot),
@@ -151,7 +153,8 @@ impl Holding {
 
     /// The tracked palm, turned about the grasp so that a carried prop points where the controller does.
     pub fn aimed(&self, tracked: Rigid) -> Rigid {
-        let aims = self.palm_from_aim.zip(self.body_from_aim).filter(|_| self.carries);
+        let aims =
+            self.palm_from_aim.zip(self.body_from_aim).filter(|_| self.carries && self.follows_aim);
         aims.map_or(self.player(tracked), |(palm_from_aim, body_from_aim)| {
             let turn = palm_from_aim * body_from_aim.conjugate() * self.body_from_palm.rotation;
             tracked.turned_about(self.bound.pivot, turn.normalize())
@@ -194,7 +197,11 @@ impl Holding {
         if let Some(support) = support {
             let authored = self.body_from_palm.inverse() * support.on_body - self.bound.pivot;
             let wanted = self.aimed(tracked).inverse() * support.tracked - self.bound.pivot;
-            let [from, to] = if self.body_from_aim.is_some() { AIMED_STEERING } else { STEERING };
+            let [from, to] = if self.body_from_aim.is_some() && self.follows_aim {
+                AIMED_STEERING
+            } else {
+                STEERING
+            };
             let strength = ramp(authored.length().min(wanted.length()), from, to);
             let turn = arc(authored.normalize_or(Vec3::Z), wanted.normalize_or(Vec3::Z));
             let goal = Quat::IDENTITY

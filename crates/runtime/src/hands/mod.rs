@@ -363,8 +363,14 @@ impl Hands {
                 continue;
             }
             self.events[index] = before.map(|(key, grip)| {
-                self.let_go.rotate_right(1);
-                self.let_go[0] = (key, 1.25 * smoothing::TRAVEL);
+                // Its own place, or else that of the prop with least left to do.
+                let order =
+                    |&(other, left): &(u64, f32)| if other == key { f32::MIN } else { left };
+                if let Some(place) =
+                    self.let_go.iter_mut().min_by(|a, b| order(a).total_cmp(&order(b)))
+                {
+                    *place = (key, 1.25 * smoothing::TRAVEL);
+                }
                 let is_loose = !was_relieved
                     && now.iter().flatten().all(|held| held.0 != key)
                     && thrown.replace(key) != Some(key);

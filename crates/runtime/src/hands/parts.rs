@@ -39,7 +39,7 @@ impl Hands {
         };
         prop.parts.follow(&prop.pack.prop_at(prop.index).parts, seconds, core::iter::empty());
         if prop.parts.is_settling() {
-            *left = left.max(seconds + smoothing::TRAVEL);
+            *left = seconds + 2.0 * smoothing::TRAVEL;
         }
     }
 

@@ -36,6 +36,7 @@ pub struct Prop {
     pub(crate) parts: Parts,
     pub(crate) shape: Option<Arc<PropShape>>,
     pub(crate) grabs_anywhere: bool,
+    pub(crate) follows_aim: bool,
     /// What hands ask of it, while it is physical and carried.
     pub(crate) pull: Option<Pull>,
     is_physical: bool,
@@ -117,6 +118,7 @@ impl Prop {
             parts: Parts::default(),
             shape: None,
             grabs_anywhere: true,
+            follows_aim: true,
             pull: None,
             is_physical: false,
             mass: None,
@@ -240,6 +242,11 @@ impl Prop {
     /// Overrides the author's choice for this copy, also while it is held.
     pub fn set_fixed(&mut self, fixed: bool) {
         self.fixed = Some(fixed);
+    }
+
+    /// Whether the next hand that takes it turns onto the grip's aim, which is the default.
+    pub fn set_follows_aim(&mut self, follows_aim: bool) {
+        self.follows_aim = follows_aim;
     }
 
     /// Its moving parts.

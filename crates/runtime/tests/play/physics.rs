@@ -178,8 +178,8 @@ fn a_sword_that_is_pushed_300_mm_into_a_wall_stays_out_and_still_and_is_not_laun
         let pushed = |share: f32| shift(0.0, 0.0, -way * share) * start * tilt;
         let mut places = game.play(1.0, ONE_HAND, pushed);
         places.extend(game.play(2.0, ONE_HAND, |_| pushed(1.0)));
-        
-let deepest = places.iter().map(|&place| depth_in_wall(place)).fold(f32::MIN, f32::max);
+
+        let deepest = places.iter().map(|&place| depth_in_wall(place)).fold(f32::MIN, f32::max);
         assert!((-0.001..0.003).contains(&deepest), "{rate} Hz, {pitch}°: {deepest} m deep");
         assert!(game.slip < 0.001, "{rate} Hz, {pitch}°: the hand slips {} m", game.slip);
         // A sword on its point bends the wrist, and may still be creeping that way.

@@ -147,7 +147,9 @@ fn an_authored_grip_in_reach_wins_over_the_shape() {
 fn a_grips_fingers_follow_a_tapering_handle_and_a_scaled_prop() {
     let ring = |y: f32, radius: f32| {
         (0..16).map(move |step| {
-            (Quat::from_rotation_y(step as f32 * 0.3927) * Vec3::X * radius).with_y(y).to_array()
+            (Quat::from_rotation_y(step as f32 * std::f32::consts::FRAC_PI_8) * Vec3::X * radius)
+                .with_y(y)
+                .to_array()
         })
     };
     let points: Vec<_> = ring(-0.1, 0.014).chain(ring(0.4, 0.032)).collect();

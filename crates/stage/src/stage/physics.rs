@@ -5,9 +5,9 @@
 
 use std::sync::Arc;
 
-use glam::Mat4;
+use glam::{Mat4, Vec3};
 use gripwright_authoring::PropModel;
-use gripwright_runtime::{Collider, Mass, Prop, Side, Velocity, internal::Rigid};
+use gripwright_runtime::{Collider, Joint, Mass, Prop, Side, Velocity, internal::Rigid};
 use gripwright_sync::internal::TakeEvent;
 use rapier3d::prelude::SharedShape;
 
@@ -23,8 +23,10 @@ const NEAR: f32 = 0.1;
 const HAND_RADIUS: f32 = 0.15;
 /// A body within this many metres of its target has caught up.
 const CAUGHT_UP: f32 = 0.02;
-/// A player who has moved this many metres or radians in one frame has teleported or snapped round.
+/// A player who has moved this many metres or radians in one frame has teleported or snapped round. The
+/// metres are beyond what so many a second would cover.
 const JUMP: f32 = 0.2;
+const MAX_WALK: f32 = 5.0;
 
 #[derive(Clone, Default)]
 pub(super) struct StagePhysics {
@@ -37,6 +39,8 @@ pub(super) struct StagePhysics {
     /// That of the last prop that each hand brought near.
     shapes: [Option<(Arc<PropModel>, Option<SharedShape>)>; 2],
     play_space: Rigid,
+    /// Whether each hand carried a body in the last step.
+    had_body: [bool; 2],
 }
 
 impl Stage {
@@ -51,6 +55,21 @@ impl Stage {
     /// The wall, the table's top and its pedestal.
     pub fn furniture(&self) -> &[Block] {
         &self.physics.furniture
+    }
+
+    /// How far a ray in the world goes until it meets a prop that has no grip.
+    pub fn bare_prop_under(&self, origin: Vec3, direction: Vec3) -> Option<f32> {
+        let distances = self.props.iter().filter_map(|prop| {
+            let entry = self.compiled.prop(prop.id()).filter(|entry| {
+                !entry.has_grips() && self.hands.holders(prop.key()).next().is_none()
+            })?;
+            let prop_from_world = place_of(prop).inverse();
+            entry
+                .model
+                .soup
+                .cast_ray(prop_from_world * origin, prop_from_world.rotation * direction)
+        });
+        distances.min_by(f32::total_cmp)
     }
 
     /// The furniture goes last among the props, where it stops fingers.
@@ -85,9 +104,17 @@ impl Stage {
         }
         let play_space = self.in_world(Rigid::IDENTITY);
         let before = std::mem::replace(&mut self.physics.play_space, play_space);
-        let has_jumped = before.position.distance(play_space.position) > JUMP
+        let has_jumped = before.position.distance(play_space.position) > JUMP + MAX_WALK * seconds
             || before.rotation.angle_between(play_space.rotation) > JUMP;
+        // A hand's body stays where it is in the world.
+        let scale = self.player().settings().scale;
+        let moved = play_space.inverse() * before;
+        for body in self.physics.hands.iter_mut().flatten() {
+            body.world_from_body =
+                Rigid::new(moved.position / scale, moved.rotation) * body.world_from_body;
+        }
         for side in Side::ALL {
+            self.physics.had_body[side as usize] = self.physics.props[side as usize].is_some();
             self.step_carried(side, seconds, has_jumped);
             self.step_free_hand(side, seconds, has_jumped);
         }
@@ -112,7 +139,9 @@ impl Stage {
         let target = prop.target().map_or(place.matrix(), |target| Mat4::from_cols_array(&target));
         let centre = place * model.centre();
         let reach = model.min.distance(model.max) / 2.0 + NEAR;
-        let lags = target.transform_point3(model.centre()).distance(centre) > CAUGHT_UP;
+        let lags = [model.min, model.max]
+            .into_iter()
+            .any(|corner| target.transform_point3(corner).distance(place * corner) > CAUGHT_UP);
         if !(entry.has_mass()
             || lags
             || physics.furniture.iter().any(|block| block.distance(centre) < reach))
@@ -164,7 +193,11 @@ impl Stage {
         let known = self.physics.hands[side as usize]
             .take()
             .filter(|_| hand.drive(Velocity::default(), seconds).is_some());
-        let place = known.as_ref().map_or(target, |body| body.world_from_body);
+        // One that has just let go of a prop that was held back starts where it is shown.
+        let shown = Rigid::checked(hand.world_from_joint(Joint::Palm)).unwrap_or(target);
+        let was_held_back = self.physics.had_body[side as usize]
+            && shown.position.distance(target.position) > CAUGHT_UP;
+        let place = known.as_ref().map_or(shown, |body| body.world_from_body);
         let is_near =
             blocks.iter().any(|block| block.distance(place.position) < HAND_RADIUS + NEAR);
         let is_free = hand.is_tracked() && hand.held().is_none();
@@ -174,7 +207,7 @@ impl Stage {
             world_from_body: place,
             velocity: known.as_ref().map_or_else(Velocity::default, |body| body.velocity),
         });
-        body.take_if(|body| known.is_none() && body.overlaps(&blocks));
+        body.take_if(|body| known.is_none() && !was_held_back && body.overlaps(&blocks));
         if let Some(body) = &mut body {
             body.advance(seconds, &blocks, |place, velocity, seconds| {
                 hand.set_body(Some(place.transform()));

@@ -35,10 +35,10 @@ fn habits(finger: Finger, place: usize, before: [i32; 3]) -> [(i32, u32); 3] {
 fn split(rotation: Quat) -> [i32; 3] {
     let along = rotation * Vec3::Z;
     let axis = Vec2::new(-along.y, along.x);
-    let swing = axis.normalize_or(Vec2::X) * axis.length().atan2(along.z);
+    let swing = axis.normalize_or(Vec2::X) * libm::atan2f(axis.length(), along.z);
     let [bend, splay] = swing.to_array().map(|radians| steps(radians, SWING));
     let left = join([bend, splay, 0]).conjugate() * rotation;
-    [bend, splay, steps(2.0 * (left.z * left.w.signum()).atan2(left.w.abs()), TWIST)]
+    [bend, splay, steps(2.0 * libm::atan2f(left.z * left.w.signum(), left.w.abs()), TWIST)]
 }
 
 fn join([bend, splay, twist]: [i32; 3]) -> Quat {

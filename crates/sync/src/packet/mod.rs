@@ -7,17 +7,19 @@ mod grasp;
 mod place;
 mod timestamp;
 
-use std::fmt;
+use alloc::vec::Vec;
+use core::fmt;
 
 use glam::Vec3;
 use gripwright_runtime::internal::HandState;
-pub(crate) use timestamp::TICK;
-pub use timestamp::Timestamp;
 
 use crate::{
     Frame,
     bits::{Reader, Writer},
 };
+
+pub(crate) use timestamp::TICK;
+pub use timestamp::Timestamp;
 
 /// Bits in each of a rotation's three numbers. A hand that holds a prop swings it on a longer lever.
 const HEAD: u32 = 11;
@@ -43,7 +45,7 @@ impl fmt::Display for PacketError {
     }
 }
 
-impl std::error::Error for PacketError {}
+impl core::error::Error for PacketError {}
 
 impl Frame {
     /// Appends one packet. `now` is the sender's own steady clock, in seconds. Nothing is allocated

@@ -1,6 +1,6 @@
 //! A position and a rotation.
 
-use std::f32::consts::FRAC_1_SQRT_2;
+use core::f32::consts::FRAC_1_SQRT_2;
 
 use glam::{Quat, Vec3, Vec4};
 use gripwright_runtime::internal::Rigid;
@@ -38,7 +38,7 @@ pub fn read(input: &mut Reader<'_>, origin: Vec3, bits: u32) -> Option<Rigid> {
     for index in (0..4).filter(|&index| index != largest) {
         rotation[index] = unzigzag(input.bits(bits)?) as f32 * turn_step(bits);
     }
-    rotation[largest] = (1.0 - rotation.length_squared()).max(0.0).sqrt();
+    rotation[largest] = libm::sqrtf((1.0 - rotation.length_squared()).max(0.0));
     Some(Rigid::new(position(origin, numbers), Quat::from_vec4(rotation.normalize())))
 }
 

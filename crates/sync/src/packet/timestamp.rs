@@ -38,13 +38,13 @@ impl Timestamp {
     /// The time that wraps to this one and is nearest to `seconds`.
     pub(crate) fn near(self, seconds: f64) -> f64 {
         let period = f64::from(1 << BITS) * TICK;
-        self.seconds() + ((seconds - self.seconds()) / period).round() * period
+        self.seconds() + libm::round((seconds - self.seconds()) / period) * period
     }
 
     /// The first bit of all is set only by a later layout.
     pub(super) fn write(out: &mut Writer<'_>, now: f64) {
         out.flag(false);
-        out.bits((now / TICK).round() as i64 as u32, BITS);
+        out.bits(libm::round(now / TICK) as i64 as u32, BITS);
     }
 
     pub(super) fn read(input: &mut Reader<'_>) -> Result<Self, PacketError> {

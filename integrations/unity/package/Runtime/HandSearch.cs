@@ -10,19 +10,8 @@ namespace Gripwright
 
         public SceneBone(Transform node, Bone parent) : base(node.name, parent) { Node = node; }
 
-        public override Trs Local
-        {
-            get { return Node.Local(); }
-            set
-            {
-                Node.localPosition = value.Position.ToUnity();
-                Node.localRotation = value.Rotation.ToUnity();
-                Node.localScale = value.Scale.ToUnity();
-            }
-        }
-
+        public override Trs Local => Node.Local();
         public override Affine WorldFromBone => Node.WorldFromNode();
-        public override Affine WorldFromParent => Node.parent == null ? Affine.Identity : Node.parent.WorldFromNode();
     }
 
     /// <summary>Looks for the exported hands near an interactor.</summary>

@@ -20,6 +20,8 @@ namespace Gripwright
         public bool IsBound => node != null && nodeFromFile.Length == 12;
         public Affine WorldFromFile => node.WorldFromNode() * Affine.From(nodeFromFile);
 
+        public Affine AncestorFromFile(Transform ancestor) => ancestor.FromDescendant(node) * Affine.From(nodeFromFile);
+
         /// <summary>A mesh and the node that moves it.</summary>
         sealed class Part
         {
@@ -106,12 +108,9 @@ namespace Gripwright
             {
                 var below = parts.Where(part => part.Owner.IsChildOf(top) && part.Mover.IsChildOf(top)).ToList();
                 if (below.All(part => part.Mover == top) && below.Count < 2) continue;
-                var surfaces = below.Select(part => part.Surface.Moved(AncestorFromNode(top, part.Mover) * part.MoverFromMesh));
+                var surfaces = below.Select(part => part.Surface.Moved(top.FromDescendant(part.Mover) * part.MoverFromMesh));
                 yield return new Group { Node = top, NodeFromCloud = Affine.Identity, Cloud = new Cloud(surfaces.ToList()) };
             }
         }
-
-        static Affine AncestorFromNode(Transform ancestor, Transform below) =>
-            below == ancestor ? Affine.Identity : AncestorFromNode(ancestor, below.parent) * below.Local().Matrix;
     }
 }

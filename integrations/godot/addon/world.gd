@@ -1,0 +1,132 @@
+class_name GripwrightWorld
+extends Node
+## Plays a pack on every [GripwrightHand] and [GripwrightProp] in the tree. A scene needs one.
+
+signal grabbed(hand: GripwrightHand, prop: GripwrightProp, grip: String)
+signal released(hand: GripwrightHand, prop: GripwrightProp)
+signal pack_reloaded
+
+## The kinds of event, as in the C header.
+enum Event { GRAB, RELEASE, THROW, DETENT }
+
+const GROUP := &"gripwright_worlds"
+## Props with no key of their own get one from here on.
+const FIRST_KEY := 1 << 30
+const WATCH_SECONDS := 0.5
+
+@export var pack: GripwrightPack
+## While the game runs from the editor, takes each new export. Hands keep their props.
+@export var reloads := true
+
+## The whole runtime, for what the nodes do not offer.
+var runtime := GripwrightRuntime.new()
+
+var _hands: Dictionary[int, GripwrightHand] = {}
+var _props: Dictionary[int, GripwrightProp] = {}
+var _leaving_hands: Dictionary[int, GripwrightHand] = {}
+var _leaving_props: Dictionary[int, GripwrightProp] = {}
+var _next_key := FIRST_KEY
+var _loaded := ""
+var _file_digest := ""
+var _since_watched := 0.0
+
+
+func _init() -> void:
+	add_to_group(GROUP)
+	# After animations, and after the scripts that move the player.
+	process_priority = 1000
+
+
+func _process(seconds: float) -> void:
+	_since_watched += seconds
+	if reloads and _since_watched > WATCH_SECONDS and OS.has_feature("editor"):
+		_since_watched = 0.0
+		_watch_file()
+	step(seconds)
+
+
+## Moves on by one frame. Turn processing off to call it yourself.
+func step(seconds: float) -> void:
+	if not _take_pack():
+		return
+	for prop: GripwrightProp in get_tree().get_nodes_in_group(GripwrightProp.GROUP):
+		if prop.world == null:
+			_next_key += 1
+			prop.join(self, prop.network_key if prop.network_key > 0 else _next_key)
+			if prop.key > 0:
+				_props[prop.key] = prop
+	for hand: GripwrightHand in get_tree().get_nodes_in_group(GripwrightHand.GROUP):
+		if hand.world == null and hand.join(self, not _hands.has(hand.number)):
+			_hands[hand.number] = hand
+	for prop: GripwrightProp in _props.values():
+		runtime.place_prop(prop.key, prop.body.global_transform)
+	for hand: GripwrightHand in _hands.values():
+		hand.sense()
+	var events := runtime.update(seconds)
+	for drawn: Node in _props.values() + _hands.values():
+		drawn.draw()
+	var hands := _hands.merged(_leaving_hands)
+	var props := _props.merged(_leaving_props)
+	_leaving_hands.clear()
+	_leaving_props.clear()
+	for event: Dictionary in events:
+		_report(event, hands.get(event.hand), props.get(event.prop))
+
+
+func prop_with_key(key: int) -> GripwrightProp:
+	return _props.get(key)
+
+
+func forget_prop(prop: GripwrightProp) -> void:
+	_props.erase(prop.key)
+	_leaving_props[prop.key] = prop
+	runtime.remove_prop(prop.key)
+
+
+func forget_hand(hand: GripwrightHand) -> void:
+	_hands.erase(hand.number)
+	_leaving_hands[hand.number] = hand
+	runtime.remove_hand(hand.number)
+
+
+func _take_pack() -> bool:
+	if pack != null and pack.base64 != _loaded:
+		var was_loaded := not _loaded.is_empty()
+		_loaded = pack.base64
+		if runtime.load_pack(Marshalls.base64_to_raw(_loaded)) and was_loaded:
+			pack_reloaded.emit()
+	return not _loaded.is_empty()
+
+
+func _watch_file() -> void:
+	if pack == null or not FileAccess.file_exists(pack.resource_path):
+		return
+	var digest := FileAccess.get_md5(pack.resource_path)
+	if digest != _file_digest:
+		_file_digest = digest
+		var newer := ResourceLoader.load(pack.resource_path, "", ResourceLoader.CACHE_MODE_IGNORE)
+		if newer is GripwrightPack:
+			pack.base64 = newer.base64
+
+
+## The hand or the prop may have been freed by now.
+func _report(event: Dictionary, any_hand: Variant, any_prop: Variant) -> void:
+	var hand: GripwrightHand = any_hand if is_instance_valid(any_hand) else null
+	var prop: GripwrightProp = any_prop if is_instance_valid(any_prop) else null
+	if event.kind == Event.DETENT:
+		if prop != null:
+			prop.detent_reached.emit(prop.part_names[event.id], event.detent)
+	elif event.kind == Event.GRAB:
+		var grip := runtime.grip_name(event.id)
+		if prop != null:
+			prop.on_grab(hand, grip)
+		if hand != null:
+			hand.grabbed.emit(prop, grip)
+		grabbed.emit(hand, prop, grip)
+	else:
+		var is_thrown: bool = event.kind == Event.THROW
+		if prop != null:
+			prop.on_release(hand, event.velocity if is_thrown else PackedVector3Array())
+		if hand != null:
+			hand.released.emit(prop)
+		released.emit(hand, prop)
