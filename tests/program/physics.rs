@@ -66,7 +66,9 @@ impl Player {
     fn leftmost(&self, prop: usize) -> f32 {
         let prop = &self.compiled.props[prop];
         let place = self.stage.world_from_prop(prop.id).unwrap();
-        prop.model.soup.positions.iter().map(|&point| (place * point).x).fold(f32::MAX, f32::min)
+        let points = prop.model.soup.positions.iter().map(|&point| place * point);
+        let before_wall = points.filter(|point| point.z.abs() < 0.4 && point.y < 1.9);
+        before_wall.map(|point| point.x).fold(f32::MAX, f32::min)
     }
 }
 

@@ -69,10 +69,9 @@ fn main() -> Outcome<()> {
                 }
                 if method == 0 && verdicts != [true; 2] {
                     println!(
-                        "{} #{index}: {:.1} mm deep, {digits} digits, FAIL {:.1?}",
+                        "{} #{index}: {:.1} mm deep, {digits} digits, FAIL",
                         prop.id,
-                        contact.deepest * 1e3,
-                        contact.fingers.map(|g| g.unwrap_or(0.0) * 1e3)
+                        contact.deepest * 1e3
                     );
                 }
                 if let Some(sheet) = sheet.as_mut().filter(|_| method == 0 && index == 1) {

@@ -65,6 +65,7 @@ impl RigidBody {
         world.integration_parameters.dt = step;
         // The first step of each frame starts with no impulses from the last.
         world.integration_parameters.num_internal_pgs_iterations = 8;
+
         world.integration_parameters.normalized_allowed_linear_error = MARGIN;
         world.integration_parameters.contact_recycling = false;
         for block in blocks {

@@ -154,8 +154,17 @@ impl SceneHand {
         }
     }
 
+    /// By where the wrist is, which a grip shifts by some millimetres.
     fn world_from_file(&self, frame: &Frame) -> Mat4 {
-        frame.world[self.imported.root] * self.imported.root_from_file
+        let model = &self.free.model;
+        let above_fingers = || model.nodes[self.free.joints().min().unwrap()].parent.unwrap();
+        let wrist =
+            self.free.map.bone(gripwright_runtime::Joint::Wrist).unwrap_or_else(above_fingers);
+        let file_from_wrist =
+            model.world_from_nodes(Mat4::IDENTITY, &self.free.transforms())[wrist];
+        frame.world[self.imported.node(wrist)]
+            * self.imported.changes[wrist]
+            * file_from_wrist.inverse()
     }
 
     /// From the runtime's world to Unity's.

@@ -5,13 +5,13 @@ use glam::{Quat, Vec3};
 use crate::{Finger, pose::HandPose, rig::Anatomy, rigid::Rigid};
 
 /// The radii of a 190 mm hand's phalanges at their two ends: the thumb's, and the middle finger's.
-const THUMB_RADII: [f32; 4] = [0.016, 0.012, 0.0095, 0.0078];
-const FINGER_RADII: [f32; 4] = [0.0115, 0.0092, 0.0078, 0.0064];
+const THUMB_RADII: [f32; 4] = [0.021, 0.0145, 0.0115, 0.0085];
+const FINGER_RADII: [f32; 4] = [0.0145, 0.0112, 0.009, 0.007];
 /// Each finger's thickness against the middle one's.
 const THICKNESS: [f32; 5] = [1.0, 0.98, 1.0, 0.95, 0.85];
 /// The palm's radius, and how far its flesh is in front of the bones at the knuckles and at the heel.
 const PALM_RADIUS: f32 = 0.012;
-const PALM_FLESH: [f32; 2] = [0.003, 0.009];
+const PALM_FLESH: [f32; 2] = [0.006, 0.012];
 /// From the knuckles to the heel, and the heel's share of the knuckles' breadth.
 const PALM_LENGTH: f32 = 0.07;
 const HEEL_BREADTH: f32 = 0.7;

@@ -21,6 +21,10 @@ const GYRATION: f32 = 0.05;
 /// Places along each of the palm's capsules that are tested, from the knuckle.
 const SHARES: [f32; 5] = [0.0, 0.2, 0.45, 0.72, 1.0];
 
+/// The ball of the thumb and its web, as spheres.
+const THUMB_FLESH: [(Vec3, f32); 2] =
+    [(Vec3::new(-0.031, -0.022, 0.046), 0.02), (Vec3::new(-0.039, -0.025, 0.024), 0.013)];
+
 /// The surface nearest to the palm.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Site {
@@ -68,7 +72,8 @@ fn spheres(hand: &HandGeometry) -> impl Iterator<Item = (Vec3, f32)> {
     let thumb = hand.digits[0].map(|thumb| (thumb.knuckle, thumb.radii[0]));
     let wrist =
         [-0.011, 0.011].map(|x| (Vec3::new(x, -0.002, 0.1) * hand.scale, 0.021 * hand.scale));
-    palm.chain(thumb).chain(wrist)
+    let flesh = THUMB_FLESH.map(|(centre, radius)| (centre * hand.scale, radius * hand.scale));
+    palm.chain(thumb).chain(wrist).chain(flesh.into_iter().filter(|_| hand.digits[0].is_some()))
 }
 
 /// The least clearance of the palm.

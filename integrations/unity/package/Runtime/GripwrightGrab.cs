@@ -220,8 +220,12 @@ namespace Gripwright
                 transform.localRotation = local.Rotation.ToUnity();
             }
             parts.Draw(World, Key, transform, bodyFromProp);
-            // A selection that the runtime could not take up is the toolkit's again.
-            if (state.Holder < 0 && selectors.Count > 0) body.GiveBack(null);
+        }
+
+        /// <summary>After the events. A selection that the runtime could not take up is the toolkit's again.</summary>
+        internal void CheckHolder()
+        {
+            if (body.IsTakenOver && selectors.Count > 0 && State.Holder < 0) body.GiveBack(null);
         }
 
         internal void OnGrab(GripwrightHand hand)

@@ -114,6 +114,7 @@ namespace Gripwright
                 else if (each.Kind == EventKind.Grab) prop?.OnGrab(hand);
                 else prop?.OnRelease(hand, each.Kind == EventKind.Throw ? each.Velocity : (Velocity?)null);
             }
+            foreach (var prop in Props) prop.CheckHolder();
             leftHands.RemoveRange(0, handsGone);
             leftProps.RemoveRange(0, propsGone);
         }
