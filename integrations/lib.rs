@@ -60,4 +60,6 @@ pub const GODOT_ADDON: Sources = sources! {
 pub const GODOT_PROJECT: &str = include_str!("godot/demo/project.godot");
 
 /// A grab point for Godot XR Tools that follows a grip's aim.
-pub const GODOT_AIMED_GRAB_POINT: &str = include_str!("godot/aimed_grab_point.gd");
+pub const GODOT_XR_TOOLS: Sources = sources! {
+    "godot/xr-tools/" => "scripts/": ["controller.gd", "grab_point.gd", "hand.gd"],
+};

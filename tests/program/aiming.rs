@@ -211,6 +211,5 @@ fn every_export_carries_the_aim() {
         &read_json(&folder.path("unity/Props/pistol.json"))["grips"][0]["holds"][0]["aim"]
     ));
     let points = String::from_utf8(folder.read("godot/grab_points/pistol.tscn")).unwrap();
-    assert_eq!(points.matches("point_from_pickup").count(), 2);
-    assert!(folder.path("godot/grab_points/aimed_grab_point.gd").is_file());
+    assert_eq!(points.matches("point_from_aim").count(), 2);
 }

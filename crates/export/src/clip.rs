@@ -142,7 +142,7 @@ impl BakedHand {
     }
 }
 
-fn world_from(hand: &Hand, joint: Joint) -> Rigid {
+pub(crate) fn world_from(hand: &Hand, joint: Joint) -> Rigid {
     let place = hand.world_from_joint(joint);
     Rigid::new(place.position.into(), Quat::from_array(place.rotation))
 }

@@ -23,10 +23,13 @@ type Feature = (&'static str, &'static [Format], fn(&Prop, &Grip) -> bool);
 
 const FEATURES: &[Feature] = &[
     ("transitions, so the fingers close at once", &[Godot], |_, g| g.transition.seconds() > 0.0),
-    ("priority, reach and angle in choosing a grip", BAKED, |_, grip| {
+    ("priority, reach and angle in choosing a grip", &[Gltf, Fbx], |_, grip| {
         let choice =
             |settings: GrabSettings| (settings.priority, settings.reach, settings.widest_angle);
         choice(grip.grab_settings) != choice(GrabSettings::default())
+    }),
+    ("the widest angle in choosing a grip", &[Godot], |_, grip| {
+        grip.grab_settings.widest_angle != GrabSettings::default().widest_angle
     }),
     ("surfaces, so the hand sits where it was authored", &[Gltf, Fbx], |_, grip| {
         Side::ALL.into_iter().any(|side| grip.surface(side).is_some())

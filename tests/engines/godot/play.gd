@@ -1,6 +1,8 @@
 ## Plays each job of jobs.json, and writes where every bone and node then is to played.json.
 extends SceneTree
 
+const PICKUP := "res://addons/godot-xr-tools/functions/function_pickup.tscn"
+
 
 func _process(_delta: float) -> bool:
 	var results := []
@@ -28,10 +30,58 @@ func grab(job: Dictionary, stage: Node3D) -> Dictionary:
 		"frames": frames(hand, Transform3D()),
 		"name": points[0].hand_pose.open_pose.resource_name,
 		"row": points.map(func(point: Node3D) -> Array: return matrix(point.transform)),
-		"pickup": matrix(points[0].get_palm_transform()),
 		"mode": points[0].mode,
 		"second_hand": prop.second_hand_grab,
 	}
+
+
+## Two controllers, set up as the manual says. Each step moves one, and may take or drop the prop.
+func pickups(job: Dictionary, stage: Node3D) -> Dictionary:
+	var origin := XROrigin3D.new()
+	stage.add_child(origin)
+	var prop: XRToolsPickable = spawn(job.prop, stage)
+	var trackers: Array[XRControllerTracker] = []
+	var hands: Array[Node3D] = []
+	var functions: Array[Node3D] = []
+	for side: String in ["left", "right"]:
+		var tracker := XRControllerTracker.new()
+		tracker.name = side + "_hand"
+		tracker.hand = (trackers.size() + 1) as XRPositionalTracker.TrackerHand
+		tracker.profile = "/interaction_profiles/oculus/touch_controller"
+		XRServer.add_tracker(tracker)
+		trackers.append(tracker)
+		var controller := XRController3D.new()
+		controller.tracker = tracker.name
+		controller.pose = job.pose
+		origin.add_child(controller)
+		hands.append(spawn("res://grips/hands/%s.tscn" % side, controller))
+		functions.append(spawn(PICKUP, controller))
+	var steps := []
+	for step: Dictionary in job.steps:
+		var side := int(step.side)
+		for pose: String in ["grip", "aim", "default"]:
+			var place := transform_of(step.grip if pose == "grip" else step.aim)
+			trackers[side].set_pose(
+				pose, place, Vector3.ZERO, Vector3.ZERO, XRPose.XR_TRACKING_CONFIDENCE_HIGH
+			)
+		if step.act == "take":
+			functions[side]._pick_up_object(prop)
+		elif step.act == "drop":
+			functions[side].drop_object()
+		for _frame in 2:
+			stage.propagate_call("_physics_process", [0.01])
+		var point := prop.get_active_grab_point()
+		var model: Node3D = hands[side].get_node("Offset/Model")
+		var played := {
+			"prop": matrix(prop.global_transform),
+			"model": matrix(model.global_transform),
+			"point": point.name if point else "",
+			"holds": functions.map(func(each: Node3D) -> bool: return each.picked_up_object != null),
+		}
+		steps.append(played)
+	for tracker in trackers:
+		XRServer.remove_tracker(tracker)
+	return {"steps": steps}
 
 
 ## An Animation resource on the user's own file, as Godot imported it.
@@ -88,3 +138,8 @@ func frames(model: Node3D, space_from_world: Transform3D) -> Array:
 func matrix(frame: Transform3D) -> Array:
 	var columns := [frame.basis.x, frame.basis.y, frame.basis.z, frame.origin]
 	return columns.map(func(column: Vector3) -> Array: return [column.x, column.y, column.z])
+
+
+func transform_of(columns: Array) -> Transform3D:
+	var axes := columns.map(func(at: Array) -> Vector3: return Vector3(at[0], at[1], at[2]))
+	return Transform3D(axes[0], axes[1], axes[2], axes[3])

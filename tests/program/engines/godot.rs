@@ -16,14 +16,14 @@ use crate::{
 };
 
 /// A Godot project, and what is to be played in it.
-struct Project {
-    folder: Folder,
+pub struct Project {
+    pub folder: Folder,
     jobs: Vec<Value>,
     expected: Vec<(String, Side, Scene)>,
 }
 
 impl Project {
-    fn new() -> Self {
+    pub fn new() -> Self {
         let folder = Folder::empty();
         let template = repository("tests/engines/godot/.");
         assert!(
@@ -49,20 +49,20 @@ impl Project {
         command
     }
 
-    fn import(&self) {
+    pub fn import(&self) {
         let ran = Ran::of(&mut self.godot(&["--import"]));
         assert!(ran.code == Some(0) && !ran.stderr.contains("SCRIPT ERROR"), "{ran:?}");
     }
 
     /// Godot only warns of a track that names no bone, so it must say nothing.
-    fn play(&self, jobs: &[Value]) -> Vec<Value> {
+    pub fn play(&self, jobs: &[Value]) -> Vec<Value> {
         let (played, ran) =
             play(&self.folder.path(""), jobs, &mut self.godot(&["--script", "play.gd"]));
         assert!(!ran.stderr.contains("ERROR") && !ran.stderr.contains("WARNING"), "{}", ran.stderr);
         played
     }
 
-    fn export(&self, library: &Folder, options: &str, place: &str) {
+    pub fn export(&self, library: &Folder, options: &str, place: &str) {
         library.ok(&format!("export LIB {options} -o '{}'", self.folder.path(place).display()));
     }
 
@@ -86,7 +86,7 @@ impl Project {
                     "side": side as usize,
                     "trigger": 0.0,
                     "name": format!("{name} {side}"),
-                    "aim": grip["aim"][side.name()],
+
                 }));
                 let baked = library.bake(&format!("'{name}'"), side);
                 self.expected.push((format!("{place}: {name} {side}"), side, baked));
@@ -134,13 +134,6 @@ impl Project {
         let played = self.play(&self.jobs);
         for (job, played) in self.jobs.iter().zip(&played) {
             assert_eq!(job["name"], played["name"]);
-            for (key, axis) in [("forward", Vec3::NEG_Z), ("up", Vec3::Y)] {
-                let Ok(wanted) = serde_json::from_value::<[f32; 3]>(job["aim"][key].clone()) else {
-                    continue;
-                };
-                let pointed = matrix(&played["pickup"]).transform_vector3(axis);
-                assert!(pointed.abs_diff_eq(wanted.into(), 1e-4), "{job}: {pointed}");
-            }
         }
         judge(self.expected.iter().zip(played).map(|((label, side, baked), played)| {
             (label.clone(), millimetres_off(baked, *side, &played["frames"]))

@@ -5,6 +5,7 @@ mod fbx;
 mod gltf;
 mod godot;
 mod schema;
+mod xr_tools;
 
 use std::{path::Path, process::Command};
 

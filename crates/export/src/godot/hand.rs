@@ -4,6 +4,7 @@ use glam::Mat4;
 use gripwright_fit::parallel;
 use gripwright_library::InputRole;
 use gripwright_model::{GltfDocument, Trs};
+use gripwright_runtime::{Hand, Input, Joint, Transform};
 
 use super::{
     XR_TOOLS, closed_layer, file,
@@ -12,7 +13,7 @@ use super::{
     text::{Text, numbers, quoted},
     with_import_settings,
 };
-use crate::{BakedHand, BakedLibrary, Clip, ExportError, File, Folder, Track};
+use crate::{BakedHand, BakedLibrary, Clip, ExportError, File, Folder, Track, clip::world_from};
 
 pub struct GodotHand<'a> {
     pub hand: &'a BakedHand,
@@ -22,20 +23,30 @@ pub struct GodotHand<'a> {
     open_and_closed: Option<(&'a Clip, &'a Clip)>,
     /// Lays this hand where XR Tools' own would lie.
     pub stock_from_hand: Mat4,
+    /// Where the runtime seats the palm on a controller.
+    pub grip_from_palm: Mat4,
 }
 
 impl<'a> GodotHand<'a> {
-    pub fn new(played: &BakedLibrary<'_>, hand: &'a BakedHand, folder: &'a Folder) -> Self {
+    pub fn new(
+        played: &BakedLibrary<'_>,
+        hand: &'a BakedHand,
+        folder: &'a Folder,
+    ) -> Result<Self, ExportError> {
         let input = |role: InputRole| hand.clip(played.library.input[role as usize]);
         let open = input(InputRole::Rest);
         let closed = input(InputRole::Squeeze);
-        Self {
+        let mut free =
+            Hand::bind_as(&played.pack, &hand.model.skin.skeleton, hand.side, played.rig.id)?;
+        free.update(0.0, &Input::new(Some(Transform::IDENTITY), None));
+        Ok(Self {
             hand,
             folder,
             imported: Imported::new(&hand.model.skin.whole),
             open_and_closed: open.zip(closed),
             stock_from_hand: open.map_or(Mat4::IDENTITY, |open| stock_from_hand(hand, open)),
-        }
+            grip_from_palm: world_from(&free, Joint::Palm).matrix(),
+        })
     }
 
     pub fn files(&self) -> Result<Vec<File>, ExportError> {

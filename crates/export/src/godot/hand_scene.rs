@@ -4,32 +4,26 @@ use std::f32::consts::FRAC_PI_2;
 
 use glam::{Mat4, Quat, Vec3};
 use gripwright_model::Trs;
-use gripwright_runtime::{Finger, Side, internal::Rigid};
+use gripwright_runtime::{Finger, Side};
 
 use super::{
-    XR_TOOLS,
     hand::GodotHand,
     text::{Text, numbers, quoted, transform},
 };
-use crate::{Attach, BakedHand, Clip};
+use crate::{BakedHand, Clip};
 
 /// XR Tools' own right hand, in the space of its model: the mean of its knuckles.
 const STOCK_PALM: Vec3 = Vec3::new(0.006, -0.011, -0.075);
 /// Where XR Tools has that model under a hand scene's root, and against a grab point.
 const ROOT_FROM_STOCK: Vec3 = Vec3::new(0.01, 0.0, 0.05);
 const POINT_FROM_STOCK: Vec3 = Vec3::new(0.03, -0.05, 0.15);
-/// Where XR Tools has its pickup against a grab point that it holds. It has the axes of the aim pose.
-const POINT_FROM_PICKUP: Vec3 = Vec3::new(0.02, -0.05, 0.1);
 
 impl GodotHand<'_> {
-    /// The pickup against a grip's point, turned about the grasp onto the grip's aim.
-    pub fn point_from_aimed_pickup(&self, attach: &Attach) -> Option<Mat4> {
-        let prop_from_point = Trs::from_matrix(attach.prop_from_hand * self.hand_from_grab_point());
-        let point_from_prop =
-            Rigid::new(prop_from_point.translation, prop_from_point.rotation).inverse();
-        let turn = point_from_prop.rotation * attach.aim?.rotation();
-        let turned = Rigid::IDENTITY.turned_about(point_from_prop * attach.centre, turn);
-        Some(turned.matrix() * shift(POINT_FROM_PICKUP, self.hand.side))
+    /// The controller's grip pose in hand space. It is rigid.
+    pub fn hand_from_grip(&self, clip: &Clip) -> Mat4 {
+        let palm = Trs::from_matrix(self.hand.hand_from_model() * clip.model_from_palm);
+        Mat4::from_rotation_translation(palm.rotation, palm.translation)
+            * self.grip_from_palm.inverse()
     }
 
     pub fn hand_from_grab_point(&self) -> Mat4 {
@@ -40,7 +34,7 @@ impl GodotHand<'_> {
         let side = self.hand.side;
         let mut text = Text::scene(uid);
         let tree = self.blend_tree(&mut text, clips);
-        let script = text.external("Script", &format!("{XR_TOOLS}/hands/hand.gd"));
+        let script = text.external("Script", "../scripts/hand.gd");
         let model = text.external("PackedScene", &format!("{side}.glb"));
         let library = text.external("AnimationLibrary", &format!("{side}_animations.tres"));
         let default_pose = text.external("Resource", &format!("{side}_default_pose.tres"));
@@ -48,6 +42,10 @@ impl GodotHand<'_> {
         let name = if side == Side::Left { "LeftHand" } else { "RightHand" };
         text.section(format_args!("node name=\"{name}\" type=\"Node3D\""));
         text.set("script", script);
+        text.set(
+            "grip_from_offset",
+            transform((self.stock_from_hand * self.hand_from_grip(clips.0)).inverse()),
+        );
         text.set("hand_blend_tree", &tree);
         text.set("default_pose", default_pose);
 

@@ -19,22 +19,18 @@ pub use props::takes_two_hands;
 
 const XR_TOOLS: &str = "res://addons/godot-xr-tools";
 
-const AIMED_POINT: &str = "aimed_grab_point.gd";
-
 pub fn files(
     played: &BakedLibrary<'_>,
     folder: &Folder,
     with_props: bool,
 ) -> Result<Vec<File>, ExportError> {
-    let hands = played.hands.each_ref().map(|hand| GodotHand::new(played, hand, folder));
+    let [left, right] = played.hands.each_ref().map(|hand| GodotHand::new(played, hand, folder));
+    let hands = [left?, right?];
     let mut files = hands[0].files()?;
     files.extend(hands[1].files()?);
     files.extend(played.props.iter().map(|prop| props::grab_points(prop, &hands, folder)));
-    let clips = played.hands.iter().flat_map(|hand| &hand.clips);
-    if clips.filter_map(|clip| clip.attach).any(|attach| attach.aim.is_some()) {
-        let script = gripwright_integrations::GODOT_AIMED_GRAB_POINT;
-        files.push(File::new("aimed grab point", format!("grab_points/{AIMED_POINT}"), script));
-    }
+    let scripts = gripwright_integrations::GODOT_XR_TOOLS.iter();
+    files.extend(scripts.map(|&(path, script)| File::new(path, path, script)));
     for prop in &played.props {
         let model = with_props.then(|| played.models.prop(prop.prop)).transpose()?;
         let mass = Prop::by_id(&played.pack, prop.prop.id, 0).and_then(|prop| prop.mass());

@@ -1,6 +1,6 @@
 //! A prop's grab points, and the pickable that inherits them.
 
-use glam::Vec3;
+use glam::{Mat3, Vec3};
 use gripwright_authoring::PropModel;
 use gripwright_library::{Grip, Prop};
 use gripwright_runtime::{
@@ -9,7 +9,7 @@ use gripwright_runtime::{
 };
 
 use super::{
-    AIMED_POINT, XR_TOOLS, file,
+    XR_TOOLS, file,
     hand::GodotHand,
     set_mass,
     text::{Text, numbers, quoted, transform},
@@ -55,6 +55,9 @@ fn points_of_grip(
     let (Some(attach), side) = (clip.attach, hand.hand.side) else { return };
     let scene = format!("{XR_TOOLS}/objects/grab_points/grab_point_hand_{side}.tscn");
     let scene = text.external("PackedScene", &scene);
+    let script = text.external("Script", "../scripts/grab_point.gd");
+    let point_from_prop = (attach.prop_from_hand * hand.hand_from_grab_point()).inverse();
+    let point_from_grip = hand.hand_from_grab_point().inverse() * hand.hand_from_grip(clip);
     let pose = text.external("Resource", &format!("../poses/{}.tres", clip.stem));
     for (index, prop_from_hand) in
         [&attach.prop_from_hand].into_iter().chain(&clip.spots).enumerate()
@@ -65,12 +68,23 @@ fn points_of_grip(
         let name = quoted(&format!("{}{ending}", clip.stem));
         text.section(format_args!("node name={name} parent=\".\" unique_id={id} instance={scene}"));
         text.set("transform", transform(*prop_from_hand * hand.hand_from_grab_point()));
-        if let Some(point_from_pickup) = hand.point_from_aimed_pickup(&attach) {
-            let script = text.external("Script", AIMED_POINT);
-            text.set("script", script);
-            text.set("hand", side as usize);
-            text.set("point_from_pickup", transform(point_from_pickup));
+        text.set("script", &script);
+        text.set("hand", side as usize);
+        text.set("point_from_grip", transform(point_from_grip));
+        text.set(
+            "centre",
+            numbers("Vector3", point_from_prop.transform_point3(attach.centre).to_array()),
+        );
+        if let Some(aim) = attach.aim {
+            let point_from_aim = Mat3::from_mat4(point_from_prop) * Mat3::from_quat(aim.rotation());
+            text.set("has_aim", true);
+            text.set(
+                "point_from_aim",
+                numbers("Basis", point_from_aim.transpose().to_cols_array()),
+            );
         }
+        text.set("priority", grip.grab_settings.priority);
+        text.set("reach", format_args!("{:?}", grip.grab_settings.reach));
         // Two hands cannot take one handle.
         text.set("handle", quoted(&format!("{}{ending}", grip.name)));
         text.set("hand_pose", &pose);

@@ -113,14 +113,14 @@ namespace Gripwright
             foreach (var problem in Problems()) Debug.LogWarning($"Gripwright Hand on '{name}': {problem}", this);
         }
 
-        internal void Bind()
+        internal void Bind(HandMatch match = null)
         {
             playback = Playback.Current;
             try
             {
                 if (pack != null) playback.AddPack(pack, () => pack.bytes);
                 Number = playback.NumberFor(this);
-                rig = new HandRig(playback.World, Number, transform);
+                rig = new HandRig(playback.World, Number, transform, match);
                 if (controllerProfile != "") World.SetController(Number, controllerProfile);
             }
             catch (GripwrightException error)

@@ -29,7 +29,7 @@ namespace Gripwright
                     hand.side = match.Data.side == "left" ? Side.Left : Side.Right;
                     hand.source = HandSource.Animated;
                 }
-                if (!hand.IsBound) hand.Bind();
+                if (!hand.IsBound) hand.Bind(match);
                 hand.Interactors.Add(interactor);
             }
             return Best(interactor, side);

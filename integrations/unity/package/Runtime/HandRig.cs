@@ -18,14 +18,17 @@ namespace Gripwright
         readonly Trs[] theirs, ours;
         readonly bool[] isWritten;
 
-        public HandRig(World world, int number, Transform root)
+        /// <summary>A match gives the bones their exported names, and stands in for those that the import lacks.</summary>
+        public HandRig(World world, int number, Transform root, HandMatch match)
         {
             Nodes = root.GetComponentsInChildren<Transform>(true);
             var top = root.WorldFromNode();
-            var matrices = Nodes.Select(node => (node == root ? new Affine(top.X, top.Y, top.Z, Vec.Zero) : node.Local().Matrix).ToUnity());
-            var parents = Nodes.Select(node => Array.IndexOf(Nodes, node.parent));
+            var names = Nodes.Select(node => node.name).ToList();
+            var matrices = Nodes.Select(node => node == root ? new Affine(top.X, top.Y, top.Z, Vec.Zero) : node.Local().Matrix).ToList();
+            var parents = Nodes.Select(node => Array.IndexOf(Nodes, node.parent)).ToList();
+            if (match != null) RestoreExported(match, names, parents, matrices);
             var skins = root.root.GetComponentsInChildren<SkinnedMeshRenderer>(true).Where(skin => skin.sharedMesh != null).Select(Skin);
-            world.BindHand(number, Nodes.Select(node => node.name).ToArray(), parents.ToArray(), matrices.ToArray(), skins.Where(skin => skin.Count > 0));
+            world.BindHand(number, names.ToArray(), parents.ToArray(), matrices.Select(matrix => matrix.ToUnity()).ToArray(), skins.Where(skin => skin.Count > 0));
             var state = world.Hand(number);
             carrier = Math.Max(state.Carrier, 0);
             Carrier = Nodes[carrier];
@@ -35,6 +38,35 @@ namespace Gripwright
             ours = new Trs[Nodes.Length];
             isWritten = new bool[Nodes.Length];
         }
+
+        /// <summary>
+        /// A tip that moves no skin may have been stripped. Beside its finger, it may have been moved by an Animator,
+        /// and has no bind matrix to say from where. Either way the runtime gets a further node, which no transform follows.
+        /// </summary>
+        void RestoreExported(HandMatch match, List<string> names, List<int> parents, List<Affine> matrices)
+        {
+            var exported = match.Data.bones;
+            for (var node = 0; node < names.Count; node++)
+                if (exported.Any(bone => HandMatch.Likeness(bone.name, names[node]) > 0)) names[node] = "";
+            for (var index = 0; index < exported.Length; index++)
+            {
+                if (match.Bones[index] != null)
+                {
+                    names[IndexOf(match.Bones[index])] = exported[index].name;
+                    continue;
+                }
+                var before = Math.Max(exported[index].parent, 0);
+                var parent = match.Bones[before];
+                for (var depth = exported[before].depth; depth >= exported[index].depth; depth--) parent = parent?.Parent;
+                if (IndexOf(parent) < 0) continue;
+                var axes = match.Bones[before].WorldFromBind;
+                names.Add(exported[index].name);
+                parents.Add(IndexOf(parent));
+                matrices.Add(parent.WorldFromBind.Inverse * new Affine(axes.X, axes.Y, axes.Z, match.BindFromHand * Vec.At(exported[index].position, 0)));
+            }
+        }
+
+        int IndexOf(Bone bone) => bone == null ? -1 : Array.IndexOf(Nodes, ((SceneBone)bone).Node);
 
         Dictionary<int, Matrix4x4> Skin(SkinnedMeshRenderer renderer)
         {
@@ -54,7 +86,7 @@ namespace Gripwright
             worldFromCarrier = place.ToAffine();
             for (var index = 0; index < count; index++)
             {
-                var node = nodes[bones[index].Node];
+                var node = bones[index].Node < nodes.Length ? nodes[bones[index].Node] : null;
                 if (node == null) continue;
                 node.localPosition = bones[index].Pose.position;
                 node.localRotation = bones[index].Pose.rotation;
@@ -82,7 +114,7 @@ namespace Gripwright
 
         void Mix(int index, Trs wanted, double weight)
         {
-            var node = Nodes[index];
+            var node = index < Nodes.Length ? Nodes[index] : null;
             if (node == null) return;
             var before = theirs[index] = node.Local();
             // Where the signs of the scales differ, the two rotations cannot be compared.

@@ -93,7 +93,7 @@ namespace Gripwright
         }
 
         /// <summary>Importers drop namespaces, replace punctuation and number duplicates.</summary>
-        static int Likeness(string a, string b)
+        public static int Likeness(string a, string b)
         {
             if (a == b) return 2;
             string first = Letters(a), second = Letters(b);

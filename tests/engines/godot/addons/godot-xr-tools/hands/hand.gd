@@ -4,6 +4,18 @@ extends Node3D
 @export var hand_blend_tree: AnimationNodeBlendTree
 @export var default_pose: XRToolsHandPoseSettings
 
+var _transform := Transform3D.IDENTITY
+
+@onready var _controller := get_parent() as XRController3D
+@onready var _target: Node3D = get_parent()
+
+
+func _physics_process(_delta: float) -> void:
+	if _target is XRToolsGrabPointHand:
+		snap_to(_target)
+	else:
+		global_transform = _target.global_transform
+
 
 ## Blends from the open pose to the closed one, as the controls would.
 func take(settings: XRToolsHandPoseSettings, grip: float, trigger: float) -> void:

@@ -1,0 +1,4 @@
+class_name XRToolsGrabPoint
+extends Marker3D
+
+@export var enabled := true
