@@ -2,7 +2,7 @@
 
 use glam::{Mat4, Quat, Vec3};
 use gripwright_model::{Model, Trs};
-use gripwright_runtime::{Joint, Side};
+use gripwright_runtime::{Joint, Pack, Side, internal::grip_entry};
 use serde_json::{Value, json};
 
 use crate::support::{Folder, read_json, repository};
@@ -207,9 +207,9 @@ fn every_export_carries_the_aim() {
         .iter()
         .find(|node| node["name"] == "pistol/main right attach");
     assert!(is_forward(&attach.unwrap()["extras"]["gripwright"]["aim"]["forward"]));
-    assert!(is_forward(
-        &read_json(&folder.path("unity/Props/pistol.json"))["grips"][0]["holds"][0]["aim"]
-    ));
+    let pack = Pack::from_bytes(&folder.read("unity/Pack.bytes")).unwrap();
+    let aim = grip_entry(pack.grip("pistol", "main").unwrap()).aims[0].unwrap();
+    assert!(aim.forward.abs_diff_eq(Vec3::new(0.0, 0.6, -0.8), 1e-3));
     let points = String::from_utf8(folder.read("godot/grab_points/pistol.tscn")).unwrap();
     assert_eq!(points.matches("point_from_aim").count(), 2);
 }

@@ -73,12 +73,10 @@ fn each_format_lists_just_the_features_that_it_drops() {
     assert_eq!([said("pack"), said("json")], ["", ""]);
     let gltf = said("gltf");
     let godot = said("godot");
-    for feature in
-        ["priority", "surfaces", "fixed", "follow", "tracked", "layers", "parts", "/touch"]
-    {
+    for feature in ["surfaces", "fixed", "follow", "tracked", "layers", "parts", "/touch"] {
         assert!(gltf.contains(feature) && godot.contains(feature), "{feature}: {gltf}\n{godot}");
     }
-    for feature in ["second hand", "ray grabs"] {
+    for feature in ["priority", "second hand", "ray grabs"] {
         assert!(gltf.contains(feature) && !godot.contains(feature), "{feature}: {gltf}\n{godot}");
     }
     assert!(godot.contains("fixed props, to which the hand goes: \"bottle/main\""));

@@ -36,6 +36,7 @@ const ODD_NAMES: [[&str; 2]; 9] = [
 pub fn with_odd_names() -> Folder {
     let folder = Folder::with_starter();
     folder.edit_library(|library| {
+        library["props"].as_array_mut().unwrap().truncate(ODD_NAMES.len());
         for (prop, [name, grip]) in
             library["props"].as_array_mut().unwrap().iter_mut().zip(ODD_NAMES)
         {

@@ -38,7 +38,18 @@ fn every_starter_prop_is_held_by_four_digits_of_either_hand() {
         assert_both_hands_hold(&folder, &format!("{prop}/main"), 4);
     }
     assert_both_hands_hold(&folder, "sword/blade", 4);
-    let others = ["sword/blade", "pistol/support", "rifle/support"];
+    let others = [
+        "sword/blade",
+        "pistol/support",
+        "rifle/support",
+        "door/lever",
+        "wheel/top",
+        "wheel/left",
+        "wheel/right",
+    ];
+    for grip in &others[3..] {
+        assert_both_hands_hold(&folder, grip, 4);
+    }
     assert_eq!(folder.ok("check LIB").stdout.lines().count(), 2 * (PROPS.len() + others.len()));
 }
 

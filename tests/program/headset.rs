@@ -8,7 +8,7 @@ use gripwright_runtime::{Side, internal::Rigid};
 use serde_json::json;
 
 use crate::support::{
-    Folder, LIBRARY, PROPS, Ran,
+    Folder, LIBRARY, MECHANISMS, PROPS, Ran,
     desktop::{self, compositor, keep},
     monado::{Monado, Preview, eventually, triple},
     rehearsal::Rehearsal,
@@ -34,7 +34,7 @@ fn either_hand_grabs_each_starter_prop_however_it_is_turned() {
     let monado = Monado::of_this_run();
     let folder = Folder::empty();
     let preview = Preview::start(&mut folder.command("xr --json"));
-    assert!(preview.props.iter().map(|prop| &prop.0).eq(PROPS));
+    assert!(preview.props.iter().map(|prop| &prop.0).eq(PROPS.iter().chain(&MECHANISMS)));
     let mut turn = Quat::IDENTITY;
     for side in Side::ALL {
         for (name, point) in &preview.props {

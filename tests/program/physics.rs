@@ -80,7 +80,12 @@ fn the_wall_stops_a_sword_and_then_the_free_hand_and_a_take_replays_it() {
     player.go(slot, 0.0);
     player.go(slot, 1.0);
     player.go(Vec3::new(WALL - 0.3, 1.3, 0.0), 1.0);
-    assert!((player.leftmost(3) - WALL).abs() < 0.004, "{}", player.leftmost(3));
+    let joints =
+        Joint::ALL.map(|joint| player.stage.hand(Right).world_from_joint(joint).position[0]);
+    let [sword, hand] =
+        [player.leftmost(3), joints.into_iter().fold(f32::MAX, f32::min)].map(|x| x - WALL);
+    // One of them touches: the sword, or the flesh round a joint.
+    assert!(sword > -0.004 && hand > 0.0 && (sword < 0.004 || hand < 0.015), "{sword} {hand}");
     assert!(player.stage.hand(Right).held().is_some());
     player.go(player.fist, 0.0);
     assert!(player.palm().x > WALL - 0.01, "{}", player.palm());

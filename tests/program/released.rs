@@ -179,6 +179,10 @@ fn the_first_pack_plays_as_it_did() {
 pub fn contents(pack: &Pack) -> Value {
     let mut data = pack_data(pack).clone();
     let mut refits = 0;
+    // A mass that the library does not give is proposed from the mesh.
+    for prop in &mut data.props {
+        prop.mass = None;
+    }
     for grip in data.props.iter_mut().flat_map(|prop| &mut prop.grips) {
         refits += std::mem::take(&mut grip.fitted).len();
         for layer in &mut grip.layers {

@@ -99,12 +99,14 @@ fn additions_renames_and_edits_of_different_things_merge_clean_and_keep_the_file
             "flashlight",
             "rifle",
             "hold",
+            "door",
+            "wheel",
             "ours",
             "theirs"
         ]
     );
     assert_eq!(
-        (names(&props[2]["grips"]), &props[9]["model"]),
+        (names(&props[2]["grips"]), &props[11]["model"]),
         (vec!["main", "ours", "theirs"], &json!("art/theirs.glb"))
     );
     assert!(names(&library["poses"]).ends_with(&["ours", "theirs"]));
@@ -248,13 +250,13 @@ fn namesakes_that_are_added_at_once_get_their_own_ids_even_from_an_older_release
             move |folder: &Folder| {
                 folder.ok(&format!("add-prop LIB builtin:{model}@1 --name cup"));
                 if same_id {
-                    folder.edit_library(|library| library["props"][9]["id"] = "00c0ffee".into());
+                    folder.edit_library(|library| library["props"][11]["id"] = "00c0ffee".into());
                 }
             }
         };
         assert_eq!(merged(&folder, add("mug"), add("bottle")).code, Some(1));
         let library = Library::open(&folder.path(LIBRARY)).unwrap();
-        let added: Vec<_> = library.props[9..]
+        let added: Vec<_> = library.props[11..]
             .iter()
             .map(|prop| format!("{}={}", prop.name, prop.model.stem()))
             .collect();

@@ -28,7 +28,7 @@ fn completions_know_the_commands_in_every_shell() {
 #[cfg(target_os = "linux")]
 fn bash_completes_a_command_and_a_format() {
     let script = Folder::empty().ok("completions bash").stdout;
-    for (words, expected) in [("exp", "export"), ("export --format go", "godot")] {
+    for (words, expected) in [("exp", "export"), ("export --format un", "unity")] {
         let asking = format!(
             r#"{script}
             COMP_WORDS=(gripwright {words}); COMP_CWORD=$((${{#COMP_WORDS[@]}} - 1))

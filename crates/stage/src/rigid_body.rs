@@ -5,7 +5,7 @@
 
 use glam::Vec3;
 use gripwright_model::Soup;
-use gripwright_runtime::{Capsule, Mass, Velocity, internal::Rigid};
+use gripwright_runtime::{Capsule, Hand, Mass, Velocity, internal::Rigid};
 use rapier3d::{
     parry::query::intersection_test,
     prelude::{ColliderBuilder, MassProperties, PhysicsWorld, Pose, RigidBodyBuilder, SharedShape},
@@ -109,15 +109,19 @@ impl RigidBody {
     }
 }
 
-pub(crate) fn hand_shape(capsules: impl Iterator<Item = Capsule>) -> SharedShape {
-    let part = |Capsule { ends: [from, to], radius, .. }| {
-        (Pose::IDENTITY, SharedShape::capsule(from.into(), to.into(), radius))
+/// Convex shapes, each with its place in a body.
+pub(crate) type Parts = Vec<(Pose, SharedShape)>;
+
+pub(crate) fn hand_parts(hand: &Hand, body_from_palm: Rigid, scale: f32) -> Parts {
+    let part = |Capsule { ends, radius, .. }| {
+        let [from, to] = ends.map(|end| Vec3::from(end) * scale);
+        (pose(body_from_palm), SharedShape::capsule(from, to, radius * scale))
     };
-    SharedShape::compound(capsules.map(part).collect())
+    hand.capsules().map(part).collect()
 }
 
 /// `None` if the mesh has no usable triangle.
-pub(crate) fn mesh_shape(soup: &Soup) -> Option<SharedShape> {
+pub(crate) fn mesh_parts(soup: &Soup) -> Option<Parts> {
     let (min, max) = soup.bounds()?;
     let axis = (max - min).max_position();
     let steps = [-2.0, -1.0, 0.0, 1.0, 2.0];
@@ -159,5 +163,5 @@ pub(crate) fn mesh_shape(soup: &Soup) -> Option<SharedShape> {
         Some((Pose::IDENTITY, SharedShape::convex_hull(&corners)?))
     };
     let hulls: Vec<_> = (0..HULLS).filter_map(hull).collect();
-    (!hulls.is_empty()).then(|| SharedShape::compound(hulls))
+    (!hulls.is_empty()).then_some(hulls)
 }

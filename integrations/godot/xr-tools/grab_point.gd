@@ -48,13 +48,13 @@ func can_grab(grabber: Node3D, current: XRToolsGrabPoint) -> float:
 	_other = current
 	if current == null and mode == Mode.SECONDARY:
 		# XR Tools asks again when this hand is left alone. One that only cupped the other moves.
-		return INF if drive_aim > 0.0 and _leads(grabber) else 0.0
+		return INF if _prop and drive_aim > 0.0 and _leads(grabber) else 0.0
 	if current and not current is XRToolsGrabPointHand:
 		return 0.0
 	if mode != Mode.SECONDARY:
 		# XR Tools gives the lead to a primary point.
 		mode = Mode.PRIMARY if _supports(current) else Mode.GENERAL
-	elif current.handle == handle:
+	elif (current as XRToolsGrabPointHand).handle == handle:
 		return 0.0
 	var grip_from_centre := point_from_grip.affine_inverse() * centre
 	var world_from_grip := grabber.global_transform * _pickup_from_grip(grabber)
@@ -68,12 +68,12 @@ func can_grab(grabber: Node3D, current: XRToolsGrabPoint) -> float:
 func get_palm_transform(global: bool = false) -> Transform3D:
 	if global or not is_instance_valid(_pickups[hand]):
 		return (global_transform if global else transform).translated_local(_palm_offset())
-	var pickup: Node3D = _pickups[hand]
+	var pickup: XRToolsFunctionPickup = _pickups[hand]
 	return transform * _seat(pickup) * _pickup_from_grip(pickup).affine_inverse()
 
 
 ## The grip pose against this point, turned about the grasp onto the controller's aim.
-func _seat(pickup: Node3D) -> Transform3D:
+func _seat(pickup: XRToolsFunctionPickup) -> Transform3D:
 	var controller: XRController3D = pickup.get_controller()
 	var node_from_grip: Variant = Controller.node_from_pose(controller, &"grip")
 	var node_from_aim: Variant = Controller.node_from_pose(controller, &"aim")
@@ -81,13 +81,13 @@ func _seat(pickup: Node3D) -> Transform3D:
 		return point_from_grip
 	if Controller.is_tracked_hand(controller):
 		return point_from_grip
-	var aim_from_grip: Basis = node_from_aim.basis.inverse() * node_from_grip.basis
-	var turn := point_from_aim * aim_from_grip * point_from_grip.basis.inverse()
+	var aim_from_grip: Transform3D = (node_from_aim as Transform3D).affine_inverse() * node_from_grip
+	var turn := point_from_aim * aim_from_grip.basis * point_from_grip.basis.inverse()
 	return Transform3D(turn, centre - turn * centre) * point_from_grip
 
 
 ## With no grip pose, the pickup is taken to be where XR Tools has the palm.
-func _pickup_from_grip(pickup: Node3D) -> Transform3D:
+func _pickup_from_grip(pickup: XRToolsFunctionPickup) -> Transform3D:
 	var node_from_grip: Variant = Controller.node_from_pose(pickup.get_controller(), &"grip")
 	if node_from_grip != null:
 		return pickup.transform.affine_inverse() * node_from_grip
@@ -99,11 +99,12 @@ func _palm_offset() -> Vector3:
 
 
 func _leads(pickup: Node3D) -> bool:
-	return _prop and _prop.get_active_grab_point() == self and _prop.get_picked_up_by() == pickup
+	return _prop.get_active_grab_point() == self and _prop.get_picked_up_by() == pickup
 
 
 func _supports(point: XRToolsGrabPoint) -> bool:
-	return point is XRToolsGrabPointHand and point.mode == Mode.SECONDARY
+	var of_hand := point as XRToolsGrabPointHand
+	return of_hand != null and of_hand.mode == Mode.SECONDARY
 
 
 ## A second hand that would overlap the first takes the prop over.
@@ -113,8 +114,8 @@ func _on_grabbed(_what: XRToolsPickable, by: Node3D) -> void:
 		return
 	if not is_instance_valid(_other) or _supports(_other) or not "centre" in _other:
 		return
-	if to_global(centre).distance_to(_other.to_global(_other.centre)) < HAND_SPACING:
-		_prop.get_picked_up_by().drop_object()
+	if to_global(centre).distance_to(_other.to_global(_other.get("centre"))) < HAND_SPACING:
+		(_prop.get_picked_up_by() as XRToolsFunctionPickup).drop_object()
 
 
 ## A prop that is left to a supporting hand keeps its direction.

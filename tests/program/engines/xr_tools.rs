@@ -26,6 +26,11 @@ impl Level {
             let place = project.folder.path("addons/godot-xr-tools");
             std::fs::remove_dir_all(&place).unwrap();
             assert!(Command::new("cp").arg("-r").arg(addon).arg(place).status().unwrap().success());
+            // Its own scripts would not pass this project's type checks.
+            let script = |path: &str| format!("\"*res://addons/godot-xr-tools/{path}.gd\"");
+let [settings, rumble] = ["user_settings/user_settings", "rumble/rumble_manager"].map(script);
+let autoloads = format!("XRToolsUserSettings={settings}\nXRToolsRumbleManager={rumble}");
+project.folder.write("project.godot", format!("config_version=5\n[autoload]\n{autoloads}\n"));
         }
         let library = Folder::with_starter();
         project.export(&library, "--format godot --with-props", "grips");
@@ -128,17 +133,22 @@ fn hands_and_props_sit_as_in_the_preview_whichever_pose_the_controller_follows()
 fn the_point_under_the_palm_is_taken_and_a_second_hand_joins_or_takes_over() {
     let level = Level::new();
     let (left, right) = (Side::Left, Side::Right);
-    // The bottle's surface runs up its body.
-    let low = level.controller_at(right, ["bottle", "main"], Mat4::IDENTITY);
-    let high = Rigid::new(low.position + Vec3::Y * 0.04, low.rotation);
-    let points = [low, high]
-        .map(|at| level.play("bottle", "grip", &[(right, at, "take")])[0]["point"].clone());
-    assert!(points[0] == "bottle_main_right" && points[1] != points[0], "{points:?}");
 
     let hilt = level.controller_at(right, ["sword", "main"], Mat4::IDENTITY);
     let sword = carried(&level.hand(right, hilt, Some(["sword", "main"])));
     let [same, blade] =
         ["main", "blade"].map(|grip| level.controller_at(left, ["sword", grip], sword));
+    // The blade's points are 29 mm apart, and a hand that lies on one is 114 mm from its marker.
+    for metres in [0.0, 0.087, -0.05] {
+        let along =
+            Rigid::new(blade.position + sword.transform_vector3(Vec3::Y) * metres, blade.rotation);
+        let played = level.play("sword", "grip", &[(right, hilt, "take"), (left, along, "take")]);
+        let palm = |played: &Value| matrix(&played["model"]).w_axis.truncate();
+        let free = Mat4::from_cols_array(&level.hand(left, along, None).world_from_model());
+        let apart = palm(&played[1]).distance(free.w_axis.truncate());
+        assert!(apart < 0.02, "{metres}: {apart}");
+    }
+
     let played = level.play("sword", "grip", &[(right, hilt, "take"), (left, same, "take")]);
     assert_eq!(played[1]["holds"], json!([true, false]));
     assert_eq!(played[1]["point"], "sword_main_left");

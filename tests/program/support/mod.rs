@@ -25,19 +25,10 @@ use serde_json::Value;
 /// The library that [`Folder`]'s helpers work on. `LIB` in a command line stands for it.
 pub const LIBRARY: &str = "game.grips.json";
 
-pub const PROPS: [&str; 11] = [
-    "pistol",
-    "ball",
-    "mug",
-    "sword",
-    "bottle",
-    "flashlight",
-    "phone",
-    "rifle",
-    "hold",
-    "door",
-    "wheel",
-];
+/// The starter's props that have a grip called `main`, and then its mechanisms.
+pub const PROPS: [&str; 9] =
+    ["pistol", "ball", "mug", "sword", "bottle", "flashlight", "phone", "rifle", "hold"];
+pub const MECHANISMS: [&str; 2] = ["door", "wheel"];
 
 pub fn repository(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)

@@ -112,9 +112,7 @@ fn our_hands_hold_our_props_as_the_runtime_does_after_any_import() {
     let folder = Folder::with_starter();
     let pack = export(&folder);
     let mut worst = Worst::default();
-    let has_main = |name: &&str| pack.grip(name, "main").is_some();
-    let props: Vec<_> =
-        PROPS.into_iter().filter(has_main).map(|name| (name, asset(name), Vec3::ONE)).collect();
+    let props = PROPS.map(|name| (name, asset(name), Vec3::ONE));
     for (side, toolkit) in Side::ALL.into_iter().zip([TOOLKIT_2, TOOLKIT_3]) {
         let mono = Mono::new(&folder.path("unity"), toolkit);
         let free = Reference::new(&pack, &asset(&format!("hand-{side}")), side);

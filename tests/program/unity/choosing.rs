@@ -16,7 +16,7 @@ use crate::support::Folder;
 fn assert_takes(rim_supports: bool, expected: [&str; 2]) {
     let folder = Folder::with_prop("mug");
     folder.ok("fit LIB mug/main");
-    folder.ok("fit LIB mug/rim --at 0,0.1,0.04");
+    folder.ok("fit LIB mug/rim --at 0,0.1,0.04 --kind pinch");
     folder.edit_library(|library| {
         library["props"][0]["grips"][1]["settings"] = json!({ "supports": rim_supports })
     });

@@ -224,7 +224,7 @@ fn marks(library: &Library, looker: Option<Id>, point: Vec3) -> Vec<Mark> {
         .map(|character| Mark::Character(character.id));
     let props = library.props.iter().map(|prop| Mark::Prop(prop.id));
     let player = [Mark::Player, Mark::LeftHand, Mark::RightHand];
-    player.into_iter().chain(characters).chain(props).chain([Mark::Point(point.into())]).collect()
+    player.into_iter().chain([Mark::Point(point.into())]).chain(characters).chain(props).collect()
 }
 
 fn mark_name(library: &Library, mark: Mark) -> String {

@@ -35,13 +35,15 @@ impl<'a> Skeleton<'a> {
         let bending = Finger::ALL.iter().flat_map(|finger| finger.joints().iter().rev().skip(1));
         let joints: Vec<usize> = bending.filter_map(|&joint| skin.map.bone(joint)).collect();
 
-        let parent_of = |node| parent_along_finger(played, &driven, node);
+        let linked: Vec<usize> = driven.iter().copied().chain(wrist).collect();
+let parent_of = |node| parent_along_finger(played, &linked, node);
         let mut order: Vec<usize> = driven.iter().copied().filter(|&n| Some(n) != wrist).collect();
         // With no wrist, the first bone must be a joint that no import strips.
         order.sort_by_key(|&node| {
             (std::iter::successors(Some(node), |&n| parent_of(n)).count(), !joints.contains(&node))
         });
         order.splice(..0, wrist);
+        order.extend(skin.map.bone(Joint::Palm).filter(|palm| !order.contains(palm)));
 
         let hand_from_node = skin.whole.world_from_nodes(played.hand_from_model(), &skin.bind);
         let bone = |&node: &usize| Bone {

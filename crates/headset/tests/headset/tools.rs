@@ -43,7 +43,7 @@ fn assert_passes(author: &Author, prop: &str, name: &str) {
 
 #[test]
 fn a_bare_hand_that_is_roughly_round_any_starter_prop_is_captured_clean_as_one_step() {
-    for prop in starter().props {
+    for prop in starter().props.into_iter().filter(|prop| prop.grips[0].name == "main") {
         let mut author = begin("Capture", &prop.name, true);
         let (mut shape, prop_from_palm) = as_played(&author, &format!("{}/main", prop.name));
         // Nothing stops a real hand, so it sinks in and closes too far.

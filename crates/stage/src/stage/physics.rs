@@ -14,7 +14,7 @@ use rapier3d::prelude::SharedShape;
 use super::{Stage, place_of};
 use crate::{
     furniture::{Block, furniture},
-    rigid_body::{RigidBody, hand_shape, mesh_shape},
+    rigid_body::{Parts, RigidBody, hand_parts, mesh_parts},
 };
 
 /// A thing becomes a body this many metres from the furniture.
@@ -37,7 +37,7 @@ pub(super) struct StagePhysics {
     props: [Option<(u64, RigidBody)>; 2],
     hands: [Option<RigidBody>; 2],
     /// That of the last prop that each hand brought near.
-    shapes: [Option<(Arc<PropModel>, Option<SharedShape>)>; 2],
+    shapes: [Option<(Arc<PropModel>, Option<Parts>)>; 2],
     play_space: Rigid,
     /// Whether each hand carried a body in the last step.
     had_body: [bool; 2],
@@ -114,8 +114,9 @@ impl Stage {
                 Rigid::new(moved.position / scale, moved.rotation) * body.world_from_body;
         }
         for side in Side::ALL {
-            self.physics.had_body[side as usize] = self.physics.props[side as usize].is_some();
             self.step_carried(side, seconds, has_jumped);
+        }
+        for side in Side::ALL {
             self.step_free_hand(side, seconds, has_jumped);
         }
         let bodies = &self.physics.props;
@@ -125,6 +126,12 @@ impl Stage {
     }
 
     fn step_carried(&mut self, side: Side, seconds: f32, has_jumped: bool) {
+        let scale = self.player().settings().scale;
+        let palms = Side::ALL.map(|side| {
+            self.in_world(
+                Rigid::checked(self.hand(side).world_from_joint(Joint::Palm)).unwrap_or_default(),
+            )
+        });
         let physics = &mut self.physics;
         let known = physics.props[side as usize].take().filter(|_| !has_jumped);
         let key = self.hands.held(side).filter(|&key| self.hands.holders(key).next() == Some(side));
@@ -138,7 +145,7 @@ impl Stage {
         let place = place_of(prop);
         let target = prop.target().map_or(place.matrix(), |target| Mat4::from_cols_array(&target));
         let centre = place * model.centre();
-        let reach = model.min.distance(model.max) / 2.0 + NEAR;
+        let reach = model.min.distance(model.max) / 2.0 + HAND_RADIUS + NEAR;
         let lags = [model.min, model.max]
             .into_iter()
             .any(|corner| target.transform_point3(corner).distance(place * corner) > CAUGHT_UP);
@@ -149,24 +156,29 @@ impl Stage {
         {
             return;
         }
-        let body =
-            known.filter(|(known, _)| *known == prop.key()).map(|(_, body)| body).or_else(|| {
-                let cached = &mut physics.shapes[side as usize];
-                cached.take_if(|(of, _)| !Arc::ptr_eq(of, model));
-                let shape = cached
-                    .get_or_insert_with(|| (model.clone(), mesh_shape(&model.soup)))
-                    .1
-                    .clone()?;
-                let body = RigidBody {
-                    shape,
-                    mass: entry.mass(),
-                    world_from_body: place,
-                    velocity: Velocity::default(),
-                };
-                // One that starts inside the furniture comes out freely.
-                (!body.overlaps(&physics.furniture)).then_some(body)
-            });
-        let Some(mut body) = body else { return };
+        let cached = &mut physics.shapes[side as usize];
+        cached.take_if(|(of, _)| !Arc::ptr_eq(of, model));
+        let cached = cached.get_or_insert_with(|| (model.clone(), mesh_parts(&model.soup)));
+        let Some(mut parts) = cached.1.clone() else { return };
+        // The hands on it are stopped with it, once it has reached them.
+        for holder in self.hands.holders(prop.key()) {
+            let prop_from_palm = place.inverse() * palms[holder as usize];
+            let palm = prop_from_palm.position;
+            if palm.distance(palm.clamp(model.min, model.max)) < NEAR * scale {
+                parts.extend(hand_parts(self.hands.hand(holder), prop_from_palm, scale));
+            }
+        }
+        let known = known.filter(|(known, _)| *known == prop.key()).map(|(_, body)| body);
+        let mut body = RigidBody {
+            shape: SharedShape::compound(parts),
+            mass: entry.mass(),
+            world_from_body: known.as_ref().map_or(place, |body| body.world_from_body),
+            velocity: known.as_ref().map_or_else(Velocity::default, |body| body.velocity),
+        };
+        // One that starts inside the furniture comes out freely.
+        if known.is_none() && body.overlaps(&physics.furniture) {
+            return;
+        }
         prop.set_mass(body.mass);
         body.advance(seconds, &physics.furniture, |place, velocity, seconds| {
             prop.set_world_from_prop(place.matrix().to_cols_array());
@@ -188,26 +200,27 @@ impl Stage {
             }
         };
         let blocks: Vec<Block> = self.physics.furniture.iter().map(in_tracking).collect();
+        let has_body =
+            self.physics.props.iter().flatten().any(|(key, _)| Some(*key) == self.hands.held(side));
+        let had_body = std::mem::replace(&mut self.physics.had_body[side as usize], has_body);
         let hand = self.hands.hand_mut(side);
-        let target = Rigid::checked(hand.target()).unwrap_or_default();
+        
         let known = self.physics.hands[side as usize]
             .take()
             .filter(|_| hand.drive(Velocity::default(), seconds).is_some());
-        // One that has just let go of a prop that was held back starts where it is shown.
-        let shown = Rigid::checked(hand.world_from_joint(Joint::Palm)).unwrap_or(target);
-        let was_held_back = self.physics.had_body[side as usize]
-            && shown.position.distance(target.position) > CAUGHT_UP;
+        // One that has just let go of a body starts where it is shown, though it may touch the furniture there.
+        let shown = Rigid::checked(hand.world_from_joint(Joint::Palm)).unwrap_or_default();
         let place = known.as_ref().map_or(shown, |body| body.world_from_body);
         let is_near =
             blocks.iter().any(|block| block.distance(place.position) < HAND_RADIUS + NEAR);
         let is_free = hand.is_tracked() && hand.held().is_none();
         let mut body = (is_near && is_free && !has_jumped).then(|| RigidBody {
-            shape: hand_shape(hand.capsules()),
+            shape: SharedShape::compound(hand_parts(hand, Rigid::IDENTITY, 1.0)),
             mass: Mass::default(),
             world_from_body: place,
             velocity: known.as_ref().map_or_else(Velocity::default, |body| body.velocity),
         });
-        body.take_if(|body| known.is_none() && !was_held_back && body.overlaps(&blocks));
+        body.take_if(|body| known.is_none() && !had_body && body.overlaps(&blocks));
         if let Some(body) = &mut body {
             body.advance(seconds, &blocks, |place, velocity, seconds| {
                 hand.set_body(Some(place.transform()));

@@ -46,13 +46,18 @@ namespace Gripwright
         void RestoreExported(HandMatch match, List<string> names, List<int> parents, List<Affine> matrices)
         {
             var exported = match.Data.bones;
+            // The bind pose of a flat rig hangs from its wrist, which no finger's animation has moved.
+            var wrist = match.Data.hasWrist ? match.Bones[0] : null;
+            Affine ParentFromBind(Bone parent) => parent == wrist?.Parent ? wrist.Local.Matrix * wrist.WorldFromBind.Inverse : parent.WorldFromBind.Inverse;
             for (var node = 0; node < names.Count; node++)
-                if (exported.Any(bone => HandMatch.Likeness(bone.name, names[node]) > 0)) names[node] = "";
+                if (exported.Any(each => HandMatch.Likeness(each.name, names[node]) > 0)) names[node] = "";
             for (var index = 0; index < exported.Length; index++)
             {
-                if (match.Bones[index] != null)
+                var bone = match.Bones[index];
+                if (bone != null)
                 {
-                    names[IndexOf(match.Bones[index])] = exported[index].name;
+                    names[IndexOf(bone)] = exported[index].name;
+                    if (IndexOf(bone) > 0 && bone.Parent == wrist?.Parent) matrices[IndexOf(bone)] = ParentFromBind(bone.Parent) * bone.WorldFromBind;
                     continue;
                 }
                 var before = Math.Max(exported[index].parent, 0);
@@ -62,7 +67,7 @@ namespace Gripwright
                 var axes = match.Bones[before].WorldFromBind;
                 names.Add(exported[index].name);
                 parents.Add(IndexOf(parent));
-                matrices.Add(parent.WorldFromBind.Inverse * new Affine(axes.X, axes.Y, axes.Z, match.BindFromHand * Vec.At(exported[index].position, 0)));
+                matrices.Add(ParentFromBind(parent) * new Affine(axes.X, axes.Y, axes.Z, match.BindFromHand * Vec.At(exported[index].position, 0)));
             }
         }
 

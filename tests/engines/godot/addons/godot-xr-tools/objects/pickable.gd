@@ -8,7 +8,7 @@ signal released(what: XRToolsPickable, by: Node3D)
 @export_enum("None", "Snap", "Lerp") var ranged_grab_method := 1
 @export_enum("Ignore", "Swap", "Second") var second_hand_grab: int
 
-var _grab_driver := {"primary": null, "secondary": null}
+var _grab_driver := Driver.new()
 
 
 func _physics_process(_delta: float) -> void:
@@ -36,16 +36,18 @@ func pick_up(by: Node3D) -> void:
 	if is_picked_up() and grab.point.mode != XRToolsGrabPointHand.Mode.PRIMARY:
 		_grab_driver.secondary = grab
 	else:
-		_grab_driver = {"primary": grab, "secondary": _grab_driver.primary}
+		_grab_driver.secondary = _grab_driver.primary
+		_grab_driver.primary = grab
 	grabbed.emit(self, by)
 
 
 func let_go(by: Node3D) -> void:
 	var leads: bool = _grab_driver.primary.by == by
-	var hand: XRToolsHand = _grab_driver["primary" if leads else "secondary"].hand()
+	var hand := (_grab_driver.primary if leads else _grab_driver.secondary).hand()
 	hand._target = hand.get_parent()
-	var left: Grab = _grab_driver["secondary" if leads else "primary"]
-	_grab_driver = {"primary": left, "secondary": null}
+	var left := _grab_driver.secondary if leads else _grab_driver.primary
+	_grab_driver.primary = left
+	_grab_driver.secondary = null
 	released.emit(self, by)
 	if left and left.point.mode == XRToolsGrabPointHand.Mode.SECONDARY:
 		left.take(_fittest(left.by, null))
@@ -55,8 +57,13 @@ func _fittest(by: Node3D, current: XRToolsGrabPoint) -> XRToolsGrabPoint:
 	var best: XRToolsGrabPoint
 	var most := 0.0
 	for child: Node in get_children():
-		var fitness: float = child.can_grab(by, current) if child is XRToolsGrabPoint else 0.0
+		var fitness: float = child.call("can_grab", by, current) if child is Marker3D else 0.0
 		if fitness > most:
 			best = child
 			most = fitness
 	return best
+
+
+class Driver:
+	var primary: Grab
+	var secondary: Grab

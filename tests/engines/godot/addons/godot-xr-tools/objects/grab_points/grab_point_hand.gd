@@ -24,4 +24,5 @@ func get_palm_transform(global: bool = false) -> Transform3D:
 
 
 func _is_correct_hand(grabber: Node3D) -> bool:
-	return grabber.get_controller().tracker == ["left_hand", "right_hand"][hand]
+	var controller := (grabber as XRToolsFunctionPickup).get_controller()
+	return controller.tracker == ["left_hand", "right_hand"][hand]
