@@ -46,7 +46,7 @@ fn misplaced_option(args: &args::Export) -> Option<&'static str> {
     } else if args.with_props && !args.format.takes_props(&args.output) {
         Some("--with-props is for --format godot, or gltf into a folder")
     } else if args.rig.is_some() && !args.format.is_for_one_rig() {
-        Some("--rig is for --format gltf, godot or unity: a pack holds every rig")
+        Some("--rig is not for --format pack or json, which hold every rig")
     } else {
         None
     }

@@ -155,18 +155,23 @@ fn webxr_joints_lie_where_the_baked_hand_has_them() {
 #[test]
 #[ignore = "needs the corpus"]
 fn webxr_joints_are_the_bones_of_webxrs_generic_hand() {
-    let folder = Folder::empty();
-    folder.ok("new LIB --hand corpus:hands/webxr-generic/left.glb");
-    folder.ok("add-prop LIB builtin:mug@1");
-    folder.ok("fit LIB mug/main --side left");
-    folder.ok("export LIB --format json --webxr -o out.json");
-    let hand = read_json(&folder.path("out.json"))["props"][0]["grips"][0]["left"].take();
-    let baked = folder.bake("mug/main", Side::Left).0;
-    let joints = hand["joints"].as_object().unwrap();
-    assert_eq!(joints.len(), 25);
-    for (name, joint) in joints {
-        let bone = baked.model.nodes.iter().position(|node| node.name == *name).unwrap();
-        let prop_from_joint = place(&hand["prop_from_palm"]) * place(joint);
-        assert!(prop_from_joint.abs_diff_eq(baked.world_from_node[bone], 1e-3), "{name}");
+    let folder = Folder::with_prop("mug");
+    folder.ok("fit LIB mug/main");
+    for side in Side::ALL {
+        let model = format!("--hand corpus:hands/webxr-generic/{side}.glb");
+        folder.ok(&format!("export LIB --format json --webxr {model} -o out.json"));
+        let hand = read_json(&folder.path("out.json"))["props"][0]["grips"][0][side.name()].take();
+        let baked = folder.bake(&format!("mug/main {model} --refit"), side).0;
+        let joints = hand["joints"].as_object().unwrap();
+        assert_eq!(joints.len(), 25);
+        for (name, joint) in joints {
+            let bone = baked.model.nodes.iter().position(|node| node.name == *name).unwrap();
+            let [ours, theirs] =
+                [place(&hand["prop_from_palm"]) * place(joint), baked.world_from_node[bone]];
+            assert!(
+                ours.abs_diff_eq(theirs, 1e-3) && ours.w_axis.distance(theirs.w_axis) < 1e-4,
+                "{side} {name}: {ours} {theirs}"
+            );
+        }
     }
 }

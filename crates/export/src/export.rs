@@ -154,7 +154,7 @@ impl Export<'_> {
         let pack = load(&self.compile_whole()?)?;
         let models = &self.tools.models;
         let baked = webxr
-            .then(|| BakedLibrary::new(library, models, pack.clone(), library.rig()))
+            .then(|| BakedLibrary::new(library, models, pack.clone(), self.rig()?))
             .transpose()?;
         let mut document = json::Document::of(&pack, library, models, baked.as_ref())?;
         let unwritable = |error: serde_json::Error| ExportError::writing(output)(error.into());

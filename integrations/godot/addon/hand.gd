@@ -24,6 +24,9 @@ enum Flag {
 
 const GROUP := &"gripwright_hands"
 const TRACKED := 1
+## The force at which an Index controller grabs, and the squeeze below which a hand lets go.
+const GRAB_FORCE := 0.25
+const RELEASE := 0.35
 ## The actions of Godot's default action map.
 const BUTTONS := {
 	&"primary_touch": Flag.THUMB_TOUCH,
@@ -59,6 +62,7 @@ var _flags := 0
 var _poses: Array[Transform3D] = [Transform3D.IDENTITY, Transform3D.IDENTITY]
 var _squeeze := 0.0
 var _trigger := 0.0
+var _is_forced := false
 
 
 func _init() -> void:
@@ -223,11 +227,21 @@ func _read_controller(controller: XRPositionalTracker) -> void:
 			_poses[index] = XRServer.world_origin * pose.get_adjusted_transform()
 	if controller.get_input(&"grip") != null:
 		_flags |= Flag.HAS_CONTROLS
-		_squeeze = controller.get_input(&"grip")
+		_squeeze = _squeeze_of(controller)
 		_trigger = controller.get_input(&"trigger") if controller.get_input(&"trigger") else 0.0
 	for action: StringName in BUTTONS:
 		if controller.get_input(action):
 			_flags |= BUTTONS[action]
+
+
+## An Index controller's grip reads 1 on a handle that is merely held, so force begins a squeeze.
+func _squeeze_of(controller: XRPositionalTracker) -> float:
+	var value: float = controller.get_input(&"grip")
+	var force: Variant = controller.get_input(&"grip_force")
+	if force == null or not _profile.ends_with("/index_controller"):
+		return value
+	_is_forced = force > GRAB_FORCE or (_is_forced and value > RELEASE)
+	return value if _is_forced else minf(value, RELEASE)
 
 
 static func _skeleton_in(root: Node) -> Skeleton3D:

@@ -186,7 +186,9 @@ func _set_velocity(rigid: RigidBody3D, velocity: PackedVector3Array) -> void:
 
 func _find_parts() -> void:
 	part_names = world.runtime.names(PARTS_LIST, key)
-	var imported := Array(part_names).map(func(each: String) -> String: return each.validate_node_name())
+	var imported := Array(part_names).map(
+		func(each: String) -> String: return each.validate_node_name()
+	)
 	var prop_from_world := body.global_transform.affine_inverse()
 	_parts.clear()
 	for node: Node3D in body.find_children("*", "Node3D", true, false):

@@ -154,7 +154,7 @@ export type Velocity = {
     angular: number[];
 };
 /**
- * `parent` is an earlier node's index, or -1.
+ * `parent` is another node's index, or -1.
  */
 export type ModelNode = {
     name: string;

@@ -2,8 +2,16 @@
 
 use std::{fs, process::Command};
 
+use glam::{Quat, Vec3};
+use gripwright_runtime::{Side, internal::Rigid};
+use serde_json::Value;
+
 use super::{assert_conforms, scenes};
-use crate::support::{Folder, Ran, repository};
+use crate::support::{
+    Folder, Ran,
+    monado::{Monado, Running, eventually},
+    repository,
+};
 
 /// A project with the export in a folder of it, and the tests' scripts.
 fn project(folder: &Folder, export: &str) {
@@ -88,4 +96,62 @@ fn an_export_with_no_libraries_names_the_command_that_builds_them() {
             .env("GRIPWRIGHT_GODOT_LIBRARIES", folder.path("none")),
     );
     assert!(ran.code == Some(0) && ran.stderr.contains("cargo xtask godot"), "{ran:?}");
+}
+
+#[test]
+#[ignore = "needs Godot and Monado"]
+fn the_demo_takes_a_bottle_by_a_controller_and_follows_a_bare_hand_through_monado() {
+    let monado = Monado::of_this_run();
+    let folder = Folder::with_starter();
+    project(&folder, "project");
+    let mut command = Command::new(repository("tools/godot4"));
+    command.args([
+        "--audio-driver",
+        "Dummy",
+        "--resolution",
+        "320x240",
+        "-s",
+        "xr_test.gd",
+        "--path",
+    ]);
+    command
+        .arg(folder.path("project"))
+        .env("GODOT_WINDOW", "1")
+        .env("XDG_DATA_HOME", folder.path("data"));
+    let _godot = Running(command.spawn().unwrap());
+    let point = |state: &Value, key: &str| {
+        serde_json::from_value::<[f32; 3]>(state[key].clone()).map_or(Vec3::NAN, Vec3::from)
+    };
+    let wait = |what: &str, holds: &dyn Fn(&Value) -> bool| {
+        eventually(what, || {
+            let state =
+                serde_json::from_slice(&fs::read(folder.path("project/state.json")).ok()?).ok();
+            state.filter(holds)
+        })
+    };
+
+    let bottle = point(&wait("the session", &|_| true), "bottle");
+    monado.place(Side::Right, Rigid::new(bottle, Quat::IDENTITY));
+    // An Index controller's handle that is merely held takes nothing.
+    monado.set("right.squeeze=1");
+    let is_at_bottle = |state: &Value| point(state, "middle_proximal").distance(bottle) < 0.1;
+    assert_eq!(
+        wait("the choice", &|state| state["chosen"] == true && is_at_bottle(state))["held"],
+        ""
+    );
+    monado.set("right.squeeze_force=1");
+    wait("the grab", &|state| state["held"] == "bottle");
+    monado.place(Side::Right, Rigid::new(bottle + Vec3::Y * 0.3, Quat::IDENTITY));
+    wait("the lift", &|state| (point(state, "bottle").y - bottle.y - 0.3).abs() < 0.08);
+    monado.set("right.squeeze=0 right.squeeze_force=0");
+    wait("the release", &|state| state["held"] == "");
+
+    for (curl, reach) in [("0,0,0,0,0", 0.16..0.21), ("1,1,1,1,1", 0.03..0.13)] {
+        monado.set(&format!("right.active=0 right.hand_tracking_active=1 right.curl={curl} right.position=0,1.5,-0.3"));
+        wait("the bare hand", &|state| {
+            let tip = point(state, "middle_tip");
+            reach.contains(&tip.distance(point(state, "wrist")))
+                && tip.distance(point(state, "tracked_tip")) < 0.025
+        });
+    }
 }

@@ -28,9 +28,13 @@ impl Level {
             assert!(Command::new("cp").arg("-r").arg(addon).arg(place).status().unwrap().success());
             // Its own scripts would not pass this project's type checks.
             let script = |path: &str| format!("\"*res://addons/godot-xr-tools/{path}.gd\"");
-let [settings, rumble] = ["user_settings/user_settings", "rumble/rumble_manager"].map(script);
-let autoloads = format!("XRToolsUserSettings={settings}\nXRToolsRumbleManager={rumble}");
-project.folder.write("project.godot", format!("config_version=5\n[autoload]\n{autoloads}\n"));
+            let [settings, rumble] =
+                ["user_settings/user_settings", "rumble/rumble_manager"].map(script);
+            let autoloads =
+                format!("XRToolsUserSettings={settings}\nXRToolsRumbleManager={rumble}");
+            project
+                .folder
+                .write("project.godot", format!("config_version=5\n[autoload]\n{autoloads}\n"));
         }
         let library = Folder::with_starter();
         project.export(&library, "--format godot --with-props", "grips");

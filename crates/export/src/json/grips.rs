@@ -4,7 +4,7 @@ use gripwright_runtime::{
     Finger, Side,
     internal::{
         self as pack, AimAxes, GripEntry, LayerEntry, PartEntry, PartMotion, PropEntry,
-        SurfaceShape,
+        SurfaceShape, grip_entry,
     },
 };
 use schemars::JsonSchema;
@@ -34,7 +34,17 @@ impl HandStyle<'_> {
         layer: Option<usize>,
         side: Side,
     ) -> Option<PlayedJoints> {
-        PlayedJoints::of(self.baked?.hands.iter().find(|hand| hand.side == side)?, item, layer)
+        let baked = self.baked?;
+        let source = baked
+            .pack
+            .grip_by_id(item)
+            .and_then(|grip| grip_entry(grip).sides[side as usize].as_ref());
+        PlayedJoints::of(
+            &baked.hands[side as usize],
+            item,
+            layer,
+            source.map(|hold| hold.prop_from_palm),
+        )
     }
 }
 

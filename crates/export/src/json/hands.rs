@@ -161,17 +161,18 @@ impl Hold {
     }
 }
 
-/// With WebXR's names only: each joint in the palm frame, as the first rig plays it.
+/// With WebXR's names only: each joint in the palm frame, as the export's rig plays it.
 #[derive(Serialize, JsonSchema)]
 #[schemars(extend("minProperties" = 25, "maxProperties" = 25))]
 pub struct PlayedJoints(Table<JointName, Place>);
 
 impl PlayedJoints {
-    /// Of an item, or of one of its layers.
+    /// Of an item, or of one of its layers. `prop_from_palm` is the source grip's, from which a rig's own differs.
     pub fn of(
         hand: &BakedHand,
         item: gripwright_runtime::Id,
         layer: Option<usize>,
+        prop_from_palm: Option<Rigid>,
     ) -> Option<Self> {
         let clip = hand.clip(item)?;
         let palm_from_joint = match layer {
@@ -179,8 +180,15 @@ impl PlayedJoints {
             None => &clip.palm_from_joint,
         };
         let axes = joint_from_bone(hand, clip);
+        let palm_from_played =
+            prop_from_palm.zip(clip.attach).map_or(Rigid::IDENTITY, |(source, attach)| {
+                let played = Trs::from_matrix(
+                    attach.prop_from_hand * hand.hand_from_model() * clip.model_from_palm,
+                );
+                source.inverse() * Rigid::new(played.translation, played.rotation)
+            });
         let placed = |joint: Joint| {
-            let Rigid { position, rotation } = palm_from_joint[joint as usize];
+            let Rigid { position, rotation } = palm_from_played * palm_from_joint[joint as usize];
             let turned = Rigid::new(position, (rotation * axes[joint as usize]).normalize());
             (Spelling::WebXr.joint(joint), turned.into())
         };

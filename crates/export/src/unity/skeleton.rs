@@ -36,7 +36,7 @@ impl<'a> Skeleton<'a> {
         let joints: Vec<usize> = bending.filter_map(|&joint| skin.map.bone(joint)).collect();
 
         let linked: Vec<usize> = driven.iter().copied().chain(wrist).collect();
-let parent_of = |node| parent_along_finger(played, &linked, node);
+        let parent_of = |node| parent_along_finger(played, &linked, node);
         let mut order: Vec<usize> = driven.iter().copied().filter(|&n| Some(n) != wrist).collect();
         // With no wrist, the first bone must be a joint that no import strips.
         order.sort_by_key(|&node| {

@@ -204,7 +204,7 @@ impl Stage {
             self.physics.props.iter().flatten().any(|(key, _)| Some(*key) == self.hands.held(side));
         let had_body = std::mem::replace(&mut self.physics.had_body[side as usize], has_body);
         let hand = self.hands.hand_mut(side);
-        
+
         let known = self.physics.hands[side as usize]
             .take()
             .filter(|_| hand.drive(Velocity::default(), seconds).is_some());
