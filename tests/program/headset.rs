@@ -16,7 +16,11 @@ use crate::support::{
 
 #[track_caller]
 fn expect(preview: &Preview, event: &str, side: Side, prop: &str) {
-    let grip = format!("{prop}/main");
+    let grip = match prop {
+        "door" => "door/lever".into(),
+        "wheel" => "wheel/top".into(),
+        _ => format!("{prop}/main"),
+    };
     assert_eq!(preview.event(), json!({ "event": event, "side": side.name(), "grip": grip }));
 }
 

@@ -19,6 +19,8 @@ const SAMPLES: usize = 150;
 const MAX_DIFFERENCE: f32 = 0.018;
 /// The same for two whose names say that they are of one kind.
 const MAX_NAMESAKE_DIFFERENCE: f32 = 0.05;
+/// The same where the solver is in doubt: it did not recognise the target, or the author corrected it on the example.
+const MAX_DOUBTFUL_DIFFERENCE: f32 = 0.03;
 const MAX_LENGTH_RATIO: f32 = 2.5;
 /// The props of one pack mostly lie the same way, so that counts for this share of its difference.
 const UNTURNED_SHARE: f32 = 0.7;
@@ -78,11 +80,12 @@ impl Fitter {
         side: Side,
     ) -> Option<Grasp> {
         let solver = self.solver(target.solid, side);
+        let is_unrecognised = self.uncertainty(target) > UNRECOGNISED_COST;
         let alike = examples.iter().filter_map(|example| {
             let limit = match example.0.category.zip(target.category) {
                 Some((first, second)) if first != second => return None,
                 Some(_) => MAX_NAMESAKE_DIFFERENCE,
-                None => MAX_DIFFERENCE,
+                None => MAX_DOUBTFUL_DIFFERENCE,
             };
             let source = Prop::new(example.0.solid, side, solver.body.unit);
             let (difference, similarity) = best_similarity(&source, &solver.field.prop)?;
@@ -97,21 +100,23 @@ impl Fitter {
                 .map(|best| (best.kind, config(&solver, &best.grasp)))
         };
         let by_shape = similarity.carry(solver.body, &approved)?;
+        let is_alike =
+            difference < MAX_DIFFERENCE || source.category.and(target.category).is_some();
         let Some(((source_kind, on_source), (target_kind, on_target))) =
             automatic(source).zip(automatic(&target))
         else {
             return Some(grasp_of(&solver, &by_shape));
         };
         let is_corrected = !is_same_hold(solver.body, &on_source, &approved);
+        if !(is_alike || is_corrected || is_unrecognised) {
+            return None;
+        }
         let agrees = source_kind == target_kind
             && is_same_hold(solver.body, &similarity.carry(solver.body, &on_source)?, &on_target);
         let is_near = fist_distance(solver.body, &on_source, &approved) < SAME_DISTANCE;
-        let followed = if agrees && is_near {
+        let followed = if agrees && is_near && (is_alike || !is_corrected) {
             changed_alike(&on_source, &approved, &on_target)
-        } else if is_corrected
-            || difference < VARIANT_DIFFERENCE
-            || self.uncertainty(target) > UNRECOGNISED_COST
-        {
+        } else if is_corrected || difference < VARIANT_DIFFERENCE || is_unrecognised {
             by_shape
         } else if source_kind == target_kind {
             changed_alike(&on_source, &approved, &on_target)

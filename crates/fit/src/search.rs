@@ -29,6 +29,8 @@ const GOOD: f32 = 70.0;
 const FREE_TURN_DEGREES: f32 = 20.0;
 /// The score of each degree beyond that.
 const TURN_COST_PER_DEGREE: f32 = 2.5;
+/// Nothing hangs from fingers that are straighter than this share of a fist.
+const MIN_CARRY_CURL: f32 = 0.3;
 /// Added to the score of a grasp that does not hold, so that any which does comes first.
 const LOOSE: f32 = 1000.0;
 
@@ -179,7 +181,9 @@ impl Solver<'_> {
         let evaluation = self.evaluate(&seed.goal, &config, Effort::new(Detail::Fine, 1.0, 0));
         let holds = findings.is_clear(self.body)
             && self.pierced(&config) == 0
-            && self.grips(seed, &findings);
+            && self.grips(seed, &findings)
+            && (seed.kind != GraspKind::Carry
+                || config.shape.curl(&Finger::ALL[1..]) > MIN_CARRY_CURL);
         let idle = Finger::ALL.into_iter().filter(|&finger| {
             self.body.has(finger) && seed.goal.uses(finger) && !findings.touches(self.body, finger)
         });

@@ -9,24 +9,33 @@ use super::{Outcome, judge::Verdict, labels::Labelled};
 
 const SIDE: Side = Side::Right;
 
-pub fn print(fitter: &Fitter, failing: &[&Labelled], all: &[Labelled]) -> Outcome<()> {
-    let solid = |prop: &Labelled| -> Outcome<_> {
-        let posed = prop.posed(&prop.load()?, Mat4::IDENTITY);
+pub fn print(
+    fitter: &Fitter,
+    failing: &[&Labelled],
+    all: &[Labelled],
+    has_names: bool,
+) -> Outcome<()> {
+    let solid = |prop: &Labelled, has_names: bool| -> Outcome<_> {
+        let model = if has_names { prop.load()? } else { super::without_names(&*prop.load()?) };
+        let posed = prop.posed(&model, Mat4::IDENTITY);
         Ok(CollisionMesh::new(&posed.soup())?.with_hints(&posed))
     };
+    let category = |prop: &Labelled| Category::of_name(&prop.name).filter(|_| has_names);
     let [mut with_example, mut corrected, mut followed, mut spoiled] = [0; 4];
     for prop in all {
-        let target = solid(prop)?;
-        let target = NamedProp { solid: &target, category: Category::of_name(&prop.name) };
+        let target = solid(prop, has_names)?;
+        let target = NamedProp { solid: &target, category: category(prop) };
         let is_mate = |other: &&Labelled| {
             other.id != prop.id && (&other.pack, &other.category) == (&prop.pack, &prop.category)
         };
         let mut mates = Vec::new();
         for mate in all.iter().filter(is_mate) {
-            let source = solid(mate)?;
-            let approved = approved(fitter, mate, &source);
-            mates
-                .extend(approved.map(|approved| (source, Category::of_name(&mate.name), approved)));
+            let source = solid(mate, has_names)?;
+            // An author knows what the prop is.
+            let known =
+                NamedProp { solid: &solid(mate, true)?, category: Category::of_name(&mate.name) };
+            let approved = approved(fitter, mate, known);
+            mates.extend(approved.map(|approved| (source, category(mate), approved)));
         }
         let examples: Vec<_> = mates
             .iter()
@@ -39,6 +48,13 @@ pub fn print(fitter: &Fitter, failing: &[&Labelled], all: &[Labelled]) -> Outcom
         let passes = grasp.map(|grasp| passes(fitter, prop, &grasp));
         if failing.iter().any(|other| other.id == prop.id) {
             with_example += usize::from(has_example);
+            if has_example && passes != Some(true) {
+                println!(
+                    "{}: an example leaves it{}",
+                    prop.id,
+                    if passes.is_some() { " wrong" } else { "" }
+                );
+            }
             corrected += usize::from(passes == Some(true));
         } else {
             followed += usize::from(passes.is_some());
@@ -62,8 +78,12 @@ fn passes(fitter: &Fitter, prop: &Labelled, grasp: &Grasp) -> bool {
 }
 
 /// What an author would approve: the first grasp that passes, with no click or with one on the hold.
-fn approved(fitter: &Fitter, prop: &Labelled, solid: &CollisionMesh) -> Option<Grasp> {
-    let request = Request { category: Category::of_name(&prop.name), ..Request::new(SIDE) };
+fn approved(
+    fitter: &Fitter,
+    prop: &Labelled,
+    NamedProp { solid, category }: NamedProp,
+) -> Option<Grasp> {
+    let request = Request { category, ..Request::new(SIDE) };
     let requests = [request, Request { at: Some(prop.holds.first()?.point), ..request }];
     let candidates = requests
         .iter()

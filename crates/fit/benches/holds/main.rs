@@ -89,9 +89,7 @@ fn main() -> Outcome<()> {
         }
     }
     print_table(&rows);
-    if !options.no_names {
-        examples::print(&fitter, &failing, &props)?;
-    }
+    examples::print(&fitter, &failing, &props, !options.no_names)?;
     times_ms.sort_by(f64::total_cmp);
     if let Some(slowest) = times_ms.last() {
         println!("A fit: median {:.0} ms, slowest {slowest:.0} ms", times_ms[times_ms.len() / 2]);

@@ -43,6 +43,8 @@ const MIN_PLATE_ASPECT: f32 = 2.5;
 const KNOB_HEIGHT: f32 = 30.0;
 /// The terms for distances count in this many units.
 const TERM_LENGTH: f32 = 100.0;
+/// A clear handle has less than this of each term against it.
+const MAX_CLEAR_TERM: f32 = 0.2;
 
 /// Where a ray from outside passes through thin material, and then through a gap.
 #[derive(Clone, Copy)]
@@ -52,16 +54,29 @@ struct Crossing {
     gap: f32,
 }
 
-/// A handle that the prop hangs from, with +Y up.
-pub(super) fn on_top(prop: &Prop, features: &PropFeatures) -> Option<Hold> {
+/// A handle that the prop hangs from, with +Y up. One that is folded down has no room for a hand
+/// beside it, so the second hold comes level, from outside, to where the handle is most open.
+pub(super) fn on_top(prop: &Prop, features: &PropFeatures) -> Option<[Hold; 2]> {
     let [low, high] = features.span(features.axes[1]);
-    let hold = find(prop, features, Vec3::Y)?;
-    let terms = hold
+    let places = places(prop, features, Vec3::Y);
+    let hanging = *least(&places, |hold| hold.terms.cost())?;
+    let is_clear = [Term::TightHandle, Term::OffBalance, Term::BelowTop]
+        .iter()
+        .all(|&term| hanging.terms.0[term as usize] < MAX_CLEAR_TERM);
+    let terms = hanging
         .terms
         .with(Term::OnTop, 1.0)
         .with(Term::SmallLoad, excess(MIN_BULK, high - low))
-        .with(Term::NoBase, !prop.stands());
-    Some(Hold { terms, ..hold })
+        .with(Term::NoBase, !prop.stands())
+        .with(Term::ClearHandle, is_clear && prop.stands());
+    let is_near = |hold: &&Hold| hold.handle.centre.distance(hanging.handle.centre) < REACH;
+    let open =
+        *least(places.iter().filter(is_near), |hold| hold.terms.0[Term::TightHandle as usize])?;
+    let inwards = across((prop.centroid - open.handle.centre).with_y(0.0), open.handle.axis);
+    Some([
+        Hold { terms, ..hanging },
+        Hold { ahead: Some(inwards), terms: terms.with(Term::HandLevel, 1.0), ..open },
+    ])
 }
 
 /// The knob, ring or chain at the top of something that is known to be carried.
@@ -104,7 +119,11 @@ pub(super) fn at_side(prop: &Prop, features: &PropFeatures) -> Option<Hold> {
         // A spout or a lever has more of the prop beyond it.
         let is_outermost =
             features.span(outwards)[1] - handle.centre.dot(outwards) < MAX_THICKNESS / 2.0;
-        is_outermost.then_some(Hold { handle, style: HoldStyle::Fist, terms, ..hold })
+        // Behind a mug's own wall there is a gap too, but no way through.
+        let through = outwards.cross(handle.axis);
+        let is_loop =
+            [through, -through].iter().all(|&way| prop.cast(hole, way, f32::INFINITY).is_none());
+        (is_outermost && is_loop).then_some(Hold { handle, style: HoldStyle::Fist, terms, ..hold })
     });
     least(holds, |hold| hold.terms.cost())
 }
@@ -144,6 +163,11 @@ pub(super) fn behind_plate(prop: &Prop, features: &PropFeatures) -> Option<Hold>
 
 /// The bar that a hand reaches by coming from `outwards`.
 fn find(prop: &Prop, features: &PropFeatures, outwards: Vec3) -> Option<Hold> {
+    least(places(prop, features, outwards), |hold| hold.terms.cost())
+}
+
+/// Places along every such bar.
+fn places(prop: &Prop, features: &PropFeatures, outwards: Vec3) -> Vec<Hold> {
     let [bottom, top] = features.span(outwards);
     let first = across(
         features.axes[if features.axes[0].dot(outwards).abs() < 0.7 { 0 } else { 1 }],
@@ -177,7 +201,7 @@ fn find(prop: &Prop, features: &PropFeatures, outwards: Vec3) -> Option<Hold> {
             .with(Term::BelowTop, (highest - hold.handle.centre.dot(outwards)) / TERM_LENGTH);
         Some(Hold { terms, ..hold })
     });
-    least(rated, |hold| hold.terms.cost())
+    rated.collect()
 }
 
 fn crossing(prop: &Prop, origin: Vec3, direction: Vec3) -> Option<Crossing> {

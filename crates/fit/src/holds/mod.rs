@@ -162,7 +162,7 @@ pub(crate) fn propose(prop: &Prop, category: Option<Category>) -> Holds {
         Some(C::Shield) => add(Vec::from_iter(carry::on_back(prop, &features)), &[C::Shield]),
         _ => {}
     }
-    add(Vec::from_iter(carry::on_top(prop, &features)), &[C::Carried]);
+    add(carry::on_top(prop, &features).map_or_else(Vec::new, Vec::from), &[C::Carried]);
     add(Vec::from_iter(carry::at_side(prop, &features)), &[C::Vessel, C::Bottle]);
     add(Vec::from_iter(carry::behind_plate(prop, &features)), &[C::Shield]);
     all.sort_by(|a, b| a.terms.cost().total_cmp(&b.terms.cost()));

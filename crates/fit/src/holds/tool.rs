@@ -46,6 +46,9 @@ const MAX_PEN_LENGTH: f32 = 215.0;
 // A tool within these is steered with the thumb along its handle.
 const MAX_LIGHT_LENGTH: f32 = 330.0;
 const MAX_LIGHT_THICKNESS: f32 = 16.0;
+/// Such a fist goes back until it has this much of the tool ahead for its thumb and the head, or this little behind.
+const THUMB_ROOM: f32 = 140.0;
+const LEAST_BUTT: f32 = 35.0;
 
 /// How many fists are proposed. Those that face one way are at least this many slices apart.
 const MAX_HOLDS: usize = 3;
@@ -119,9 +122,12 @@ fn hold_of(
         && widest > MIN_PAN_WIDTH
         && slices.profile.normal.y.abs() > LEVEL;
     let ahead = side.map(|side| slices.profile.direction_in_work(Vec2::Y * side));
+    let [behind, beyond] =
+        [-fist.sign, fist.sign].map(|sign| STEP * slices.beyond(fist.index, sign).len() as f32);
+    let back = (THUMB_ROOM - beyond).min(behind - LEAST_BUTT).max(0.0) * f32::from(is_light);
     Hold {
         handle: bar(
-            slices.middle(prop, &fist.handle),
+            slices.middle(prop, &fist.handle) - thumb * back,
             thumb,
             slices.profile.normal,
             [thickness, width],
