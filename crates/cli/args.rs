@@ -365,7 +365,7 @@ pub struct Export {
     /// it in their place
     #[arg(long = "hand", value_name = "MODEL")]
     pub hands: Vec<PathBuf>,
-    /// The library's rig that gltf, godot or unity gets. The default is the first
+    /// The library's rig that any format but pack and json gets. The default is the first
     #[arg(long, value_name = "NAME", conflicts_with = "hands")]
     pub rig: Option<String>,
     /// Write the props' models too, into a gltf or godot folder
@@ -380,7 +380,7 @@ pub struct Export {
     /// Export again whenever the library or one of its models or scripts changes
     #[arg(long)]
     pub watch: bool,
-    /// A file for pack and json, a folder for godot and unity, and a folder, .glb or .gltf for gltf
+    /// A file for pack and json, a folder, .glb or .gltf for gltf, and a folder for the others
     #[arg(short, long, value_name = "OUT")]
     pub output: PathBuf,
 }

@@ -104,6 +104,11 @@ impl Export<'_> {
 
     fn warnings(&self, folder: &Folder) -> Vec<String> {
         let mut warnings = Vec::new();
+        if self.settings.format == Format::GodotAddon
+            && let Some(other) = folder.other_in_godot_project()
+        {
+            warnings.push(format!("a Godot project can load only one copy of the addon, and {} has another: remove one of them", other.display()));
+        }
         let had_model = |prop: &Arc<Prop>| folder.has(&gltf::model_key(prop));
         if !self.settings.with_props
             && !self.settings.format.has_props()

@@ -28,8 +28,10 @@ pub fn pose(Transform3D { basis, origin }: Transform3D) -> GwPose {
 }
 
 pub fn placed(GwPose { position, rotation: [x, y, z, w] }: GwPose) -> Transform3D {
+    // The state of a hand that is not there is all zeros.
+    let rotation = Some(Quaternion::new(x, y, z, w)).filter(|rotation| rotation.is_normalized());
     Transform3D::new(
-        Basis::from_quaternion(Quaternion::new(x, y, z, w)),
+        Basis::from_quaternion(rotation.unwrap_or(Quaternion::IDENTITY)),
         Vector3::from_array(position),
     )
 }

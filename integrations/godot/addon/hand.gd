@@ -39,9 +39,15 @@ const BUTTONS := {
 ## Godot turns each of OpenXR's joints onto a humanoid bone's axes. This turns it back.
 const JOINT_FROM_OPENXR := Quaternion(0.0, 0.70710678, -0.70710678, 0.0)
 
-@export var side := HandSide.RIGHT
+@export var side := HandSide.RIGHT:
+	set(value):
+		leave()
+		side = value
 ## A left and a right hand with the same number can share a prop. Each player has their own.
-@export_range(0, 255) var player := 0
+@export_range(0, 255) var player := 0:
+	set(value):
+		leave()
+		player = value
 @export var source := Source.OPENXR
 ## A whole body's. The default is the first one below this node.
 @export var skeleton: Skeleton3D
@@ -70,10 +76,7 @@ func _init() -> void:
 
 
 func _exit_tree() -> void:
-	if is_instance_valid(world) and _is_bound:
-		world.forget_hand(self)
-	world = null
-	_is_bound = false
+	leave()
 
 
 ## For [constant Source.GAME]: OpenXR's poses in the world, and [enum Flag]s for the buttons.
@@ -104,6 +107,7 @@ func choice() -> GripwrightProp:
 
 ## Puts a prop in the hand by a grip, or with none by its shapes.
 func grab(prop: GripwrightProp, grip := "", seconds := -1.0) -> bool:
+	GripwrightWorld.join_early(self)
 	return _is_bound and world.runtime.grab(number, prop.key, grip, seconds)
 
 
@@ -114,6 +118,7 @@ func release() -> void:
 
 
 func play_pose(pose: String, seconds := -1.0) -> bool:
+	GripwrightWorld.join_early(self)
 	return _is_bound and world.runtime.play_pose(number, pose, seconds)
 
 
@@ -134,6 +139,21 @@ func write_packet(head: Variant = null) -> PackedByteArray:
 ## From then on both hands of this player are shown by their packets.
 func read_packet(packet: PackedByteArray) -> bool:
 	return _is_bound and world.runtime.read_packet(player, packet)
+
+
+## It joins again in the world's next step.
+func leave() -> void:
+	if is_instance_valid(world) and _is_bound:
+		world.forget_hand(self)
+	world = null
+	_is_bound = false
+	_profile = ""
+
+
+## One that could not join tries again.
+func retry() -> void:
+	if not _is_bound:
+		leave()
 
 
 func join(joined: GripwrightWorld, is_vacant: bool) -> bool:

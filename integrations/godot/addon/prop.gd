@@ -20,9 +20,20 @@ const PARTS_LIST := 4
 const CYLINDER_SIDES := 16
 
 ## Its name in the library. With none it is a thing with no grip, which is taken by its shapes.
-@export var prop_name := ""
+@export var prop_name := "":
+	set(value):
+		if value != prop_name and not prop_name.is_empty():
+			prop_id = 0
+		prop_name = value
+		leave()
+## Turn it off to keep hands away. They also leave a prop whose parent is hidden or disabled.
+@export var enabled := true
 ## The hand goes to it, as to a ledge. One that is fixed in the library always is.
-@export var fixed := false
+@export var fixed := false:
+	set(value):
+		fixed = value
+		if key > 0:
+			world.runtime.set_prop_option(key, Flag.FIXED, value or _is_always_fixed)
 ## Godot's physics has the last word, so that it stops at walls. Its parent is a [RigidBody3D].
 @export var physical := false:
 	set(value):
@@ -32,9 +43,16 @@ const CYLINDER_SIDES := 16
 ## Lets a prop that has grips be taken anywhere on its parent's collision shapes too.
 @export var uses_shapes := false
 ## Turn it off for a table that only stops fingers.
-@export var grabs_anywhere := true
+@export var grabs_anywhere := true:
+	set(value):
+		grabs_anywhere = value
+		if key > 0:
+			world.runtime.set_prop_option(key, Flag.GRABS_ANYWHERE, value)
 ## The same for every player of a network game, and different for every prop.
-@export_range(0, 1000000, 1) var network_key := 0
+@export_range(0, 1000000, 1) var network_key := 0:
+	set(value):
+		network_key = value
+		leave()
 ## The library's id, which outlasts a rename there.
 @export_storage var prop_id := 0
 
@@ -47,6 +65,7 @@ var part_names := PackedStringArray()
 var _parts: Array[Dictionary] = []
 ## The body's own settings, while it is carried.
 var _saved := {}
+var _is_always_fixed := false
 
 
 func _init() -> void:
@@ -54,11 +73,7 @@ func _init() -> void:
 
 
 func _exit_tree() -> void:
-	if is_instance_valid(world) and key > 0:
-		world.forget_prop(self)
-	_restore_body()
-	world = null
-	key = 0
+	leave()
 
 
 func _physics_process(seconds: float) -> void:
@@ -75,6 +90,27 @@ func _physics_process(seconds: float) -> void:
 		_set_velocity(rigid, wanted)
 
 
+func is_available() -> bool:
+	var parent := get_parent() as Node3D
+	var is_shown := parent == null or parent.is_visible_in_tree()
+	return enabled and is_shown and (can_process() or get_tree().paused)
+
+
+## It joins again in the world's next step, if it is available then.
+func leave() -> void:
+	if is_instance_valid(world) and key > 0:
+		world.forget_prop(self)
+	_restore_body()
+	world = null
+	key = 0
+
+
+## One that could not join tries again.
+func retry() -> void:
+	if key == 0:
+		leave()
+
+
 func join(joined: GripwrightWorld, new_key: int) -> void:
 	world = joined
 	body = get_parent() as Node3D
@@ -85,8 +121,9 @@ func join(joined: GripwrightWorld, new_key: int) -> void:
 	key = new_key
 	runtime.set_prop_option(key, Flag.PHYSICAL, physical)
 	runtime.set_prop_option(key, Flag.GRABS_ANYWHERE, grabs_anywhere)
-	if fixed or body is StaticBody3D:
-		runtime.set_prop_option(key, Flag.FIXED, true)
+	_is_always_fixed = body is StaticBody3D or runtime.prop_state(key).flags & Flag.FIXED != 0
+	runtime.set_prop_option(key, Flag.FIXED, fixed or _is_always_fixed)
+	runtime.place_prop(key, body.global_transform)
 	if uses_shapes or (prop_name.is_empty() and prop_id == 0):
 		read_shapes()
 	if body is RigidBody3D:
@@ -99,6 +136,8 @@ func join(joined: GripwrightWorld, new_key: int) -> void:
 
 ## Reads its parent's spheres, capsules, boxes, cylinders and convex shapes again.
 func read_shapes() -> void:
+	if key == 0:
+		return
 	var colliders: Array[Dictionary] = []
 	for child: Node in body.get_children():
 		if child is CollisionShape3D and not child.disabled:
@@ -113,12 +152,15 @@ func read_shapes() -> void:
 ## How far a moving part has travelled, where its authored motion is 1.
 func part(node: String) -> float:
 	var index := part_names.find(node)
-	return 0.0 if index < 0 else world.runtime.parts(key)[index].value
+	return 0.0 if index < 0 or key == 0 else world.runtime.parts(key)[index].value
 
 
 ## Moves a part, and holds it there for one frame. Only a part that leans reads [param second].
 func set_part(node: String, value: float, second := 0.0) -> void:
-	world.runtime.set_part(key, node, Vector2(value, second))
+	if key == 0:
+		GripwrightWorld.join_early(self)
+	if key > 0:
+		world.runtime.set_part(key, node, Vector2(value, second))
 
 
 func is_held() -> bool:
@@ -127,7 +169,19 @@ func is_held() -> bool:
 
 ## Takes it out of any hand with no throw, as a holster does.
 func take_away() -> void:
-	world.runtime.take_away(key)
+	if key > 0:
+		world.runtime.take_away(key)
+
+
+## Moves a physical prop with a player who has teleported or snapped round.
+func carry(motion: Transform3D) -> void:
+	var rigid := body as RigidBody3D
+	if rigid == null or not physical or world.runtime.prop_state(key).flags & Flag.FIXED:
+		return
+	rigid.global_transform = motion * rigid.global_transform
+	rigid.force_update_transform()
+	rigid.linear_velocity = motion.basis * rigid.linear_velocity
+	rigid.angular_velocity = motion.basis * rigid.angular_velocity
 
 
 func draw() -> void:

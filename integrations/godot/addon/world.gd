@@ -13,6 +13,10 @@ const GROUP := &"gripwright_worlds"
 ## Props with no key of their own get one from here on.
 const FIRST_KEY := 1 << 30
 const WATCH_SECONDS := 0.5
+## An origin that moves this many metres or radians in a frame has teleported or snapped round. The
+## metres are beyond what so many a second would cover.
+const JUMP := 0.2
+const MAX_WALK := 5.0
 
 @export var pack: GripwrightPack
 ## While the game runs from the editor, takes each new export. Hands keep their props.
@@ -23,10 +27,14 @@ var runtime := GripwrightRuntime.new()
 
 var _hands: Dictionary[int, GripwrightHand] = {}
 var _props: Dictionary[int, GripwrightProp] = {}
-var _leaving_hands: Dictionary[int, GripwrightHand] = {}
-var _leaving_props: Dictionary[int, GripwrightProp] = {}
+## These may have been freed, which a typed dictionary does not allow.
+var _leaving_hands := {}
+var _leaving_props := {}
 var _next_key := FIRST_KEY
-var _loaded := ""
+var _has_pack := false
+## The text of the last pack that was tried, or null.
+var _tried: Variant
+var _origin := Transform3D.IDENTITY
 var _file_digest := ""
 var _since_watched := 0.0
 
@@ -35,6 +43,10 @@ func _init() -> void:
 	add_to_group(GROUP)
 	# After animations, and after the scripts that move the player.
 	process_priority = 1000
+
+
+func _exit_tree() -> void:
+	_call_all(&"leave")
 
 
 func _process(seconds: float) -> void:
@@ -47,10 +59,38 @@ func _process(seconds: float) -> void:
 
 ## Moves on by one frame. Turn processing off to call it yourself.
 func step(seconds: float) -> void:
-	if not _take_pack():
+	if not join_nodes():
 		return
+	var motion := XRServer.world_origin * _origin.affine_inverse()
+	var metres := XRServer.world_origin.origin.distance_to(_origin.origin)
+	var radians := motion.basis.get_rotation_quaternion().angle_to(Quaternion.IDENTITY)
+	_origin = XRServer.world_origin
+	if metres > JUMP + MAX_WALK * seconds or radians > JUMP:
+		_carry(motion)
+	for prop: GripwrightProp in _props.values():
+		if prop.is_available() or (prop.enabled and prop.is_held()):
+			runtime.place_prop(prop.key, prop.body.global_transform)
+		else:
+			prop.leave()
+	for hand: GripwrightHand in _hands.values():
+		hand.sense()
+	var events := runtime.update(seconds)
+	for drawn: Node in _props.values() + _hands.values():
+		drawn.draw()
+	var hands := _leaving_hands.merged(_hands, true)
+	var props := _leaving_props.merged(_props, true)
+	_leaving_hands.clear()
+	_leaving_props.clear()
+	for event: Dictionary in events:
+		_report(event, hands.get(event.hand), props.get(event.prop))
+
+
+## Takes in the hands and props that are new, as each step does. Says whether there is a pack.
+func join_nodes() -> bool:
+	if not _take_pack():
+		return false
 	for prop: GripwrightProp in get_tree().get_nodes_in_group(GripwrightProp.GROUP):
-		if prop.world == null:
+		if prop.world == null and prop.is_available():
 			_next_key += 1
 			prop.join(self, prop.network_key if prop.network_key > 0 else _next_key)
 			if prop.key > 0:
@@ -58,19 +98,13 @@ func step(seconds: float) -> void:
 	for hand: GripwrightHand in get_tree().get_nodes_in_group(GripwrightHand.GROUP):
 		if hand.world == null and hand.join(self, not _hands.has(hand.number)):
 			_hands[hand.number] = hand
-	for prop: GripwrightProp in _props.values():
-		runtime.place_prop(prop.key, prop.body.global_transform)
-	for hand: GripwrightHand in _hands.values():
-		hand.sense()
-	var events := runtime.update(seconds)
-	for drawn: Node in _props.values() + _hands.values():
-		drawn.draw()
-	var hands := _hands.merged(_leaving_hands)
-	var props := _props.merged(_leaving_props)
-	_leaving_hands.clear()
-	_leaving_props.clear()
-	for event: Dictionary in events:
-		_report(event, hands.get(event.hand), props.get(event.prop))
+	return true
+
+
+## Lets a node that was added in this frame be used at once.
+static func join_early(node: Node) -> void:
+	if node.is_inside_tree():
+		node.get_tree().call_group(GROUP, &"join_nodes")
 
 
 func prop_with_key(key: int) -> GripwrightProp:
@@ -90,12 +124,33 @@ func forget_hand(hand: GripwrightHand) -> void:
 
 
 func _take_pack() -> bool:
-	if pack != null and pack.base64 != _loaded:
-		var was_loaded := not _loaded.is_empty()
-		_loaded = pack.base64
-		if runtime.load_pack(Marshalls.base64_to_raw(_loaded)) and was_loaded:
+	var text := "" if pack == null else pack.base64
+	if text == _tried:
+		return _has_pack
+	_tried = text
+	if text.is_empty():
+		push_error("Gripwright: set the Pack of %s to the export's pack.tres" % get_path())
+	elif runtime.load_pack(Marshalls.base64_to_raw(text)):
+		_call_all(&"retry")
+		if _has_pack:
 			pack_reloaded.emit()
-	return not _loaded.is_empty()
+		_has_pack = true
+	return _has_pack
+
+
+func _call_all(method: StringName) -> void:
+	for group: StringName in [GripwrightProp.GROUP, GripwrightHand.GROUP]:
+		for node: Node in get_tree().get_nodes_in_group(group):
+			if node.world == self:
+				node.call(method)
+
+
+## Moves the bodies in the player's hands along with the player.
+func _carry(motion: Transform3D) -> void:
+	for prop: GripwrightProp in _props.values():
+		var hand: GripwrightHand = _hands.get(runtime.prop_state(prop.key).holder)
+		if hand != null and hand.source == GripwrightHand.Source.OPENXR:
+			prop.carry(motion)
 
 
 func _watch_file() -> void:

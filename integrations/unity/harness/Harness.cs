@@ -96,6 +96,9 @@ public static partial class Harness
             case "place": Place(node, step.numbers); break;
             case "select": Select(Get<XRGrabInteractable>(node), Get<XRBaseInteractor>(nodes[step.other])); break;
             case "release": Release(Get<XRGrabInteractable>(node), Get<XRBaseInteractor>(nodes[step.other])); break;
+            case "put in hand": Every<GripwrightHand>().Last().Grab(Get<GripwrightGrab>(node), "main"); break;
+            case "simulated hand": AddSimulatedHand(node, step.text); break;
+            case "velocity tracking": Get<XRGrabInteractable>(node).movementType = XRBaseInteractable.MovementType.VelocityTracking; break;
             case "destroy": Destroy(node); break;
             case "settle": Update(0); Update(3); break;
             case "frame": Update(0); Update(step.numbers[0]); Report(); break;
@@ -116,6 +119,14 @@ public static partial class Harness
         // Most scripts compare with a hand that is not turned.
         grab.followsAim = false;
         grab.Message("OnValidate");
+    }
+
+    /// <summary>One that looks for a device where there is none. The scene's root is its tracking space.</summary>
+    static void AddSimulatedHand(Transform node, string path)
+    {
+        var hand = node.gameObject.AddComponent<GripwrightHand>();
+        hand.pack = new TextAsset("") { bytes = File.ReadAllBytes(path) };
+        hand.trackingSpace = node.root;
     }
 
     static void AddInteractor(Transform node, string side)
@@ -158,6 +169,7 @@ public static partial class Harness
 
     static void Select(XRGrabInteractable prop, XRBaseInteractor interactor)
     {
+        if (!prop.isSelected) prop.Grab();
         prop.interactorsSelecting.Add(interactor);
         prop.selectEntered.Invoke(new SelectEnterEventArgs { interactorObject = interactor });
     }
@@ -189,7 +201,7 @@ public static partial class Harness
         var world = matrices.Select(numbers => List(numbers.Select(number => number.ToString("G9", CultureInfo.InvariantCulture))));
         var warnings = Debug.Warnings.Select(text => "\"" + string.Concat(text.Select(letter => $"\\u{(int)letter:x4}")) + "\"");
         var said = List(Said.Select(line => "\"" + line + "\""));
-        var isUntouched = props.All(prop => prop.trackPosition && prop.trackRotation);
+        var isUntouched = props.All(prop => prop.trackPosition && prop.trackRotation && (prop.isSelected || Get<Rigidbody>(prop.transform).useGravity));
         Console.WriteLine($"[{List(world)}, {List(warnings)}, {(isUntouched ? "true" : "false")}, {said}]");
         Debug.Warnings.Clear();
         Said.Clear();

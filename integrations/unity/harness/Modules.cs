@@ -7,8 +7,8 @@ namespace UnityEngine
 {
     public class Rigidbody : Component
     {
-        public Vector3 position => transform.position;
-        public Quaternion rotation => transform.rotation;
+        public Vector3 position { get { return transform.position; } set { transform.SetPositionAndRotation(value, rotation); } }
+        public Quaternion rotation { get { return transform.rotation; } set { transform.SetPositionAndRotation(position, value); } }
         public Vector3 worldCenterOfMass => transform.position;
 #if UNITY_6000_0_OR_NEWER
         public Vector3 linearVelocity { get { return Velocity; } set { Velocity = value; } }

@@ -20,7 +20,9 @@ namespace UnityEngine.XR.Interaction.Toolkit
         public virtual void SelectExit(IXRSelectInteractor interactor, IXRSelectInteractable interactable)
         {
             var selected = (XRBaseInteractable)interactable;
-            if (selected.interactorsSelecting.Remove(interactor)) selected.selectExited.Invoke(new SelectExitEventArgs { interactorObject = interactor });
+            if (!selected.interactorsSelecting.Remove(interactor)) return;
+            if (!selected.isSelected) (selected as XRGrabInteractable)?.Drop();
+            selected.selectExited.Invoke(new SelectExitEventArgs { interactorObject = interactor });
         }
     }
 }
@@ -80,5 +82,26 @@ namespace UnityEngine.XR.Interaction.Toolkit
         public bool throwOnDetach { get; set; } = true;
         public float throwVelocityScale { get; set; } = 1;
         public float throwAngularVelocityScale { get; set; } = 1;
+
+        bool wasKinematic, usedGravity;
+
+        /// <summary>The first selection takes the Rigidbody's settings over, and the end of the last puts them back.</summary>
+        internal void Grab()
+        {
+            Rigidbody body;
+            if (!TryGetComponent(out body)) return;
+            wasKinematic = body.isKinematic;
+            usedGravity = body.useGravity;
+            body.isKinematic = movementType != MovementType.VelocityTracking;
+            body.useGravity = false;
+        }
+
+        internal void Drop()
+        {
+            Rigidbody body;
+            if (!TryGetComponent(out body)) return;
+            body.isKinematic = wasKinematic;
+            body.useGravity = usedGravity;
+        }
     }
 }

@@ -208,7 +208,7 @@ namespace UnityEngine
         public Quaternion rotation => parent == null ? localRotation : parent.rotation * localRotation;
     }
 
-    public class MonoBehaviour : Component { }
+    public class MonoBehaviour : Component { public bool enabled { get; set; } = true; }
 
     public sealed class MeshFilter : Component { public Mesh sharedMesh { get; set; } }
 
@@ -240,6 +240,7 @@ namespace UnityEngine
     {
         internal static readonly List<string> Warnings = new List<string>();
         public static void Log(object message) { }
+        public static void LogException(Exception error, Object context) => Warnings.Add(error.ToString());
         public static void LogWarning(object message, Object context) => Warnings.Add(message.ToString());
     }
 }

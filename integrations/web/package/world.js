@@ -70,7 +70,11 @@ export class World {
    * @param {BufferSource} [wasm] The default is the file beside this module.
    */
   static async load(pack, wasm) {
-    wasm ??= await (await fetch(new URL("gripwright.wasm", import.meta.url))).arrayBuffer();
+    if (!wasm) {
+      const response = await fetch(new URL("gripwright.wasm", import.meta.url));
+      if (!response.ok) throw new Error(`${response.url}: ${response.status} ${response.statusText}`);
+      wasm = await response.arrayBuffer();
+    }
     const world = new World((await WebAssembly.instantiate(wasm)).instance);
     world.loadPack(pack);
     return world;

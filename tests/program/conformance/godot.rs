@@ -155,3 +155,37 @@ fn the_demo_takes_a_bottle_by_a_controller_and_follows_a_bare_hand_through_monad
         });
     }
 }
+
+#[test]
+#[ignore = "needs Godot"]
+fn props_and_hands_are_spawned_freed_hidden_and_teleported() {
+    let folder = Folder::with_starter();
+    project(&folder, "project");
+    let ran = Ran::of(godot(&folder).args([
+        "--fixed-fps",
+        "90",
+        "--quit-after",
+        "2000",
+        "-s",
+        "lifecycle_test.gd",
+    ]));
+    assert!(
+        ran.stdout.contains("passed") && !ran.stderr.contains("ERROR"),
+        "{}\n{}",
+        ran.stdout,
+        ran.stderr
+    );
+}
+
+#[test]
+fn the_project_file_is_the_users_and_a_second_addon_in_the_project_is_named() {
+    let folder = Folder::with_starter();
+    folder.ok("export LIB --format godot-addon -o game");
+    folder.write("game/project.godot", "config_version=5\n");
+    assert!(!folder.ok("export LIB --format godot-addon -o game").stderr.contains("one copy"));
+    assert!(
+        folder.read("game/project.godot") == b"config_version=5\n"
+            && !folder.path("game/project.godot~").exists()
+    );
+    assert!(folder.ok("export LIB --format godot-addon -o game/more").stderr.contains("one copy"));
+}

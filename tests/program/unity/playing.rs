@@ -1,11 +1,13 @@
 //! What a hand with no component of its own does from select to release.
 
-use glam::{Mat4, Vec3};
+use glam::{Mat4, Quat, Vec3};
 use gripwright_runtime::Side;
 
 use super::{
     game::{Game, RIGHT},
-    scene::{millimetres_between, somewhere},
+    import::USUAL,
+    mono::{Mono, Script, TOOLKIT_3},
+    scene::{SceneProp, asset, export, millimetres_between, somewhere},
 };
 use crate::support::Folder;
 
@@ -106,4 +108,64 @@ fn an_aimed_prop_follows_the_interactor_with_the_hand_on_it_and_the_hand_turns_b
         }
     }
     game.assert_shape(&frames[end], RIGHT, &hand.free.transforms());
+}
+
+#[test]
+#[ignore = "needs Mono"]
+fn a_prop_gets_its_body_back_after_a_script_a_socket_and_a_hand_or_the_briefest_selection() {
+    let mut game = Game::new(Folder::with_starter());
+    let pistol = game.prop("pistol").imported.root;
+    let script = &mut game.script;
+    let interactor = game.hands[RIGHT].interactor;
+    let socket = script.node("holster", Some(interactor), Mat4::IDENTITY);
+    script.act("socket", socket, "");
+    script.act("play", 0, "");
+    script.select(pistol, interactor);
+    script.release(pistol, interactor);
+    let brief = script.frame(0.1);
+    script.act("put in hand", pistol, "");
+    let put = script.frame(1.0);
+    for holder in [socket, interactor] {
+        script.select(pistol, holder);
+        script.frame(1.0);
+        script.release(pistol, holder);
+    }
+    let dropped = script.frame(1.0);
+    let frames = game.run();
+    assert_eq!([brief, put, dropped].map(|frame| frames[frame].is_let_go), [true, false, true]);
+}
+
+#[test]
+#[ignore = "needs Mono"]
+fn with_no_device_the_hand_follows_its_interactor_and_a_teleport_takes_the_body_along() {
+    let folder = Folder::with_starter();
+    export(&folder);
+    let mut script = Script::default();
+    let rig = script.node("XR Origin", None, Mat4::IDENTITY);
+    let hand = USUAL.add(&mut script, &asset("hand-right"), Some(rig), Mat4::IDENTITY);
+    script.act("simulated hand", hand.root, folder.path("unity/Pack.bytes").to_str().unwrap());
+    let at = Mat4::from_translation(Vec3::new(0.2, 1.2, 0.3));
+    let interactor = script.node("interactor", Some(rig), at);
+    script.act("interactor", interactor, "right");
+    let pistol =
+        SceneProp::add(&mut script, &folder, ("pistol", &asset("pistol")), USUAL, Mat4::IDENTITY);
+    let root = pistol.imported.root;
+    script.act("play", 0, "");
+    script.select(root, interactor);
+    script.frame(3.0);
+    script.act("velocity tracking", root, "");
+    script.frame(0.02);
+    let jump = Mat4::from_rotation_translation(Quat::from_rotation_y(0.8), Vec3::X * 3.0);
+    script.place(rig, jump);
+    script.frame(0.02);
+
+    let frames = Mono::new(&folder.path("unity"), TOOLKIT_3).play(&script);
+    let carried = pistol.world_from_file(&frames[0]);
+    // The pistol's barrel is its -Z, and Unity's forward is +Z.
+    assert!(carried.transform_vector3(Vec3::NEG_Z).dot(Vec3::Z) > 0.95, "{carried}");
+    assert!(carried.w_axis.distance(at.w_axis) < 0.2, "{carried}");
+    assert!(
+        pistol.world_from_file(&frames[2]).abs_diff_eq(jump * carried, 1e-3)
+            && !frames[2].is_let_go
+    );
 }

@@ -14,9 +14,25 @@ const MAX_FOLDERS: usize = 20_000;
 const SKIPPED: [&str; 3] = ["Library", "Temp", "Logs"];
 
 impl Folder {
-    /// The folders with an export of this format that makes the same ids. Outside a project, only those
-    /// beside this one.
+    /// The folders with an export of this format that makes the same ids.
     pub(crate) fn sharing_ids(&self) -> Vec<Self> {
+        let mut found = self.neighbours();
+        found.retain(|other| other.previous.seed == self.previous.seed);
+        found
+    }
+
+    /// Another export of this format in the Godot project that this one is in.
+    pub(crate) fn other_in_godot_project(&self) -> Option<PathBuf> {
+        let root = std::path::absolute(&self.root).ok()?;
+        let project = root.ancestors().find(|folder| folder.join("project.godot").is_file())?;
+        self.neighbours()
+            .into_iter()
+            .map(|other| other.root)
+            .find(|other| *other != root && other.starts_with(project))
+    }
+
+    /// The project's folders with an export of this format. Outside a project, only those beside this one.
+    fn neighbours(&self) -> Vec<Self> {
         let root = std::path::absolute(&self.root).unwrap_or_else(|_| self.root.clone());
         let is_project = |folder: &&Path| {
             folder.join("project.godot").is_file() || folder.join("Assets").is_dir()
@@ -31,8 +47,7 @@ impl Folder {
                 waiting.extend(subfolders(&folder));
             }
             let manifest = Manifest::read(&folder.join(&self.manifest_name)).ok().flatten();
-            if let Some(previous) = manifest.filter(|manifest| manifest.seed == self.previous.seed)
-            {
+            if let Some(previous) = manifest {
                 found.push(Self {
                     root: folder,
                     manifest_name: self.manifest_name.clone(),

@@ -57,7 +57,13 @@ pub fn files(
     let is_in_project = std::path::absolute(output)
         .is_ok_and(|output| output.ancestors().any(|above| above.join("project.godot").is_file()));
     if folder.has("project") || !is_in_project {
-        files.push(File::new("project", "project.godot", GODOT_PROJECT));
+        // It is the user's from the first export on.
+        let present = fs::read(output.join("project.godot"));
+        files.push(File::new(
+            "project",
+            "project.godot",
+            present.unwrap_or_else(|_| GODOT_PROJECT.into()),
+        ));
     }
     for library in LIBRARIES {
         let bytes = fs::read(libraries_folder().join(library));

@@ -87,8 +87,7 @@ pub fn surface_grab(hand: &HandGeometry, field: &Field<'_>) -> SurfaceGrab {
         let on_site = (CONTACT + Vec3::Z * slide) * hand.scale;
         let start = Rigid::new(site.point - rotation * on_site, rotation.normalize());
         let old_from_new = palm::settle(hand, field, start, SINK * hand.scale);
-        let (pose, cost) = wrap(hand, &field.seen_from(old_from_new));
-        if base_cost + cost < best.0 {
+        if let Some((pose, cost)) = wrap(hand, &field.seen_from(old_from_new), best.0 - base_cost) {
             best = (base_cost + cost, SurfaceGrab { pose, old_from_new });
         }
     }
@@ -105,12 +104,18 @@ pub fn close_until_contact(hand: &HandGeometry, field: &Field<'_>) -> HandPose {
     pose
 }
 
-/// Closes every digit, and gives the cost of the result.
-fn wrap(hand: &HandGeometry, field: &Field<'_>) -> (HandPose, f32) {
+/// Closes every digit, and gives the cost of the result if that is under `limit`.
+fn wrap(hand: &HandGeometry, field: &Field<'_>, limit: f32) -> Option<(HandPose, f32)> {
+    let cost = |depth: f32, idle: f32| {
+        depth_cost(depth, hand.scale) + IDLE_COST[0] * idle + IDLE_COST[1] * (idle - 1.0).max(0.0)
+    };
     let mut pose = HandPose::default();
     let mut depth = -palm::clearance(hand, field);
     let mut idle = 0.0;
     for digit in hand.each_digit() {
+        if cost(depth, idle) >= limit {
+            return None;
+        }
         let count = if digit.finger == Finger::Thumb { THUMB_PATHS.len() } else { 1 };
         let mut best: Option<(Path<'_>, Closed)> = None;
         for path in (0..count).map(|index| Path::new(digit, index)) {
@@ -129,10 +134,7 @@ fn wrap(hand: &HandGeometry, field: &Field<'_>) -> (HandPose, f32) {
         idle += f32::from(!closed.touches);
         path.store(if closed.is_free { [IDLE; 3] } else { closed.shares }, &mut pose);
     }
-    (
-        pose,
-        depth_cost(depth, hand.scale) + IDLE_COST[0] * idle + IDLE_COST[1] * (idle - 1.0).max(0.0),
-    )
+    Some((pose, cost(depth, idle))).filter(|&(_, cost)| cost < limit)
 }
 
 fn depth_cost(depth: f32, scale: f32) -> f32 {

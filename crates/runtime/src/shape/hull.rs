@@ -18,6 +18,8 @@ struct Face {
     /// Anticlockwise from outside.
     corners: [Vec3; 3],
     normal: Vec3,
+    /// Of each edge, in the face's plane and away from its middle.
+    edge_normals: [Vec3; 3],
 }
 
 #[derive(Clone, Debug)]
@@ -28,25 +30,25 @@ pub(super) struct Hull {
 
 impl Face {
     fn new([a, b, c]: [Vec3; 3]) -> Self {
-        Self { corners: [a, b, c], normal: (b - a).cross(c - a).normalize_or_zero() }
+        let normal = (b - a).cross(c - a).normalize_or_zero();
+        Self {
+            corners: [a, b, c],
+            normal,
+            edge_normals: [b - a, c - b, a - c].map(|edge| edge.cross(normal)),
+        }
     }
 
     fn height(&self, point: Vec3) -> f32 {
         (point - self.corners[0]).dot(self.normal)
     }
 
+    fn is_beyond(&self, edge: usize, point: Vec3) -> bool {
+        self.edge_normals[edge].dot(point - self.corners[edge]) > 0.0
+    }
+
     fn edges(&self) -> [[Vec3; 2]; 3] {
         let [a, b, c] = self.corners;
         [[a, b], [b, c], [c, a]]
-    }
-
-    fn closest(&self, point: Vec3) -> Vec3 {
-        let is_beyond = |[a, b]: &[Vec3; 2]| (*b - *a).cross(self.normal).dot(point - *a) > 0.0;
-        let on_edges =
-            self.edges().into_iter().filter(is_beyond).map(|edge| onto_segment(point, edge));
-        let nearest =
-            on_edges.min_by(|a, b| a.distance_squared(point).total_cmp(&b.distance_squared(point)));
-        nearest.unwrap_or(point - self.normal * self.height(point))
     }
 }
 
@@ -91,11 +93,19 @@ impl Hull {
         if highest.0 <= 0.0 || highest.0 >= limit {
             return (highest.0, point - highest.1 * highest.0);
         }
+        let is_over = |face: &Face| {
+            face.height(point) > 0.0 && !(0..3).any(|edge| face.is_beyond(edge, point))
+        };
+        if let Some(face) = self.faces.iter().find(|face| is_over(face)) {
+            return (face.height(point), point - face.normal * face.height(point));
+        }
         let mut nearest = (f32::MAX, point);
         for face in self.faces.iter().filter(|face| face.height(point) > 0.0) {
-            let found = face.closest(point);
-            if found.distance_squared(point) < nearest.0 {
-                nearest = (found.distance_squared(point), found);
+            for edge in (0..3).filter(|&edge| face.is_beyond(edge, point)) {
+                let found = onto_segment(point, face.edges()[edge]);
+                if found.distance_squared(point) < nearest.0 {
+                    nearest = (found.distance_squared(point), found);
+                }
             }
         }
         (libm::sqrtf(nearest.0), nearest.1)

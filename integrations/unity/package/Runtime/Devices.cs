@@ -36,6 +36,20 @@ namespace Gripwright
             return input;
         }
 
+        /// <summary>A Touch controller that points as this transform does.</summary>
+        public static HandInput Simulated(Transform aim, bool squeezes)
+        {
+            var pitchUp = new Quat(new Vec(-0.5, 0, 0), System.Math.Sqrt(0.75));
+            var rotation = aim.rotation.ToQuat() * pitchUp;
+            return new HandInput
+            {
+                Flags = InputFlags.HasGrip | InputFlags.HasAim | InputFlags.HasControls,
+                Aim = new Pose(aim.position, aim.rotation),
+                Grip = new Pose((aim.position.ToVec() - rotation * new Vec(0, -0.0673, 0.0735)).ToUnity(), rotation.ToUnity()),
+                Squeeze = squeezes ? 1 : 0,
+            };
+        }
+
         static bool IsOn(InputDevice device, InputFeatureUsage<bool> usage)
         {
             bool value;

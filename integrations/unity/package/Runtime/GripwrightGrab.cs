@@ -109,6 +109,7 @@ namespace Gripwright
             selectors.Clear();
             if (body == null) return;
             body.GiveBack(null);
+            body.UnmuteToolkitThrow();
             parts.Rest();
             if (playback != null) playback.Remove(this);
             body = null;
@@ -189,8 +190,11 @@ namespace Gripwright
             return null;
         }
 
+        internal void Carry(Affine motion) => body?.Carry(motion);
+
         internal void Sense()
         {
+            body.UnmuteToolkitThrow();
             var isLoose = movesProp && !isFixed && interactable is XRGrabInteractable;
             if (body.SetMode(isLoose))
             {
@@ -225,7 +229,8 @@ namespace Gripwright
         /// <summary>After the events. A selection that the runtime could not take up is the toolkit's again.</summary>
         internal void CheckHolder()
         {
-            if (body.IsTakenOver && selectors.Count > 0 && State.Holder < 0) body.GiveBack(null);
+            if (body.IsTakenOver && State.Holder < 0) body.GiveBack(null);
+            body.FollowToolkit();
         }
 
         internal void OnGrab(GripwrightHand hand)
@@ -241,7 +246,10 @@ namespace Gripwright
                 // The hand was torn off, or passed the prop on, and the toolkit must follow.
                 foreach (var interactor in new List<IXRSelectInteractor>(selectors.Keys))
                     if (selectors.ContainsKey(interactor) && selectors[interactor] == hand && interactable.interactionManager != null)
+                    {
+                        body.MuteToolkitThrow();
                         interactable.interactionManager.SelectExit(interactor, (IXRSelectInteractable)interactable);
+                    }
             }
             if (body != null && State.Holder < 0) body.GiveBack(velocity, transform.WorldFromNode() * bodyFromProp.Origin);
             Released?.Invoke(hand, velocity);

@@ -27,6 +27,8 @@ namespace Gripwright
     {
         /// <summary>The seconds in which an animated hand goes over to the runtime's pose, and back.</summary>
         const float Fade = 0.15f;
+        /// <summary>A player who moves this many metres or radians in a frame, beyond a fast walk, has teleported or snapped round.</summary>
+        const double Jump = 0.2, MaxWalk = 5;
 
         [Tooltip("The export's Pack file.")]
         public TextAsset pack;
@@ -35,6 +37,9 @@ namespace Gripwright
 
         [Tooltip("What the tracked camera is under. The default is the main camera's parent.")]
         public Transform trackingSpace;
+
+        [Tooltip("Followed as the aim pose while there is no XR device, as with the toolkit's simulators. The default is the interactor that last selected.")]
+        public Transform simulatedAim;
 
         [Tooltip("For a whole body: only the fingers are posed, and this is put where the wrist belongs, for the arm to reach.")]
         public Transform wristTarget;
@@ -54,7 +59,8 @@ namespace Gripwright
         Playback playback;
         HandRig rig;
         Transform[] ghostNodes;
-        Affine? lastPlace;
+        Affine? lastPlace, lastSpace;
+        bool hadDevice;
         float weight;
         bool movesWrist;
 
@@ -128,6 +134,9 @@ namespace Gripwright
                 Debug.LogWarning($"Gripwright Hand on '{name}': {error.Message}.", this);
                 return;
             }
+            // A ghost that was made by duplicating this object must not be a hand itself.
+            if (ghost != null)
+                foreach (var copy in ghost.GetComponentsInChildren<GripwrightHand>(true)) copy.enabled = copy == this;
             ghostNodes = ghost == null ? null : ghost.GetComponentsInChildren<Transform>(true);
             playback.Hands.Add(this);
         }
@@ -150,17 +159,34 @@ namespace Gripwright
             if (isSelected && source == HandSource.Animated) SetStrength(0, 0, prop.movesProp ? 0 : float.MaxValue);
         }
 
+        Transform Space => trackingSpace != null || Camera.main == null ? trackingSpace : Camera.main.transform.parent;
+
+        internal void FollowJump(float seconds)
+        {
+            var space = IsRemote ? null : Space;
+            var before = lastSpace;
+            lastSpace = space == null ? (Affine?)null : space.WorldFromNode();
+            if (before == null || lastSpace == null || !before.Value.IsInvertible) return;
+            var motion = lastSpace.Value * before.Value.Inverse;
+            var hasJumped = lastSpace.Value.Origin.Distance(before.Value.Origin) > Jump + MaxWalk * seconds || motion.Z.Unit.Z < Math.Cos(Jump);
+            var held = hasJumped ? Held : null;
+            if (held != null && held.State.Holder == Number) held.Carry(motion);
+        }
+
         internal void Sense()
         {
             var input = Input;
             var tracked = TrackedJoints;
             if (source == HandSource.Device)
             {
-                var space = trackingSpace != null || Camera.main == null ? trackingSpace : Camera.main.transform.parent;
+                var space = Space;
                 input = Devices.Controller(side, space);
                 // Some runtimes make up a hand from the controller.
                 tracked = (input.Flags & InputFlags.HasControls) == 0 || (input.Flags & InputFlags.HasGrip) == 0 ? TrackedHand(space) : null;
                 if (tracked != null) input.Flags &= InputFlags.HasAim;
+                hadDevice |= tracked != null || input.Flags != 0;
+                var aim = simulatedAim != null ? simulatedAim : Aim;
+                if (!hadDevice && aim != null) input = Devices.Simulated(aim, selections.Count > 0);
             }
             else if (source == HandSource.Animated)
             {

@@ -100,23 +100,34 @@ namespace Gripwright
 
         void LateUpdate()
         {
+            foreach (var hand in Hands) hand.FollowJump(Time.unscaledDeltaTime);
             foreach (var prop in Props) prop.Sense();
             foreach (var hand in Hands) hand.Sense();
             World.Update(Time.unscaledDeltaTime, events);
             foreach (var prop in Props) prop.Draw();
             foreach (var hand in Hands) hand.Draw(Time.unscaledDeltaTime);
             int handsGone = leftHands.Count, propsGone = leftProps.Count;
-            foreach (var each in events)
+            foreach (var each in events) Report(each);
+            foreach (var prop in Props) prop.CheckHolder();
+            leftHands.RemoveRange(0, handsGone);
+            leftProps.RemoveRange(0, propsGone);
+        }
+
+        /// <summary>A game's handler that throws does not keep the frame's other events from theirs.</summary>
+        void Report(GrabEvent each)
+        {
+            var prop = Prop(each.Prop);
+            var hand = Find(Hands, each.Hand) ?? Find(leftHands, each.Hand);
+            try
             {
-                var prop = Prop(each.Prop);
-                var hand = Find(Hands, each.Hand) ?? Find(leftHands, each.Hand);
                 if (each.Kind == EventKind.Detent) prop?.OnDetent(each.Id, each.Detent);
                 else if (each.Kind == EventKind.Grab) prop?.OnGrab(hand);
                 else prop?.OnRelease(hand, each.Kind == EventKind.Throw ? each.Velocity : (Velocity?)null);
             }
-            foreach (var prop in Props) prop.CheckHolder();
-            leftHands.RemoveRange(0, handsGone);
-            leftProps.RemoveRange(0, propsGone);
+            catch (System.Exception error)
+            {
+                Debug.LogException(error, prop);
+            }
         }
 
         /// <summary>A controller moves once more before it is drawn, and would take a hand below it off its prop.</summary>

@@ -18,7 +18,7 @@ namespace Gripwright
         bool trackedPosition, trackedRotation;
         /// <summary>Its own settings, where the toolkit has not taken them over: in another player's hand, say.</summary>
         bool? wasKinematic;
-        bool usedGravity;
+        bool usedGravity, isThrowMuted;
 
         public bool IsPhysical { get; private set; }
         public bool IsTakenOver { get; private set; }
@@ -83,11 +83,53 @@ namespace Gripwright
             trackedPosition = interactable.trackPosition;
             trackedRotation = interactable.trackRotation;
             interactable.trackPosition = interactable.trackRotation = false;
-            if (interactable.isSelected || rigidbody == null) return;
-            wasKinematic = rigidbody.isKinematic;
-            usedGravity = rigidbody.useGravity;
-            rigidbody.isKinematic = !IsPhysical;
-            rigidbody.useGravity = false;
+            FollowToolkit();
+        }
+
+        /// <summary>
+        /// While it is selected the toolkit has the Rigidbody's settings, and afterwards puts back what it found, which
+        /// may have been ours. So its own are kept until neither has it.
+        /// </summary>
+        public void FollowToolkit()
+        {
+            if (interactable == null || interactable.isSelected || rigidbody == null) return;
+            if (IsTakenOver && wasKinematic == null)
+            {
+                wasKinematic = rigidbody.isKinematic;
+                usedGravity = rigidbody.useGravity;
+                rigidbody.isKinematic = !IsPhysical;
+                rigidbody.useGravity = false;
+            }
+            else if (!IsTakenOver && wasKinematic != null)
+            {
+                rigidbody.isKinematic = wasKinematic.Value;
+                rigidbody.useGravity = usedGravity;
+                wasKinematic = null;
+            }
+        }
+
+        /// <summary>For a selection that is ended after the toolkit's turn in this frame. It would throw in the next.</summary>
+        public void MuteToolkitThrow()
+        {
+            if (interactable == null || !interactable.throwOnDetach) return;
+            interactable.throwOnDetach = false;
+            isThrowMuted = true;
+        }
+
+        public void UnmuteToolkitThrow()
+        {
+            if (isThrowMuted && interactable != null) interactable.throwOnDetach = true;
+            isThrowMuted = false;
+        }
+
+        /// <summary>Moves it with a player who has teleported or snapped round.</summary>
+        public void Carry(Affine motion)
+        {
+            if (!IsPhysical || !IsTakenOver) return;
+            var place = (motion * WorldFromBody).ToPose();
+            rigidbody.transform.SetPositionAndRotation(place.position, place.rotation);
+            rigidbody.position = place.position;
+            rigidbody.rotation = place.rotation;
         }
 
         /// <summary>
@@ -101,13 +143,8 @@ namespace Gripwright
             interactable.trackPosition = trackedPosition;
             interactable.trackRotation = trackedRotation;
             if (rigidbody == null) return;
-            if (wasKinematic != null && !interactable.isSelected)
-            {
-                rigidbody.isKinematic = wasKinematic.Value;
-                rigidbody.useGravity = usedGravity;
-            }
-            wasKinematic = null;
-            if (interactable.isSelected || !interactable.throwOnDetach) return;
+            FollowToolkit();
+            if (interactable.isSelected || !(interactable.throwOnDetach || isThrowMuted)) return;
             var velocity = thrown ?? new Velocity();
             velocity.Linear = (velocity.Linear.ToVec() * interactable.throwVelocityScale).ToUnity();
             velocity.Angular = (velocity.Angular.ToVec() * interactable.throwAngularVelocityScale).ToUnity();
