@@ -19,8 +19,8 @@ const SAMPLES: usize = 150;
 const MAX_DIFFERENCE: f32 = 0.018;
 /// The same for two whose names say that they are of one kind.
 const MAX_NAMESAKE_DIFFERENCE: f32 = 0.05;
-/// The same where the solver is in doubt: it did not recognise the target, or the author corrected it on the example.
-const MAX_DOUBTFUL_DIFFERENCE: f32 = 0.03;
+/// The same where the author corrected the example, since the solver is then likely to be wrong again.
+const MAX_CORRECTED_DIFFERENCE: f32 = 0.03;
 const MAX_LENGTH_RATIO: f32 = 2.5;
 /// The props of one pack mostly lie the same way, so that counts for this share of its difference.
 const UNTURNED_SHARE: f32 = 0.7;
@@ -85,7 +85,7 @@ impl Fitter {
             let limit = match example.0.category.zip(target.category) {
                 Some((first, second)) if first != second => return None,
                 Some(_) => MAX_NAMESAKE_DIFFERENCE,
-                None => MAX_DOUBTFUL_DIFFERENCE,
+                None => MAX_CORRECTED_DIFFERENCE,
             };
             let source = Prop::new(example.0.solid, side, solver.body.unit);
             let (difference, similarity) = best_similarity(&source, &solver.field.prop)?;
@@ -108,7 +108,7 @@ impl Fitter {
             return Some(grasp_of(&solver, &by_shape));
         };
         let is_corrected = !is_same_hold(solver.body, &on_source, &approved);
-        if !(is_alike || is_corrected || is_unrecognised) {
+        if !(is_alike || is_corrected) {
             return None;
         }
         let agrees = source_kind == target_kind

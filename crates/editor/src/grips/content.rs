@@ -89,9 +89,10 @@ impl Content {
         }
         if let Some(guide) = Guide::of(cx).filter(|_| cx.tool() == Some(Tool::Surface)) {
             let handles: Vec<Vec3> = guide.gizmos().iter().map(|gizmo| gizmo.centre).collect();
-            if view == View::Selection && cx.selection.part.is_some() {
-                framing.points =
-                    handles.iter().flat_map(|&point| [point - 0.03, point + 0.03]).collect();
+            if let (View::Selection, Guide::Part { part, middle, .. }) = (view, &guide) {
+                // A part reaches about twice as far from its pivot as its middle is.
+                let reach = (2.0 * middle.distance(part.motion.pivot)).max(0.08);
+                framing.points = vec![part.motion.pivot - reach, part.motion.pivot + reach];
             }
             framing.points.extend(handles);
         }
