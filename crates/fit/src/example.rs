@@ -24,6 +24,8 @@ const MAX_CORRECTED_DIFFERENCE: f32 = 0.03;
 const MAX_LENGTH_RATIO: f32 = 2.5;
 /// The props of one pack mostly lie the same way, so that counts for this share of its difference.
 const UNTURNED_SHARE: f32 = 0.7;
+/// A prop is turned onto another only if it then differs by less than this share of what it did.
+const MAX_TURNED_SHARE: f32 = 0.7;
 
 /// Two hands have the same hold if their fists are within this many work units, and their palms within
 /// this many degrees.
@@ -182,5 +184,7 @@ fn best_similarity(from: &Prop, to: &Prop) -> Option<(f32, Similarity)> {
     let turned = [[1.0, 1.0], [1.0, -1.0], [-1.0, 1.0], [-1.0, -1.0]].map(|signs| {
         rate((frame(&target, signs) * frame(&source, [1.0; 2]).inverse()).normalize(), 1.0)
     });
-    least([rate(Quat::IDENTITY, UNTURNED_SHARE)].into_iter().chain(turned), |rated| rated.0)
+    let unturned = rate(Quat::IDENTITY, UNTURNED_SHARE);
+    let better = turned.into_iter().filter(|rated| rated.0 < MAX_TURNED_SHARE * unturned.0);
+    least(better, |rated| rated.0).or(Some(unturned))
 }
