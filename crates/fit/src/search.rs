@@ -31,6 +31,10 @@ const FREE_TURN_DEGREES: f32 = 20.0;
 const TURN_COST_PER_DEGREE: f32 = 2.5;
 /// Nothing hangs from fingers that are straighter than this share of a fist.
 const MIN_CARRY_CURL: f32 = 0.3;
+/// In a fist, the index finger may lag the middle one by this share of a full curl more than in its template.
+const FREE_INDEX_LAG: f32 = 0.15;
+/// The score of a full curl beyond that.
+const INDEX_LAG_COST: f32 = 400.0;
 /// Added to the score of a grasp that does not hold, so that any which does comes first.
 const LOOSE: f32 = 1000.0;
 
@@ -226,6 +230,7 @@ impl Solver<'_> {
             + seed.penalty
             + slipping
             + turning(seed, config)
+            + stray_index(seed, config)
             + self.overreach(seed, config)
             + 300.0 * self.pierced(config) as f32
     }
@@ -273,4 +278,14 @@ fn imbalance(normals: &[Vec3]) -> f32 {
         nearest = crate::geometry::onto_segment(Vec3::ZERO, [nearest, against.unwrap_or(nearest)]);
     }
     nearest.length()
+}
+
+/// The cost of an index finger that lies on a tool's guard or head, and not round its handle.
+fn stray_index(seed: &Seed, config: &HandConfig) -> f32 {
+    if !matches!(seed.kind, GraspKind::Wrap | GraspKind::ThumbAlong) {
+        return 0.0;
+    }
+    let [lag, usual] = [config.shape, seed.goal.config().shape]
+        .map(|shape| shape.curl(&[Finger::Middle]) - shape.curl(&[Finger::Index]));
+    INDEX_LAG_COST * (lag - usual.max(0.0) - FREE_INDEX_LAG).max(0.0)
 }

@@ -22,13 +22,15 @@ pub struct Folder {
 }
 
 impl Folder {
-    /// Our own models, and the starter library with plain grips, but for the pistol's trigger.
+    /// Our own models, and the starter library's loose props with plain grips, but for the pistol's trigger.
     pub fn new() -> Self {
         let text = fs::read(repository().join("poses/starter.grips.json")).unwrap();
         let library = serde_json::from_slice(&text).unwrap();
         let mut folder = Self { library, dir: TempDir::new().unwrap() };
         folder.copy_from(&repository().join("assets"));
-        for prop in folder.library["props"].as_array_mut().unwrap() {
+        let props = folder.library["props"].as_array_mut().unwrap();
+        props.retain(|prop| prop["name"] != "door" && prop["name"] != "wheel");
+        for prop in props {
             prop["parts"] = json!([]);
             prop["grips"].as_array_mut().unwrap().truncate(1);
             prop["grips"][0]["layers"] = json!([]);

@@ -13,6 +13,8 @@ use super::{Outcome, judge::Verdict, labels::Labelled, placement, without_names}
 /// A prior's standard deviation: this share of it, and this much more.
 const PRIOR_SHARE: f32 = 0.25;
 const PRIOR_FLOOR: f32 = 0.4;
+/// These keep their priors: they rule out balls and blocks, and no labelled prop is one.
+const FIXED: [Term; 2] = [Term::OddBodySize, Term::OddBodyShape];
 const STEPS: usize = 4000;
 const LEARNING_RATE: f32 = 0.01;
 /// Whether the prop is turned, and whether it has its names.
@@ -29,7 +31,10 @@ pub fn print(fitter: &Fitter, props: &[Labelled]) -> Outcome<()> {
     choices.retain(|choice| choice.iter().any(|(_, passes)| *passes));
     let mut weights = Term::PRIORS.to_vec();
     for _ in 0..STEPS {
-        let slopes = gradient(&choices, &weights);
+        let mut slopes = gradient(&choices, &weights);
+        for term in FIXED {
+            slopes[term as usize] = 0.0;
+        }
         for (weight, slope) in weights.iter_mut().zip(slopes) {
             *weight -= LEARNING_RATE * slope;
         }

@@ -1,6 +1,7 @@
 //! What shape a prop has, as far as a hand cares. It is all read with rays and a cloud of surface
 //! points, so it does not depend on how the mesh was built or how dense it is.
 
+mod aerial;
 mod bar;
 mod bore;
 mod gun;
@@ -17,6 +18,7 @@ mod torch;
 mod trigger;
 mod vessel;
 
+pub(crate) use aerial::aerial;
 pub(crate) use gun::Gun;
 pub(crate) use lathe::Lathe;
 pub(crate) use lip::Lip;

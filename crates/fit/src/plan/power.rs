@@ -6,7 +6,7 @@ use gripwright_runtime::Finger;
 use super::{Planner, Seed, Template, awkwardness, diagonal};
 use crate::{
     GraspKind,
-    features::{Section, Trigger},
+    features::{Section, Trigger, aerial},
     geometry::{across, align, facing, ring, turn},
     holds::HALF_FIST,
 };
@@ -46,13 +46,15 @@ impl Planner<'_> {
     }
 
     /// From minus one to one: how much the thumb belongs along the axis. It points at a tool's
-    /// heavy end, at a vessel's mouth, and otherwise up.
+    /// heavy end, at a vessel's mouth or an aerial, and otherwise up.
     pub(super) fn thumbwards(&self, section: &Section) -> f32 {
         if section.hollow {
             return 1.0;
         }
         let upright = self.up().filter(|up| up.dot(section.axis).abs() > 0.7);
-        if let Some(headwards) = self.forward_along(section).or(upright) {
+        if let Some(headwards) =
+            self.forward_along(section).or(upright).or_else(|| aerial(self.prop, section))
+        {
             return headwards.dot(section.axis).signum();
         }
         if section.axis.y.abs() > 0.85 && self.prop.stands() {
@@ -165,11 +167,8 @@ impl Planner<'_> {
     /// The face that looks up or at the person stays free.
     pub(super) fn cradles(&self, section: &Section) -> Vec<Seed> {
         let face = facing(section.thin, Vec3::new(-0.1, 1.0, 0.7));
-        let upright = if section.axis.dot(Vec3::new(-0.1, 1.0, -0.5)) < 0.0 {
-            section.reversed()
-        } else {
-            *section
-        };
+        let up = aerial(self.prop, section).unwrap_or(Vec3::new(-0.1, 1.0, -0.5));
+        let upright = if section.axis.dot(up) < 0.0 { section.reversed() } else { *section };
         let section = within_run(upright);
         let top = upright.axis;
         let far = face.cross(top);

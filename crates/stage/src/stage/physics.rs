@@ -145,15 +145,18 @@ impl Stage {
         let place = place_of(prop);
         let target = prop.target().map_or(place.matrix(), |target| Mat4::from_cols_array(&target));
         let centre = place * model.centre();
-        let reach = model.min.distance(model.max) / 2.0 + HAND_RADIUS + NEAR;
+        let hands = self
+            .hands
+            .holders(prop.key())
+            .map(|holder| (palms[holder as usize].position, HAND_RADIUS * scale));
+        let is_near =
+            hands.chain([(centre, model.min.distance(model.max) / 2.0)]).any(|(centre, radius)| {
+                physics.furniture.iter().any(|block| block.distance(centre) < radius + NEAR)
+            });
         let lags = [model.min, model.max]
             .into_iter()
             .any(|corner| target.transform_point3(corner).distance(place * corner) > CAUGHT_UP);
-        if !(entry.has_mass()
-            || lags
-            || physics.furniture.iter().any(|block| block.distance(centre) < reach))
-            || has_jumped
-        {
+        if !(entry.has_mass() || lags || is_near) || has_jumped {
             return;
         }
         let cached = &mut physics.shapes[side as usize];
