@@ -13,7 +13,7 @@ use crate::{
 /// Its model is the nearest `WorldAssetRoot` on or below the entity. The plugin resizes that as the
 /// library did, and moves its parts. Without one, the entity's own space is the prop's, in metres.
 ///
-/// A scene saves which prop it is, [`set_fixed`](Self::set_fixed) and
+/// A scene saves which prop it is, its key, [`set_fixed`](Self::set_fixed) and
 /// [`already_resized`](Self::already_resized), but not where its parts are.
 #[derive(Component, Reflect, Clone, Debug)]
 #[reflect(Component, Clone, Debug, Default)]

@@ -52,8 +52,8 @@ fn a_scene_saves_what_was_set_up_and_nothing_that_passes() {
     let text = save(&game, &[hand, pistol, by_id]).replace([' ', '\n', '\r'], "");
     for component in [
         r#"{"gripwright_bevy::Hand":(side:Left,body:None,rig:Some(919686498),),}"#,
-        r#"{"gripwright_bevy::Grabbable":(prop:Name("pistol"),fixed:Some(false),already_resized:true,),}"#,
-        r#"{"gripwright_bevy::Grabbable":(prop:Id(7),fixed:None,already_resized:false,),}"#,
+        r#"{"gripwright_bevy::Grabbable":(prop:Name("pistol"),fixed:Some(false),already_resized:true,key:None,),}"#,
+        r#"{"gripwright_bevy::Grabbable":(prop:Id(7),fixed:None,already_resized:false,key:None,),}"#,
     ] {
         assert!(text.contains(component), "no {component} in {text}");
     }
