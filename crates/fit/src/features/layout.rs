@@ -2,13 +2,14 @@
 //!
 //! Lengths are in work units. A cost of one is a small doubt.
 
-use std::ops::RangeInclusive;
+use std::ops::{Range, RangeInclusive};
 
 use glam::Vec2;
 
 use super::Profile;
 use super::bar::Bar;
 use super::bore::Faces;
+use super::gun_measures as usual;
 use crate::geometry::least;
 
 /// The radius of the largest circle in a trigger guard.
@@ -16,6 +17,25 @@ const GUARD_ROOM: RangeInclusive<f32> = 4.0..=30.0;
 const MAX_GUARD_LENGTH: f32 = 125.0;
 /// The cost of having no guard, which hammers, axes and taps lack too.
 const UNGUARDED_COST: f32 = 2.5;
+/// The costs of a guard with no trigger in it, and of a bar's flaws.
+const EMPTY_GUARD_COST: f32 = 0.7;
+const FLAW_COST: f32 = 4.0;
+/// The rakes that a grip can have, and the most for one with no guard.
+const RAKES: Range<f32> = -20.0..88.0;
+const MAX_UNGUARDED_RAKE: f32 = 48.0;
+/// A gun with more than this behind its trigger has a stock.
+const MIN_STOCK: f32 = 150.0;
+/// The barrel starts this far ahead of the trigger, and this far above it.
+const BARREL_START: Vec2 = Vec2::new(-70.0, 8.0);
+/// A trigger's blade is thinner than the first of these, with more room than the second ahead of it.
+const MAX_BLADE: f32 = 22.0;
+const MIN_FINGER_ROOM: f32 = 8.0;
+/// A body stands out this far ahead of its grip at least, and a finger lies this far under it.
+const MIN_OVERHANG: f32 = 36.0;
+const FINGER_DROP: f32 = 14.0;
+/// How far up its grip from the middle a trigger is, and how far off that costs one.
+const TRIGGER_RISE: f32 = 38.0;
+const TRIGGER_RISE_SCALE: f32 = 26.0;
 
 #[derive(Clone, Debug)]
 pub(super) struct Layout {
@@ -34,7 +54,7 @@ impl Layout {
     pub fn barrel(&self, faces: &Faces) -> Faces {
         faces.part(|point| {
             let offset = point - self.trigger;
-            offset.dot(self.up) > 8.0 && offset.dot(self.forward) > -70.0
+            offset.dot(self.up) > BARREL_START.y && offset.dot(self.forward) > BARREL_START.x
         })
     }
 }
@@ -49,11 +69,6 @@ pub(super) struct Heading<'a> {
     max: Vec2,
     /// For each row of cells from the bottom up, the greatest x at or above it.
     fronts: Vec<f32>,
-}
-
-/// Zero within a range, and growing by one for each `scale` outside it.
-fn outside(value: f32, range: RangeInclusive<f32>, scale: f32) -> f32 {
-    (value - value.clamp(*range.start(), *range.end())).abs() / scale
 }
 
 impl<'a> Heading<'a> {
@@ -85,7 +100,7 @@ impl<'a> Heading<'a> {
             }
         }
         let mut best = least(layouts, |layout| layout.cost)?;
-        best.cost += outside(best.barrel(faces).share_along(self.forward), 0.45..=1.0, 0.18);
+        best.cost += usual::BARREL_STRAIGHTNESS.cost(best.barrel(faces).share_along(self.forward));
         Some(best)
     }
 
@@ -125,15 +140,15 @@ impl<'a> Heading<'a> {
     fn as_grip(&self, bar: &Bar) -> Option<Bar> {
         let axis = bar.axis * bar.axis.dot(self.up + 0.6 * self.forward).signum();
         let grip = Bar { axis, ..*bar };
-        (-20.0..88.0).contains(&self.rake(&grip)).then_some(grip)
+        RAKES.contains(&self.rake(&grip)).then_some(grip)
     }
 
     fn grip_cost(&self, grip: &Bar) -> f32 {
-        4.0 * grip.flaws
-            + outside(self.rake(grip), 8.0..=90.0, 12.0)
-            + outside(self.rake(grip), -90.0..=45.0, 40.0)
-            + outside(grip.radius, 14.0..=30.0, 6.0)
-            + outside(grip.thickness, 20.0..=52.0, 8.0)
+        FLAW_COST * grip.flaws
+            + usual::LEAST_RAKE.cost(self.rake(grip))
+            + usual::MOST_RAKE.cost(self.rake(grip))
+            + usual::GRIP_RADIUS.cost(grip.radius)
+            + usual::GRIP_THICKNESS.cost(grip.thickness)
     }
 
     /// A barrel ends ahead of the trigger and a little above it.
@@ -145,11 +160,11 @@ impl<'a> Heading<'a> {
         let muzzle_height = (muzzle_high - muzzle_low).max(1.0);
         let butt_height = (butt_high - butt_low).max(1.0);
         // On a long gun the butt is taller than the muzzle.
-        let is_long = behind > 150.0;
+        let is_long = behind > MIN_STOCK;
         let taper = if is_long { (muzzle_height / butt_height).ln().clamp(0.0, 1.5) } else { 0.0 };
-        outside(muzzle_low.midpoint(muzzle_high) - at.y, 15.0..=95.0, 15.0).min(4.0)
-            + outside(self.max.y - at.y, 25.0..=160.0, 15.0)
-            + outside(behind, 0.0..=480.0, 60.0)
+        usual::MUZZLE_HEIGHT.cost(muzzle_low.midpoint(muzzle_high) - at.y)
+            + usual::TOP_HEIGHT.cost(self.max.y - at.y)
+            + usual::STOCK_LENGTH.cost(behind)
             + taper
     }
 
@@ -188,14 +203,14 @@ impl<'a> Heading<'a> {
         let blade = self.blade(middle, [min, max]);
         let back = middle - self.forward * self.profile.run(middle, -self.forward, size.x + 5.0);
         let [ahead, behind] = self.ahead_and_behind(back);
-        let cost = outside((ahead / behind).ln(), 0.3..=f32::MAX, 0.6).min(2.0)
-            + outside(bow, 0.0..=12.0, 6.0)
-            + outside(frame, 24.0..=100.0, 5.0)
-            + outside(frame_thickness, 16.0..=120.0, 4.0)
-            + outside(bow_thickness / frame_thickness, 0.0..=0.7, 0.5)
-            + outside(room, 8.0..=20.0, 4.0)
-            + outside(size.y, 0.0..=50.0, 12.0)
-            + if blade.is_some() { 0.0 } else { 0.7 };
+        let cost = usual::GUARD_BALANCE.cost((ahead / behind).ln())
+            + usual::BOW_HEIGHT.cost(bow)
+            + usual::FRAME_HEIGHT.cost(frame)
+            + usual::FRAME_THICKNESS.cost(frame_thickness)
+            + usual::BOW_THICKNESS_SHARE.cost(bow_thickness / frame_thickness)
+            + usual::GUARD_RADIUS.cost(room)
+            + usual::GUARD_HEIGHT.cost(size.y)
+            + if blade.is_some() { 0.0 } else { EMPTY_GUARD_COST };
         Some((blade.unwrap_or(back), cost))
     }
 
@@ -212,7 +227,7 @@ impl<'a> Heading<'a> {
             let face = beyond_gap.find(|point| !self.profile.is_filled(*point))?;
             let room = self.profile.run(face, self.forward, MAX_GUARD_LENGTH);
             let is_inside = self.local(face).x + room < max.x + 2.0 * self.profile.cell;
-            (back.distance(face) < 22.0 && room > 8.0 && is_inside).then_some(face)
+            (back.distance(face) < MAX_BLADE && room > MIN_FINGER_ROOM && is_inside).then_some(face)
         })
     }
 
@@ -222,12 +237,15 @@ impl<'a> Heading<'a> {
         let profile = self.profile;
         let rake = self.rake(grip);
         let rises = self.steps(10.0, 70.0).map(|rise| grip.centre + grip.axis * rise);
-        let overhang = grip.radius / rake.to_radians().cos() + 36.0;
-        let mut rises = rises.take_while(|point| rake < 48.0 && profile.is_filled(*point));
+        let overhang = grip.radius / rake.to_radians().cos() + MIN_OVERHANG;
+        let mut rises =
+            rises.take_while(|point| rake < MAX_UNGUARDED_RAKE && profile.is_filled(*point));
         let top = rises.find(|point| profile.run(*point, self.forward, overhang) >= overhang)?;
 
-        let row = top - self.up * 14.0;
-        let inwards = self.steps(0.0, overhang + 8.0).map(|step| overhang + 8.0 - step);
+        let row = top - self.up * FINGER_DROP;
+        let inwards = self
+            .steps(0.0, overhang + MIN_FINGER_ROOM)
+            .map(|step| overhang + MIN_FINGER_ROOM - step);
         let trigger = inwards
             .map(|ahead| row + self.forward * ahead)
             .skip_while(|point| profile.is_filled(*point))
@@ -243,14 +261,14 @@ impl<'a> Heading<'a> {
         // A drill's battery would pass for its body, but is the shorter of the two.
         let share_of_length = (ahead + behind) / (self.max.x - self.min.x);
         let cost = UNGUARDED_COST
-            + outside(length, 42.0..=125.0, 10.0)
-            + outside(self.local(top).y - self.min.y, 0.0..=280.0, 25.0)
-            + outside(ahead, 50.0..=900.0, 8.0)
-            + outside(height, 22.0..=130.0, 6.0)
-            + outside(above / (ahead + behind), 0.0..=0.6, 0.1)
-            + outside((ahead / behind.max(1.0)).ln(), 0.3..=f32::MAX, 0.12).min(2.5)
-            + outside(front_thickness / grip.thickness, 0.65..=f32::MAX, 0.08)
-            + outside(share_of_length, 0.85..=f32::MAX, 0.2);
+            + usual::GRIP_LENGTH.cost(length)
+            + usual::DEPTH_UNDER_BODY.cost(self.local(top).y - self.min.y)
+            + usual::BODY_AHEAD.cost(ahead)
+            + usual::BODY_HEIGHT.cost(height)
+            + usual::BODY_HEIGHT_SHARE.cost(above / (ahead + behind))
+            + usual::BODY_BALANCE.cost((ahead / behind.max(1.0)).ln())
+            + usual::BODY_THICKNESS_SHARE.cost(front_thickness / grip.thickness)
+            + usual::BODY_LENGTH_SHARE.cost(share_of_length);
         Some((trigger, cost))
     }
 
@@ -258,7 +276,7 @@ impl<'a> Heading<'a> {
     fn reach_cost(&self, grip: &Bar, trigger: Vec2) -> f32 {
         let offset = trigger - grip.centre;
         let front = grip.axis.perp() * self.up.perp_dot(self.forward).signum();
-        ((offset.dot(grip.axis) - 38.0) / 26.0).powi(2)
-            + outside(offset.dot(front), 20.0..=62.0, 8.0)
+        ((offset.dot(grip.axis) - TRIGGER_RISE) / TRIGGER_RISE_SCALE).powi(2)
+            + usual::TRIGGER_AHEAD.cost(offset.dot(front))
     }
 }

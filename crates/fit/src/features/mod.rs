@@ -5,6 +5,7 @@ mod aerial;
 mod bar;
 mod bore;
 mod gun;
+mod gun_measures;
 mod lathe;
 mod layout;
 mod lip;

@@ -5,7 +5,7 @@ use gripwright_runtime::Finger;
 
 use super::{
     Planner, Seed, Template,
-    power::{brim, within_run},
+    power::{BODY_LEANS, FIST_LEANS, SLIDE_PENALTY, brim, within_run},
 };
 use crate::{
     GraspKind,
@@ -21,13 +21,10 @@ const FREE_ROLLS: [(f32, f32); 5] =
     [(0.0, 0.0), (-45.0, 6.0), (45.0, 6.0), (180.0, 3.0), (90.0, 12.0)];
 /// A carried prop hangs in the fingers, with the palm beside its handle or over it.
 const CARRY_ROLLS: [(f32, f32); 3] = [(0.0, 0.0), (-25.0, 8.0), (20.0, 8.0)];
-/// Distances along the handle, and the penalty of each unit squared.
+/// Distances along the handle.
 const SLIDES: [f32; 3] = [0.0, -12.0, 12.0];
 const CARRY_SLIDES: [f32; 3] = [0.0, -24.0, 24.0];
-const SLIDE_PENALTY: f32 = 0.03;
 /// How far off square a handle crosses the palm, in degrees.
-const FIST_LEANS: [f32; 2] = [14.0, 26.0];
-const BODY_LEANS: [f32; 2] = [4.0, 16.0];
 const THUMB_ALONG_LEANS: [f32; 2] = [30.0, 42.0];
 const CARRY_LEANS: [f32; 2] = [0.0, 12.0];
 const PAD_LEANS: [f32; 2] = [34.0, 48.0];

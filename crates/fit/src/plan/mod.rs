@@ -5,9 +5,12 @@
 
 mod aimed;
 mod choice;
+mod cradle;
 mod gesture;
 mod held;
 mod hooks;
+mod open_palm;
+mod pistol;
 mod power;
 mod precision;
 mod scissors;
