@@ -20,7 +20,7 @@ use crate::{
     viewport::orbit::ViewProjection,
 };
 
-const HINT: &str = "Hold the left button on a prop to grab it, or on a hold to climb. Arrows walk, Q and E turn, F teleports. Esc stops.";
+const HINT: &str = "Hold the left button on a prop to grab it, or on a hold to climb. Arrows walk, Q and E turn, F teleports. A table and a wall are on your left. Esc stops.";
 pub const PLAY_KEYS: &[(&str, &str)] = &[
     ("Left button", "Grab, or climb"),
     ("Right button, T", "Trigger"),
