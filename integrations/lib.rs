@@ -59,7 +59,7 @@ pub const GODOT_ADDON: Sources = sources! {
 /// The project of the addon's demo.
 pub const GODOT_PROJECT: &str = include_str!("godot/demo/project.godot");
 
-/// A grab point for Godot XR Tools that follows a grip's aim.
+/// The scripts that extend Godot XR Tools' hands and grab points.
 pub const GODOT_XR_TOOLS: Sources = sources! {
     "godot/xr-tools/" => "scripts/": ["controller.gd", "grab_point.gd", "hand.gd"],
 };

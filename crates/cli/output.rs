@@ -87,7 +87,7 @@ pub fn bake(args: &args::Bake) -> Result<()> {
         let prop = lookup::prop(&session, args.grab.as_deref().unwrap_or_default())?;
         let model = session.tools().models.prop(prop)?;
         let point = args.at.unwrap_or_default();
-        let away = point.distance(point.clamp(model.min, model.max));
+        let away = model.distance_to_bounds(point);
         ensure!(
             away <= model.longest_side(),
             "{}: --at is {away:.2} m from the prop; it is in metres of prop space",

@@ -7,7 +7,7 @@ use gripwright_authoring::AssetCache;
 use gripwright_library::{Item, Library, ModelRef, Prop, Rig};
 use gripwright_model::{GltfDocument, Model, Trs};
 use gripwright_posing::HandModel;
-use gripwright_runtime::{Hand, Id, Pack, Side};
+use gripwright_runtime::{Hand, Id, Mass, Pack, Side};
 
 use crate::{Clip, ExportError, File, names::stems};
 
@@ -27,6 +27,7 @@ pub struct BakedProp<'a> {
     pub prop: &'a Prop,
     /// A file name without an extension, unique among the props.
     pub stem: String,
+    pub mass: Option<Mass>,
 }
 
 pub struct BakedHand {
@@ -71,8 +72,13 @@ impl<'a> BakedLibrary<'a> {
             Side::ALL.map(|side| BakedHand::new(library, models, &pack, rig, side, &item_stems));
         let prop_stems = stems(library.props.iter().map(|prop| (prop.id, vec![&*prop.name])));
         let props = library.props.iter();
-        let props = props.map(|prop| BakedProp { prop, stem: prop_stems[&prop.id].clone() });
-        Ok(Self { library, models, pack, rig, hands: [left?, right?], props: props.collect() })
+        let props = props.map(|prop| BakedProp {
+            prop,
+            stem: prop_stems[&prop.id].clone(),
+            mass: gripwright_runtime::Prop::by_id(&pack, prop.id, 0).and_then(|prop| prop.mass()),
+        });
+        let props = props.collect();
+        Ok(Self { library, models, pack, rig, hands: [left?, right?], props })
     }
 }
 

@@ -89,20 +89,14 @@ pub fn dropped(library: &Library, format: Format) -> Vec<String> {
                 .collect(),
         ),
         ("locomotion settings", changed_locomotion(library)),
-        // The runtime has this last one.
-        (
-            "controller calibration",
-            library.controllers.iter().map(|controller| controller.profile.clone()).collect(),
-        ),
     ];
-    let count = if BAKED.contains(&format) {
-        of_library.len()
-    } else if WITH_RUNTIME.contains(&format) {
-        of_library.len() - 1
-    } else {
-        0
-    };
-    let of_library = of_library.into_iter().take(count);
+    let is_baked = BAKED.contains(&format);
+    let profiles = library.controllers.iter().map(|controller| controller.profile.clone());
+    let calibration = is_baked.then(|| ("controller calibration", profiles.collect()));
+    let of_library = of_library
+        .into_iter()
+        .filter(|_| is_baked || WITH_RUNTIME.contains(&format))
+        .chain(calibration);
     let described = |(what, users)| Some(format!("{what}: {}", some_of(users)?));
     of_grips.chain(of_library).filter_map(described).collect()
 }

@@ -33,7 +33,7 @@ pub fn files(played: &BakedLibrary<'_>, with_props: bool) -> Result<Vec<File>, E
 /// Each prop's model in prop space, as `props/STEM.glb`. Users' scenes refer to its top node by name, so
 /// that is not the prop's.
 pub fn prop_files(played: &BakedLibrary<'_>) -> Result<Vec<File>, ExportError> {
-    let file = |crate::BakedProp { prop, stem }: &crate::BakedProp<'_>| {
+    let file = |crate::BakedProp { prop, stem, .. }: &crate::BakedProp<'_>| {
         let model = played.models.prop(prop)?.posed.model.clone();
         let source = prop.model.clone();
         played.models.ensure_parts_are_known(prop)?;

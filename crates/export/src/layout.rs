@@ -12,8 +12,8 @@ const ROW_SPACING: f32 = 0.45;
 const DEGREES_APART: f32 = 20.0;
 
 /// Each prop's place, with its first grip on arcs at this height. The player is at the origin and faces −Z.
-pub(crate) fn homes(played: &BakedLibrary, height: f32) -> Result<Vec<Rigid>, ExportError> {
-    let mut homes = Vec::new();
+pub(crate) fn prop_places(played: &BakedLibrary, height: f32) -> Result<Vec<Rigid>, ExportError> {
+    let mut places = Vec::new();
     for (index, baked) in played.props.iter().enumerate() {
         let grip = baked.prop.grips.first().and_then(|grip| played.pack.grip_by_id(grip.id));
         let centres: Vec<Vec3> =
@@ -29,7 +29,7 @@ pub(crate) fn homes(played: &BakedLibrary, height: f32) -> Result<Vec<Rigid>, Ex
             * if row == 0 { 1.0 } else { 1.2 };
         let facing = Quat::from_rotation_y(degrees.to_radians());
         let slot = Vec3::new(0.0, height + 0.15 * row as f32, -REACH - ROW_SPACING * row as f32);
-        homes.push(Rigid::new(facing * (slot - handle), facing));
+        places.push(Rigid::new(facing * (slot - handle), facing));
     }
-    Ok(homes)
+    Ok(places)
 }

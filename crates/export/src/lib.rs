@@ -42,6 +42,7 @@ pub use export::{Export, Prepared, Settings};
 pub use features::{dropped, export_warnings, model_warnings};
 pub use folder::{Changes, File, Folder};
 pub use format::Format;
+pub use godot::project_of as godot_project;
 pub use overwrite_guard::write;
 
 /// With the program's version where a manifest has "0.0.0".

@@ -4,7 +4,9 @@ use gripwright_integrations::{WASM, WEB};
 use gripwright_runtime::internal::pack_data;
 use serde_json::{Value, json};
 
-use crate::{BakedLibrary, ExportError, File, gltf, json::Number, layout::homes, source_files};
+use crate::{
+    BakedLibrary, ExportError, File, gltf, json::Number, layout::prop_places, source_files,
+};
 
 /// Of the props' grips, in metres.
 const HEIGHT: f32 = 1.15;
@@ -17,7 +19,7 @@ pub(crate) fn files(played: &BakedLibrary) -> Result<Vec<File>, ExportError> {
         files.push(gltf::bare_hand_file(hand, format!("hand_{}.glb", hand.side))?);
     }
     files.extend(gltf::prop_files(played)?);
-    let listed = played.props.iter().zip(homes(played, HEIGHT)?).map(|(baked, home)| {
+    let listed = played.props.iter().zip(prop_places(played, HEIGHT)?).map(|(baked, home)| {
         let home: Vec<_> = home.position.to_array().into_iter().chain(home.rotation.to_array()).map(Number).collect();
         json!({ "name": baked.prop.name, "model": format!("props/{}.glb", baked.stem), "home": home })
     });

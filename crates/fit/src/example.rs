@@ -82,7 +82,6 @@ impl Fitter {
         side: Side,
     ) -> Option<Grasp> {
         let solver = self.solver(target.solid, side);
-        let is_unrecognised = self.uncertainty(target) > UNRECOGNISED_COST;
         let alike = examples.iter().filter_map(|example| {
             let limit = match example.0.category.zip(target.category) {
                 Some((first, second)) if first != second => return None,
@@ -118,7 +117,10 @@ impl Fitter {
         let is_near = fist_distance(solver.body, &on_source, &approved) < SAME_DISTANCE;
         let followed = if agrees && is_near && (is_alike || !is_corrected) {
             changed_alike(&on_source, &approved, &on_target)
-        } else if is_corrected || difference < VARIANT_DIFFERENCE || is_unrecognised {
+        } else if is_corrected
+            || difference < VARIANT_DIFFERENCE
+            || self.uncertainty(target) > UNRECOGNISED_COST
+        {
             by_shape
         } else if source_kind == target_kind {
             changed_alike(&on_source, &approved, &on_target)

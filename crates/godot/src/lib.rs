@@ -247,7 +247,7 @@ impl GripwrightRuntime {
         ])
     }
 
-    /// Sets the skeleton's bones, and gives the carrier's place in the world. A ghost that there is not gives null.
+    /// Sets the skeleton's bones, and gives the carrier's place in the world. Gives null if there is no ghost.
     #[func]
     fn pose_skeleton(
         &mut self,

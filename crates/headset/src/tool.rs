@@ -302,7 +302,7 @@ impl Tool {
                     MAX_CAPTURE_DISTANCE * snapshot.compiled.hand_model(side).anatomy().scale();
                 self.refusal = if !subject.hand.is_tracked() {
                     Some(format!("The headset cannot see your {side} hand. Try again."))
-                } else if palm.distance(palm.clamp(model.min, model.max)) > reach {
+                } else if model.distance_to_bounds(palm) > reach {
                     Some(format!("Your {side} hand was not on the prop. Try again."))
                 } else {
                     None

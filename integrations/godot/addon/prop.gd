@@ -173,7 +173,7 @@ func take_away() -> void:
 		world.runtime.take_away(key)
 
 
-## Moves a physical prop with a player who has teleported or snapped round.
+## Moves a physical prop with a player who has teleported or made a snap turn.
 func carry(motion: Transform3D) -> void:
 	var rigid := body as RigidBody3D
 	if rigid == null or not physical or world.runtime.prop_state(key).flags & Flag.FIXED:

@@ -13,9 +13,10 @@ const GROUP := &"gripwright_worlds"
 ## Props with no key of their own get one from here on.
 const FIRST_KEY := 1 << 30
 const WATCH_SECONDS := 0.5
-## An origin that moves this many metres or radians in a frame has teleported or snapped round. The
-## metres are beyond what so many a second would cover.
+## A frame is a teleport if the origin moves this many metres more than a walk would, and a snap
+## turn if it turns this many radians.
 const JUMP := 0.2
+## In metres a second.
 const MAX_WALK := 5.0
 
 @export var pack: GripwrightPack

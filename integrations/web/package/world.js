@@ -298,7 +298,7 @@ export class World {
     };
   }
 
-  /** A ghost that there is not has no bones. @param {number} hand @param {boolean} [ofGhost] */
+  /** Gives no bones if a ghost is asked for and there is none. @param {number} hand @param {boolean} [ofGhost] */
   pose(hand, ofGhost = false) {
     const count = this.#call("hand_pose", hand, Number(ofGhost), this.#out, this.#out + 64, Math.floor((OUT_BYTES - 64) / 44));
     const bones = Array.from({ length: count }, (_, index) => {

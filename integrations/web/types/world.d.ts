@@ -90,7 +90,7 @@ export class World {
         };
         target: number[];
     };
-    /** A ghost that there is not has no bones. @param {number} hand @param {boolean} [ofGhost] */
+    /** Gives no bones if a ghost is asked for and there is none. @param {number} hand @param {boolean} [ofGhost] */
     pose(hand: number, ofGhost?: boolean): {
         worldFromCarrier: number[];
         bones: {

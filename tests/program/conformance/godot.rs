@@ -51,6 +51,16 @@ fn godot(folder: &Folder) -> Command {
     command
 }
 
+#[track_caller]
+fn assert_passed(ran: &Ran) {
+    assert!(
+        ran.stdout.contains("passed") && !ran.stderr.contains("ERROR"),
+        "{}\n{}",
+        ran.stdout,
+        ran.stderr
+    );
+}
+
 #[test]
 #[ignore = "needs Godot"]
 fn the_nodes_play_every_scene_as_the_runtime_does() {
@@ -79,12 +89,7 @@ fn in_the_demo_the_table_stops_a_bottle_which_is_then_thrown_and_a_new_export_is
             .arg(folder.path("newer/pack.tres")),
     );
     println!("{}", ran.stdout);
-    assert!(
-        ran.stdout.contains("passed") && !ran.stderr.contains("ERROR"),
-        "{}\n{}",
-        ran.stdout,
-        ran.stderr
-    );
+    assert_passed(&ran);
 }
 
 #[test]
@@ -169,12 +174,7 @@ fn props_and_hands_are_spawned_freed_hidden_and_teleported() {
         "-s",
         "lifecycle_test.gd",
     ]));
-    assert!(
-        ran.stdout.contains("passed") && !ran.stderr.contains("ERROR"),
-        "{}\n{}",
-        ran.stdout,
-        ran.stderr
-    );
+    assert_passed(&ran);
 }
 
 #[test]

@@ -101,6 +101,11 @@ impl PropModel {
         (self.min + self.max) / 2.0
     }
 
+    /// From a point of prop space to its bounding box, or zero inside that.
+    pub fn distance_to_bounds(&self, point: Vec3) -> f32 {
+        point.distance(point.clamp(self.min, self.max))
+    }
+
     /// The prop's own plane of symmetry.
     pub fn plane(&self) -> Plane {
         *self.plane.get_or_init(|| self.soup.symmetry_plane())

@@ -148,8 +148,7 @@ fn cautions(cx: &EditorContext, ui: &mut Ui, settings: &Settings) {
         if !cx.session.has_checked_all() {
             ui.weak("Grips are still being checked. The export checks the rest.");
         }
-        let is_project = |folder: &std::path::Path| folder.join("project.godot").is_file();
-        if format == Format::Godot && !settings.output.ancestors().any(is_project) {
+        if format == Format::Godot && gripwright_export::godot_project(&settings.output).is_none() {
             ui.colored_label(theme::CAUTION, "That folder is not in a Godot project.");
         }
         if dropped.is_empty() {

@@ -42,7 +42,7 @@ const HOLDING: f32 = 0.6;
 /// passes within the second of it.
 const ARM: f32 = 1.0;
 const NEAR: f32 = 0.08;
-/// The hand waits this many metres before a prop that has no grip.
+/// The hand hovers this many metres in front of a prop that has no grip.
 const OFF_MESH: f32 = 0.04;
 
 /// One controller. The one that the mouse has left stays as it was.

@@ -24,11 +24,11 @@ impl Folder {
     /// Another export of this format in the Godot project that this one is in.
     pub(crate) fn other_in_godot_project(&self) -> Option<PathBuf> {
         let root = std::path::absolute(&self.root).ok()?;
-        let project = root.ancestors().find(|folder| folder.join("project.godot").is_file())?;
+        let project = crate::godot_project(&root)?;
         self.neighbours()
             .into_iter()
             .map(|other| other.root)
-            .find(|other| *other != root && other.starts_with(project))
+            .find(|other| *other != root && other.starts_with(&project))
     }
 
     /// The project's folders with an export of this format. Outside a project, only those beside this one.

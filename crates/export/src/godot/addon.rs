@@ -9,7 +9,7 @@ use std::{
 use base64::prelude::*;
 use glam::{Mat4, Vec3};
 use gripwright_integrations::{GODOT_ADDON, GODOT_PROJECT};
-use gripwright_runtime::{Prop, Side, internal::pack_data};
+use gripwright_runtime::{Side, internal::pack_data};
 
 use super::{
     file,
@@ -19,7 +19,7 @@ use super::{
     with_import_settings,
 };
 use crate::{
-    BakedLibrary, BakedProp, ExportError, File, Folder, gltf, layout::homes, source_files,
+    BakedLibrary, BakedProp, ExportError, File, Folder, gltf, layout::prop_places, source_files,
 };
 
 const ADDON: &str = "../addons/gripwright";
@@ -54,9 +54,7 @@ pub fn files(
 ) -> Result<Vec<File>, ExportError> {
     let mut files = source_files(GODOT_ADDON);
     // Godot ignores a folder of a project that is a project itself.
-    let is_in_project = std::path::absolute(output)
-        .is_ok_and(|output| output.ancestors().any(|above| above.join("project.godot").is_file()));
-    if folder.has("project") || !is_in_project {
+    if folder.has("project") || super::project_of(output).is_none() {
         // It is the user's from the first export on.
         let present = fs::read(output.join("project.godot"));
         files.push(File::new(
@@ -117,7 +115,7 @@ fn hand_name(side: Side) -> &'static str {
 
 fn prop_scene(
     played: &BakedLibrary,
-    BakedProp { prop, stem }: &BakedProp,
+    BakedProp { prop, stem, mass }: &BakedProp,
     folder: &Folder,
 ) -> Result<File, ExportError> {
     let model = played.models.prop(prop)?;
@@ -128,10 +126,7 @@ fn prop_scene(
         let shape = hull_shape(&mut text, &model);
         let kind = if prop.fixed { "StaticBody3D" } else { "RigidBody3D" };
         text.section(format_args!("node name={} type=\"{kind}\"", quoted(stem)));
-        if let Some(mass) = Prop::by_id(&played.pack, prop.id, 0)
-            .and_then(|prop| prop.mass())
-            .filter(|_| !prop.fixed)
-        {
+        if let Some(mass) = mass.filter(|_| !prop.fixed) {
             set_mass(&mut text, mass);
         }
         text.section(format_args!("node name=\"Model\" parent=\".\" instance={mesh}"));
@@ -148,13 +143,13 @@ fn prop_scene(
 }
 
 fn demo(played: &BakedLibrary, folder: &Folder) -> Result<File, ExportError> {
-    let mut homes = homes(played, TABLE_HEIGHT + 0.25)?;
+    let mut places = prop_places(played, TABLE_HEIGHT + 0.25)?;
     let mut reach: f32 = 0.0;
-    for (home, baked) in homes.iter_mut().zip(&played.props) {
+    for (place, baked) in places.iter_mut().zip(&played.props) {
         let model = played.models.prop(baked.prop)?;
-        reach = reach.max(home.position.with_y(0.0).length() + model.longest_side() / 2.0);
+        reach = reach.max(place.position.with_y(0.0).length() + model.longest_side() / 2.0);
         if !baked.prop.fixed {
-            home.position.y = TABLE_HEIGHT - model.min.y + 0.002;
+            place.position.y = TABLE_HEIGHT - model.min.y + 0.002;
         }
     }
     Ok(file(folder, "demo".into(), "demo/demo.tscn".into(), |uid| {
@@ -222,12 +217,12 @@ fn demo(played: &BakedLibrary, folder: &Folder) -> Result<File, ExportError> {
             ));
         }
         node(&mut text, "Props", "Node3D", ".");
-        for ((baked, scene), home) in played.props.iter().zip(props).zip(&homes) {
+        for ((baked, scene), place) in played.props.iter().zip(props).zip(&places) {
             text.section(format_args!(
                 "node name={} parent=\"Props\" instance={scene}",
                 quoted(&baked.stem)
             ));
-            text.set("transform", transform(home.matrix()));
+            text.set("transform", transform(place.matrix()));
         }
         text
     }))

@@ -7,8 +7,10 @@ mod paths;
 mod props;
 mod text;
 
+use std::path::{Path, PathBuf};
+
 use gripwright_runtime::{
-    Finger, Mass, Prop,
+    Finger, Mass,
     internal::{Driver, Layer},
 };
 use hand::GodotHand;
@@ -33,8 +35,7 @@ pub fn files(
     files.extend(scripts.map(|&(path, script)| File::new(path, path, script)));
     for prop in &played.props {
         let model = with_props.then(|| played.models.prop(prop.prop)).transpose()?;
-        let mass = Prop::by_id(&played.pack, prop.prop.id, 0).and_then(|prop| prop.mass());
-        files.push(props::pickable(prop, model.as_deref(), mass, folder));
+        files.push(props::pickable(prop, model.as_deref(), folder));
     }
     if with_props {
         let models = gltf::prop_files(played)?.into_iter();
@@ -50,6 +51,12 @@ pub fn closed_layer<'a>(mut layers: impl Iterator<Item = &'a Layer>) -> Option<u
         let only_index = Finger::ALL.map(|finger| finger == Finger::Index);
         *driver == Driver::Trigger && *fingers == only_index && curve.from < curve.to
     })
+}
+
+/// The folder of the Godot project that a path is in.
+pub fn project_of(path: &Path) -> Option<PathBuf> {
+    let path = std::path::absolute(path).ok()?;
+    path.ancestors().find(|folder| folder.join("project.godot").is_file()).map(Path::to_owned)
 }
 
 /// Of the `RigidBody3D` that is being written.

@@ -4,7 +4,7 @@ use glam::{Mat3, Vec3};
 use gripwright_authoring::PropModel;
 use gripwright_library::{Grip, Prop};
 use gripwright_runtime::{
-    Mass, Side,
+    Side,
     internal::{AIMED_STEERING, SurfaceShape},
 };
 
@@ -121,12 +121,7 @@ pub fn takes_two_hands(prop: &Prop) -> bool {
 }
 
 /// The grab points with XR Tools' script. With a model and its convex hull, it is ready for a level.
-pub fn pickable(
-    baked: &BakedProp<'_>,
-    model: Option<&PropModel>,
-    mass: Option<Mass>,
-    folder: &Folder,
-) -> File {
+pub fn pickable(baked: &BakedProp<'_>, model: Option<&PropModel>, folder: &Folder) -> File {
     let stem = &baked.stem;
     file(folder, format!("pickable {}", baked.prop.id), format!("props/{stem}.tscn"), |uid| {
         let mut text = Text::scene(uid);
@@ -135,7 +130,7 @@ pub fn pickable(
         let shape = model.map(|model| hull_shape(&mut text, model));
 
         text.section(format_args!("node name={} instance={base}", quoted(stem)));
-        if let Some(mass) = mass {
+        if let Some(mass) = baked.mass {
             set_mass(&mut text, mass);
         }
         if baked.prop.fixed {

@@ -23,7 +23,7 @@ impl Usual {
 
 /// The share of the barrel's faces that run along it.
 pub(super) const BARREL_STRAIGHTNESS: Usual = Usual::new(0.45, 1.0, 0.18);
-/// A grip that leans back is a greater doubt than one that lies flat.
+/// Too little rake costs more for each degree than too much.
 pub(super) const LEAST_RAKE: Usual = Usual::new(8.0, 90.0, 12.0);
 pub(super) const MOST_RAKE: Usual = Usual::new(-90.0, 45.0, 40.0);
 pub(super) const GRIP_RADIUS: Usual = Usual::new(14.0, 30.0, 6.0);

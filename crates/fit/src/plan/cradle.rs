@@ -27,7 +27,7 @@ const PALM_GAP: f32 = 13.0;
 /// How far the tips come round the edges towards the face.
 const FINGER_OVERLAP: f32 = 5.0;
 const THUMB_OVERLAP: f32 = 4.0;
-/// The thumb's tip is this far up the edge from the palm, and is drawn there so firmly.
+/// How far up the edge from the palm the thumb tip's target is, and that target's weight.
 const THUMB_RISE: f32 = 76.0;
 const THUMB_WEIGHT: f32 = 0.4;
 

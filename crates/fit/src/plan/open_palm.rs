@@ -19,18 +19,18 @@ const TILT_PENALTY: f32 = 0.4;
 /// Where a prop rests on the palm: behind the knuckles, and for a ball towards the thumb.
 const REST_BEHIND: f32 = 5.0;
 const BALL_ACROSS: f32 = -4.0;
-/// Between these diameters, a ball rests further back by this share of its growth.
-const GROWING_BALLS: [f32; 2] = [65.0, 185.0];
+/// Between these diameters, a ball rests further back by this share of its extra diameter.
+const DIAMETER_RANGE: [f32; 2] = [65.0, 185.0];
 const REST_GAIN: f32 = 0.06;
 /// The middle of anything larger than this is not known.
 const MAX_MEASURED_DIAMETER: f32 = 135.0;
 /// The surface is looked for within this share of the diameter from the middle.
 const MAX_RADIUS_SHARE: f32 = 0.65;
-/// How far out and down a bowl is cupped.
-const CUPPED: [f32; 2] = [0.7, 0.714];
-/// On a ball under this diameter, the thumb is drawn this way from its middle in the palm's frame, so firmly.
+/// The direction from a bowl's centre to the palm: outwards, and down.
+const BOWL_DIRECTION: [f32; 2] = [0.7, 0.714];
+/// A ball under this diameter gets a thumb target: its direction from the centre in the palm's frame, and its weight.
 const MAX_OPPOSED_DIAMETER: f32 = 90.0;
-const THUMB_WAY: Vec3 = Vec3::new(-0.62, -0.74, 0.26);
+const THUMB_DIRECTION: Vec3 = Vec3::new(-0.62, -0.74, 0.26);
 const THUMB_WEIGHT: f32 = 0.05;
 /// The penalty of a thumb that points level, and not to a bowl's mouth.
 const LEVEL_THUMB_PENALTY: f32 = 40.0;
@@ -39,8 +39,8 @@ impl Planner<'_> {
     pub(super) fn spheres(&self, section: &Section) -> Vec<Seed> {
         let diameter = section.girth();
         let template = Template::sphere(diameter);
-        let growth = diameter.clamp(GROWING_BALLS[0], GROWING_BALLS[1]) - GROWING_BALLS[0];
-        let anchor = self.palm(BALL_ACROSS, REST_BEHIND + REST_GAIN * growth);
+        let extra = diameter.clamp(DIAMETER_RANGE[0], DIAMETER_RANGE[1]) - DIAMETER_RANGE[0];
+        let anchor = self.palm(BALL_ACROSS, REST_BEHIND + REST_GAIN * extra);
         let clicked = if diameter > MAX_MEASURED_DIAMETER {
             section.normal
         } else {
@@ -48,7 +48,7 @@ impl Planner<'_> {
         };
         // A bowl is cupped from below its side, wherever it was clicked.
         let clicked = if section.hollow {
-            across(clicked, section.axis) * CUPPED[0] - section.axis * CUPPED[1]
+            across(clicked, section.axis) * BOWL_DIRECTION[0] - section.axis * BOWL_DIRECTION[1]
         } else {
             clicked
         };
@@ -62,7 +62,7 @@ impl Planner<'_> {
                 + outwards * self.prop.depth(section.centre, outwards, MAX_RADIUS_SHARE * diameter);
             let seed = Seed::new(GraspKind::Sphere, &template, anchor, rotation, target);
             // Left to itself the thumb settles beside the index finger, where it opposes nothing.
-            let across_from_fingers = rotation * THUMB_WAY.normalize();
+            let across_from_fingers = rotation * THUMB_DIRECTION.normalize();
             let thumb = section.centre
                 + across_from_fingers * (diameter / 2.0 + self.tip_radius(Finger::Thumb));
             let seed = if diameter < MAX_OPPOSED_DIAMETER && !section.hollow {

@@ -13,9 +13,9 @@ const LEANS: [(f32, f32); 2] = [(8.0, 0.8), (20.0, 1.3)];
 /// How far the fist's middle is below the trigger, the best first, and the penalty of each unit more.
 const DROPS: [f32; 3] = [26.0, 34.0, 42.0];
 const DROP_PENALTY: f32 = 0.5;
-/// On a slanted grip, the drop beyond this doubles with so many degrees.
+/// On a slanted grip the fist drops further: by its drop beyond the first, for each of the second in degrees.
 const FIXED_DROP: f32 = 18.0;
-const DOUBLING_SLANT: f32 = 30.0;
+const SLANT_SCALE: f32 = 30.0;
 /// Degrees by which the palm is behind the grip's side, the best in the middle, and the penalty of each squared.
 const ROLLS: [f32; 3] = [10.0, 25.0, 40.0];
 const ROLL_PENALTY: f32 = 0.03;
@@ -25,7 +25,7 @@ const THUMB_DROP: f32 = 3.0;
 /// A finger along the frame ends this far ahead of the trigger, and this far above it.
 const FRAME_AHEAD: f32 = 14.0;
 const FRAME_RISE: f32 = 6.0;
-/// How firmly each fingertip is drawn to its place.
+/// The weights of the fingertips' targets.
 const TRIGGER_WEIGHT: f32 = 1.5;
 const FRAME_WEIGHT: f32 = 0.3;
 const THUMB_WEIGHT: f32 = 0.25;
@@ -60,7 +60,7 @@ impl Planner<'_> {
                 let seed = self.handle_seed(
                     GraspKind::Pistol,
                     &template,
-                    &handle.slid(height - below - slant * (below - FIXED_DROP) / DOUBLING_SLANT),
+                    &handle.slid(height - below - slant * (below - FIXED_DROP) / SLANT_SCALE),
                     outwards,
                     lean,
                 );

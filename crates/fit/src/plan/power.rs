@@ -21,9 +21,9 @@ const ALONG_VESSEL: f32 = 0.7;
 const UPRIGHT: f32 = 0.85;
 /// On a prop longer than this, the head is on the side of the hand that has the weight.
 const MAX_SHORT_LENGTH: f32 = 260.0;
-/// The weight is plainly to one side when it is this far from the hand, or this share from the middle.
-const PLAIN_LEVER: f32 = 20.0;
-const PLAIN_LEVER_SHARE: f32 = 0.04;
+/// The centre of mass decides the head fully at this offset from the hand, or this share of the length from the middle.
+const FULL_MASS_OFFSET: f32 = 20.0;
+const FULL_MASS_OFFSET_SHARE: f32 = 0.04;
 /// Where shape does not decide, the thumb points this way.
 const USUAL_THUMB: Vec3 = Vec3::new(0.0, 1.0, -0.4);
 /// How much the heavy end and that way count: under this girth, and over it.
@@ -106,9 +106,9 @@ impl Planner<'_> {
         let weight = self.prop.centroid.dot(section.axis);
         // On a short prop the hand may be anywhere, so only the prop can say which end is its head.
         let lever = if high - low > MAX_SHORT_LENGTH {
-            (weight - hand) / PLAIN_LEVER
+            (weight - hand) / FULL_MASS_OFFSET
         } else {
-            (weight - low.midpoint(high)) / (PLAIN_LEVER_SHARE * (high - low))
+            (weight - low.midpoint(high)) / (FULL_MASS_OFFSET_SHARE * (high - low))
         };
         let heavy = lever.clamp(-1.0, 1.0);
         let weights = if section.girth() < MAX_TOOL_GIRTH { TOOL_WEIGHTS } else { BODY_WEIGHTS };

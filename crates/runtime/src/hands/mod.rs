@@ -363,7 +363,7 @@ impl Hands {
                 continue;
             }
             self.events[index] = before.map(|(key, grip)| {
-                // Its own place, or else that of the prop with least left to do.
+                // Reuse this prop's entry, or else replace the one with the least time left.
                 let order =
                     |&(other, left): &(u64, f32)| if other == key { f32::MIN } else { left };
                 if let Some(place) =

@@ -23,9 +23,10 @@ const NEAR: f32 = 0.1;
 const HAND_RADIUS: f32 = 0.15;
 /// A body within this many metres of its target has caught up.
 const CAUGHT_UP: f32 = 0.02;
-/// A player who has moved this many metres or radians in one frame has teleported or snapped round. The
-/// metres are beyond what so many a second would cover.
+/// A frame is a teleport if the player moves this many metres more than a walk would, and a snap turn if
+/// they turn this many radians.
 const JUMP: f32 = 0.2;
+/// In metres a second.
 const MAX_WALK: f32 = 5.0;
 
 #[derive(Clone, Default)]
@@ -166,8 +167,7 @@ impl Stage {
         // The hands on it are stopped with it, once it has reached them.
         for holder in self.hands.holders(prop.key()) {
             let prop_from_palm = place.inverse() * palms[holder as usize];
-            let palm = prop_from_palm.position;
-            if palm.distance(palm.clamp(model.min, model.max)) < NEAR * scale {
+            if model.distance_to_bounds(prop_from_palm.position) < NEAR * scale {
                 parts.extend(hand_parts(self.hands.hand(holder), prop_from_palm, scale));
             }
         }

@@ -27,7 +27,7 @@ namespace Gripwright
     {
         /// <summary>The seconds in which an animated hand goes over to the runtime's pose, and back.</summary>
         const float Fade = 0.15f;
-        /// <summary>A player who moves this many metres or radians in a frame, beyond a fast walk, has teleported or snapped round.</summary>
+        /// <summary>A player who moves this many metres or radians in a frame, beyond a fast walk, has teleported or made a snap turn.</summary>
         const double Jump = 0.2, MaxWalk = 5;
 
         [Tooltip("The export's Pack file.")]

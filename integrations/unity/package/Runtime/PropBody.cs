@@ -122,7 +122,7 @@ namespace Gripwright
             isThrowMuted = false;
         }
 
-        /// <summary>Moves it with a player who has teleported or snapped round.</summary>
+        /// <summary>Moves it with a player who has teleported or made a snap turn.</summary>
         public void Carry(Affine motion)
         {
             if (!IsPhysical || !IsTakenOver) return;

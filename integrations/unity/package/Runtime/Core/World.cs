@@ -203,7 +203,7 @@ namespace Gripwright
             return *(HandState*)Buffer;
         }
 
-        /// <summary>A ghost that there is not has no bones.</summary>
+        /// <summary>Gives no bones if a ghost is asked for and there is none.</summary>
         public int HandPose(int hand, bool ofGhost, BonePose[] bones, out Matrix4x4 worldFromCarrier)
         {
             var count = Checked(native.gw_hand_pose(world, hand, ofGhost ? 1 : 0, buffer, buffer + sizeof(Matrix4x4), bones.Length));
