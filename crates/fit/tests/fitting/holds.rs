@@ -359,19 +359,28 @@ fn many_rolls_and_a_flip_leave_a_wrap_as_good_as_it_was() {
 
 #[test]
 fn a_walkie_talkie_is_held_with_its_aerial_up_however_it_lies() {
-    let body = plate([0.0, 120.0], [[-26.0, 26.0]; 2], [26.0; 2]);
-    let aerial = bar([118.0, 17.0], [160.0, 17.0], 9.0, 9.0);
-    for fist in fists(&all([body, aerial]), false) {
-        assert!(fist.thumb.y > 0.6 && fist.middle.y < 100.0, "{fist:?}");
+    for (half_width, thickness, tip) in [(26.0, 26.0, 160.0), (30.0, 12.0, 140.0)] {
+        let body = plate([0.0, 120.0], [[-half_width, half_width]; 2], [thickness; 2]);
+        let aerial = bar([118.0, half_width - 8.0], [tip, half_width - 8.0], 9.0, 9.0);
+        for fist in fists(&all([body, aerial]), false) {
+            assert!(fist.thumb.y > 0.6 && fist.middle.y < 100.0, "{fist:?}");
+        }
     }
 }
 
 #[test]
 fn the_index_finger_goes_round_a_cleavers_handle_and_not_under_its_blade() {
-    let blade = plate([110.0, 360.0], [[-65.0, 14.0]; 2], [1.0, 5.0]);
-    let solid = solid(&all([bar([0.0, 0.0], [115.0, 0.0], 20.0, 28.0), blade]));
-    for side in Side::ALL {
-        let shape = OURS.grasp(&solid, &Request::new(side)).unwrap().grasp.shape;
+    let long = [
+        bar([0.0, 0.0], [115.0, 0.0], 20.0, 28.0),
+        plate([110.0, 360.0], [[-65.0, 14.0]; 2], [1.0, 5.0]),
+    ];
+    let short = [
+        bar([0.0, 0.0], [85.0, 0.0], 24.0, 34.0),
+        plate([80.0, 380.0], [[-50.0, 17.0]; 2], [1.0, 8.0]),
+    ];
+    let solids = [long, short].map(|parts| solid(&all(parts)));
+    for (solid, side) in solids.iter().flat_map(|solid| Side::ALL.map(|side| (solid, side))) {
+        let shape = OURS.grasp(solid, &Request::new(side)).unwrap().grasp.shape;
         let [index, middle] = [Finger::Index, Finger::Middle].map(|finger| shape.curl(&[finger]));
         assert!(index > middle - 0.25, "{side}: {index}, {middle}");
     }
